@@ -1,0 +1,178 @@
+#include "emitter/context.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace kgen {
+namespace {
+
+constexpr std::array<std::string_view, roleCount> roleNames{"A", "B", "C", "PanelsA", "PanelsB", "Scratch", "Offsets"};
+constexpr std::array<std::string_view, 10> fieldNames{"m",      "n",      "k",  "alpha",  "beta",
+                                                      "buffer", "offset", "ld", "stride", "diagonal"};
+
+std::string nameOf(Field field) { return std::string(fieldNames.at(static_cast<std::size_t>(field))); }
+
+std::string nameOf(Role role, Field field) {
+  return nameOf(field) + std::string(roleNames.at(static_cast<std::size_t>(role)));
+}
+
+}  // namespace
+
+std::string registerType(Type type, int lanes) {
+  return std::string(traitsOf(computedAs(type)).scalar) + (lanes == 1 ? "" : std::to_string(lanes));
+}
+
+KgenContext::KgenContext(const Device& device, const KernelSpec& spec) : device_(device), spec_(spec) {
+  // Arguments are added on demand, so their names are set aside now.
+  function_.names = {"m", "n", "k", "alpha", "beta"};
+  if (isDouble(spec.c.type)) preamble("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
+}
+
+Expr KgenContext::parameter(Parameter parameter, std::string_view type, const std::string& name) {
+  const auto same = [&](const Declared& declared) { return declared.parameter == parameter; };
+  if (std::none_of(parameters_.begin(), parameters_.end(), same)) {
+    parameters_.push_back({parameter, fmt::format("{} {}", type, name)});
+  }
+  return Expr(name);
+}
+
+SizesOf<Expr> KgenContext::sizes() { return {scalar(Field::m), scalar(Field::n), scalar(Field::k)}; }
+
+Expr KgenContext::scalar(Field field) {
+  return parameter({field}, field <= Field::k ? "int" : elementType(spec_.c.type), nameOf(field));
+}
+
+Expr KgenContext::field(Role role, Field field) {
+  return parameter({field, role}, field == Field::diagonal ? "int" : "long", nameOf(role, field));
+}
+
+Expr KgenContext::buffer(Role role, std::string_view pointerType) {
+  return parameter({Field::buffer, role}, pointerType, nameOf(role, Field::buffer));
+}
+
+std::string KgenContext::uniqueName(std::string_view stem) {
+  std::string name(stem);
+  for (int suffix = 2; !function_.names.insert(name).second; ++suffix) name = fmt::format("{}_{}", stem, suffix);
+  return name;
+}
+
+Expr KgenContext::constant(std::string_view type, std::string_view name, const Expr& value) {
+  return variable(type.ends_with('*') ? fmt::format("{} const", type) : fmt::format("const {}", type), name, value);
+}
+
+Expr KgenContext::integer(std::string_view name, const Expr& value) {
+  return value.isConstant() ? value : constant("int", name, value);
+}
+
+Expr KgenContext::variable(std::string_view type, std::string_view name, const Expr& value) {
+  const std::string unique = uniqueName(name);
+  line(fmt::format("{} {} = {};", type, unique, value.str()));
+  return Expr(unique);
+}
+
+Expr KgenContext::array(std::string_view type, std::string_view name, int size, int alignment) {
+  const std::string unique = uniqueName(name);
+  const std::string attribute = alignment == 0 ? "" : fmt::format(" __attribute__((aligned({})))", alignment);
+  line(fmt::format("{} {}[{}]{};", type, unique, size, attribute));
+  return Expr(unique);
+}
+
+void KgenContext::line(std::string_view text) {
+  function_.text += fmt::format("{:{}}{}\n", "", 2 * function_.depth, text);
+}
+
+void KgenContext::comment(std::string_view text) { line(fmt::format("// {}", text)); }
+
+void KgenContext::statement(const Expr& expr) { line(expr.str() + ';'); }
+
+void KgenContext::assign(const Expr& target, const Expr& value) { line(target.str() + " = " + value.str() + ';'); }
+
+void KgenContext::barrier() { line("barrier(CLK_LOCAL_MEM_FENCE);"); }
+
+void KgenContext::indented(const Body& body) {
+  const std::set<std::string> outerNames = function_.names;
+  ++function_.depth;
+  body();
+  --function_.depth;
+  function_.names = outerNames;
+}
+
+void KgenContext::block(std::string_view head, const Body& body) {
+  line(head.empty() ? "{" : fmt::format("{} {{", head));
+  indented(body);
+  line("}");
+}
+
+void KgenContext::ifThen(const Expr& condition, const Body& then, const Body& otherwise) {
+  if (condition.isConstant()) {
+    if (const Body& taken = condition.is(0) ? otherwise : then) taken();
+    return;
+  }
+  line(fmt::format("if ({}) {{", condition.str()));
+  indented(then);
+  if (otherwise) {
+    line("} else {");
+    indented(otherwise);
+  }
+  line("}");
+}
+
+void KgenContext::jumpIf(const Expr& condition, std::string_view jump) {
+  if (!condition.is(0)) line(fmt::format("if ({}) {};", condition.str(), jump));
+}
+
+void KgenContext::forRange(std::string_view name, const Expr& begin, const Expr& end, const Expr& step,
+                           const LoopBody& body, int unroll) {
+  if ((begin < end && begin + step >= end).is(1)) return block("", [&] { body(begin); });
+  if (unroll != 0) line(unroll == unrollFully ? "#pragma unroll" : fmt::format("#pragma unroll {}", unroll));
+  const Expr index(uniqueName(name));
+  block(fmt::format("for (int {0} = {1}; {2}; {0} += {3})", index.str(), begin.str(), (index < end).str(), step.str()),
+        [&] { body(index); });
+  function_.names.erase(index.str());
+}
+
+std::string KgenContext::helper(std::string_view result, const std::string& name, std::string_view parameters,
+                                const Body& body) {
+  if (helpers_.insert(name).second) {
+    Function caller = std::exchange(function_, {});
+    body();
+    preamble(fmt::format("{} {}({}) {{\n{}}}\n", result, name, parameters, function_.text));
+    function_ = std::move(caller);
+  }
+  return name;
+}
+
+void KgenContext::preamble(const std::string& text) {
+  std::vector<std::string>& pieces = kernel_.preamble;
+  if (std::find(pieces.begin(), pieces.end(), text) == pieces.end()) pieces.push_back(text);
+}
+
+Kernel KgenContext::assemble(std::string_view name, const std::vector<Expr>& groupCounts) {
+  const auto order = [](const Parameter& p) { return std::tuple(p.field >= Field::buffer, p.role, p.field); };
+  std::sort(parameters_.begin(), parameters_.end(),
+            [&](const Declared& a, const Declared& b) { return order(a.parameter) < order(b.parameter); });
+  std::string arguments;
+  for (const auto& [parameter, declaration] : parameters_) {
+    const char* const separator = parameter.field == Field::buffer ? ",\n    " : ", ";
+    arguments += (arguments.empty() ? "\n    " : separator) + declaration;
+    kernel_.parameters.push_back(parameter);
+  }
+  kernel_.name = fmt::format("{}_{:08x}", name, XXH32(&spec_, sizeof spec_, 0));
+  const std::string note =
+      kernel_.ptxTarget.empty()
+          ? ""
+          : fmt::format("// Build:    in the compiled PTX, set .target to {} and uncomment the marked lines\n",
+                        kernel_.ptxTarget);
+  kernel_.definition = fmt::format(
+      "// Problem:  {}\n// Strategy: {}\n// Groups:   ({}) of {} work-items\n{}"
+      "kernel __attribute__((reqd_work_group_size({}, 1, 1))) void {}({}) {{\n{}}}\n",
+      describeProblem(spec_), toString(spec_.strategy), commaList(groupCounts), kernel_.groupItems, note,
+      kernel_.groupItems, kernel_.name, arguments, function_.text);
+  return std::move(kernel_);
+}
+
+}  // namespace kgen

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <set>
+
+#include "emitter/expr.hpp"
+#include "model/device.hpp"
+#include "model/integers.hpp"
+#include "model/kernel.hpp"
+
+namespace kgen {
+
+/// The OpenCL C type of `lanes` scalars that hold elements of `type` in registers, such as "float4".
+std::string registerType(Type type, int lanes);
+
+/// The OpenCL C type of one element in registers.
+inline std::string elementType(Type type) { return registerType(type, partsOf(type)); }
+
+/// Writes one kernel and its helpers as indented OpenCL C 1.2.
+class KgenContext {
+ public:
+  using Body = std::function<void()>;
+  using LoopBody = std::function<void(const Expr&)>;
+
+  static constexpr int unrollFully = -1;
+
+  KgenContext(const Device& device, const KernelSpec& spec);
+
+  [[nodiscard]] const Device& device() const { return device_; }
+  [[nodiscard]] const KernelSpec& spec() const { return spec_; }
+
+  /// Each of these adds an argument to the kernel when it is first asked for.
+  SizesOf<Expr> sizes();
+  Expr scalar(Field field);
+  Expr field(Role role, Field field);
+  Expr buffer(Role role, std::string_view pointerType);
+
+  /// Declarations return the name, made unique. An `int` constant whose value is known folds away instead.
+  Expr constant(std::string_view type, std::string_view name, const Expr& value);
+  Expr integer(std::string_view name, const Expr& value);
+  Expr variable(std::string_view type, std::string_view name, const Expr& value);
+  Expr array(std::string_view type, std::string_view name, int size, int alignment = 0);
+
+  void line(std::string_view text);
+  void comment(std::string_view text);
+  void statement(const Expr& expr);
+  void assign(const Expr& target, const Expr& value);
+  void barrier();
+
+  /// A constant condition emits only its branch.
+  void ifThen(const Expr& condition, const Body& then, const Body& otherwise = {});
+  /// Runs a jump such as "continue" or "return 0" if the condition holds.
+  void jumpIf(const Expr& condition, std::string_view jump);
+  /// An `unroll` of 0 leaves unrolling to the compiler.
+  void forRange(std::string_view name, const Expr& begin, const Expr& end, const Expr& step, const LoopBody& body,
+                int unroll = 0);
+  void block(std::string_view head, const Body& body);
+
+  /// Defines a function unless one of that name exists, and returns the name. The name must determine the body.
+  std::string helper(std::string_view result, const std::string& name, std::string_view parameters, const Body& body);
+  /// Adds text at file scope, once.
+  void preamble(const std::string& text);
+  void retargetPtx(std::string target) { kernel_.ptxTarget = std::move(target); }
+
+  /// Ends the kernel. `groupCounts` maps `SizesOf<T>` to three counts; it runs on `Expr` for the kernel's
+  /// heading and on integers for each launch, so the two cannot disagree.
+  Kernel finish(std::string_view name, int groupItems, const auto& groupCounts) {
+    kernel_.groupItems = groupItems;
+    kernel_.groupCounts = groupCounts;
+    const std::array<Expr, 3> counts = groupCounts(SizesOf<Expr>{Expr("m"), Expr("n"), Expr("k"), Expr("batch")});
+    return assemble(name, {counts.begin(), counts.end()});
+  }
+
+ private:
+  struct Function {
+    std::string text;
+    int depth = 1;
+    std::set<std::string> names;
+  };
+
+  struct Declared {
+    Parameter parameter;
+    std::string declaration;
+  };
+
+  std::string uniqueName(std::string_view stem);
+  Expr parameter(Parameter parameter, std::string_view type, const std::string& name);
+  void indented(const Body& body);
+  Kernel assemble(std::string_view name, const std::vector<Expr>& groupCounts);
+
+  const Device& device_;
+  KernelSpec spec_;
+  Kernel kernel_;
+  Function function_;
+  std::vector<Declared> parameters_;
+  std::set<std::string> helpers_;
+};
+
+inline Expr groupId(int dimension) { return cast("int", call("get_group_id", {dimension})); }
+inline Expr groupCount(int dimension) { return cast("int", call("get_num_groups", {dimension})); }
+inline Expr localId() { return cast("int", call("get_local_id", {0})); }
+
+/// The NDRange dimension that counts the products of a batch.
+inline constexpr int batchDimension = 2;
+
+}  // namespace kgen

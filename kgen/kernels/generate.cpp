@@ -1,0 +1,48 @@
+#include "kernels/generate.hpp"
+
+#include "kernels/generators.hpp"
+#include "model/geometry.hpp"
+#include "model/resources.hpp"
+
+namespace kgen {
+
+Kernel generate(const Device& device, const KernelSpec& spec) {
+  const Strategy& strategy = spec.strategy;
+  validate(device, spec.a.type, strategy);
+  if (!canRead(strategy, spec.a) || !canRead(strategy, spec.b)) {
+    throw StrategyError("tensor staging needs general operands whose offsets and leading dimensions span 16 bytes");
+  }
+  KgenContext ctx(device, spec);
+  if (spec.generator == Generator::pack) return pack(ctx);
+  if (strategy.isTiled()) return tiledMatmul(ctx);
+  return strategy.walks() ? walkingMatmul(ctx) : ringMatmul(ctx);
+}
+
+KernelSpec canonical(KernelSpec spec) {
+  const Strategy& strategy = spec.strategy;
+  const bool packing = spec.generator == Generator::pack;
+  const auto reduce = [&](View& view, bool packed) {
+    // The kernel that does not read the operand itself needs at most its triangle, to clip K.
+    if (packing && !packed) view = {view.type};
+    if (!packing && packed) {
+      view = view.isTriangular() ? View{.type = view.type, .structure = Structure::triangular, .lower = view.lower}
+                                 : View{view.type};
+    }
+  };
+  // One alignment class for the whole problem keeps the number of kernels down.
+  const bool allAligned = spec.a.aligned && spec.b.aligned && spec.c.aligned;
+  if (strategy.isTiled()) spec.c.aligned = allAligned;
+  if (strategy.staging != Staging::tensor) spec.a.aligned = spec.b.aligned = strategy.isTiled() && allAligned;
+  reduce(spec.a, strategy.packsA());
+  reduce(spec.b, strategy.packsB());
+  if (packing) spec.c = {spec.c.type};
+  if (strategy.walks()) spec.c.aligned = false;
+  return spec;
+}
+
+std::int64_t scratchBytes(const Device& device, const KernelSpec& spec, const Sizes& sizes) {
+  if (spec.strategy.staging == Staging::tensor) return ringGroups(sizes, spec, device.units) * 2 * tensorMapBytes;
+  return isSliced(spec.a.type, spec.strategy) ? tileCount(sizes, spec.strategy.group) * bytesOf(Type::word) : 0;
+}
+
+}  // namespace kgen

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "emitter/context.hpp"
+
+namespace kgen {
+
+// The three main loops of matmul. They share the schedule, the loads, the multiplies and the epilogue.
+
+/// A group's items multiply one tile together, from the operands or through local memory.
+Kernel tiledMatmul(KgenContext& ctx);
+/// One item walks a cache block with a register tile. It has no barriers.
+Kernel walkingMatmul(KgenContext& ctx);
+/// Asynchronous copies fill a ring in local memory, from which a 16-bit matrix engine multiplies.
+Kernel ringMatmul(KgenContext& ctx);
+
+/// Packs the operands that the strategy reads from panels, in one launch.
+Kernel pack(KgenContext& ctx);
+
+}  // namespace kgen

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/instruction.hpp"
+
+namespace kgen {
+
+enum class Vendor : std::uint8_t { other, nvidia, amd, intel, arm, qualcomm };
+
+/// What a driver reports.
+struct DeviceFacts {
+  std::string name;
+  bool cpu = false;
+  Vendor vendor = Vendor::other;
+  int units = 1;
+  int clockMegahertz = 1000;
+  int vectorBytes = 16;  ///< The native vector.
+  int maxGroupItems = 256;
+  int localBytes = 32768;
+  std::int64_t memoryBytes = std::int64_t{8} << 30;
+  std::int64_t maxBufferBytes = std::int64_t{2} << 30;
+  bool doubles = true;
+  bool fusedMultiplyAdd = true;
+  int computeCapability = 0;  ///< 90 for sm_90. Zero unless the driver is NVIDIA's, which accepts inline PTX.
+};
+
+struct EngineUnit {
+  Instruction instruction;
+  int fmaPerClock;  ///< For one compute unit.
+};
+
+/// What OpenCL does not report, from a table of device families. Rates are for one compute unit.
+struct DeviceFamily {
+  int registerBytes = 4;
+  int itemRegisters = 64;     ///< The most that one work-item should use.
+  int laneRegisters = 256;    ///< What the items resident on one lane share.
+  int registerOverhead = 16;  ///< For addresses and counters.
+  int unitLanes = 64;
+  int floatFmaPerClock = 64;
+  int doubleFmaPerClock = 4;
+  int memoryBytesPerClock = 8;
+  int launchNanoseconds = 5000;
+  int cacheBytes = 0;        ///< A CPU core's private cache.
+  int engineLocalBytes = 0;  ///< Local memory that engine kernels may declare, beyond what the driver reports.
+  std::vector<EngineUnit> engines{};
+};
+
+/// Plain data: all that the generator and the planner know of a device.
+struct Device : DeviceFacts, DeviceFamily {
+  explicit Device(const DeviceFacts& facts);
+
+  /// The engine's unit for operands of this type, or null if the device has none.
+  [[nodiscard]] const EngineUnit* findEngine(Engine engine, Type operands) const;
+};
+
+/// Devices by name, for work without the hardware.
+std::span<const DeviceFacts> deviceProfiles();
+
+/// Throws `std::invalid_argument`, with the known names, if there is no such profile.
+Device profile(std::string_view name);
+
+}  // namespace kgen

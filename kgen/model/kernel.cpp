@@ -1,0 +1,29 @@
+#include "model/kernel.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace kgen {
+
+std::string sourceOf(std::span<const Kernel> kernels) {
+  std::string source;
+  std::set<std::string_view> written;
+  for (const Kernel& kernel : kernels) {
+    for (const std::string& piece : kernel.preamble) {
+      if (written.insert(piece).second) source += piece + '\n';
+    }
+    source += kernel.definition + '\n';
+  }
+  return source;
+}
+
+std::string describeProblem(const KernelSpec& spec) {
+  constexpr std::array batchings{"", ", strided batch", ", listed batch"};
+  std::string text = fmt::format("A ({}), B ({}), C ({}){}", describe(spec.a), describe(spec.b.transposed()),
+                                 describe(spec.c), batchings.at(static_cast<std::size_t>(spec.batching)));
+  if (spec.gate.rows != 0) text += fmt::format(", flagged {}x{} tiles only", spec.gate.rows, spec.gate.cols);
+  return text;
+}
+
+}  // namespace kgen

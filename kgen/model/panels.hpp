@@ -1,0 +1,52 @@
+#pragma once
+
+#include "model/integers.hpp"
+#include "model/kernel.hpp"
+#include "model/resources.hpp"
+
+namespace kgen {
+
+/// How one operand is packed. Complex operands are stored in their real form, and edges are padded with zeros.
+///
+/// A block holds `outer` rows of A (or columns of B) for one stretch of K. Blocks lie stretch after stretch, so that
+/// those which run together are together in memory. A block is [slice][K / run][outer][run] scalars.
+struct PanelLayout {
+  PanelLayout(const KernelSpec& spec, Role operand)
+      : ring(spec.strategy.usesRing()),
+        scalar(ring ? engineInput(spec.a.type) : realOf(computedAs(spec.a.type))),
+        slices(isSliced(spec.a.type, spec.strategy) ? floatSlices : 1),
+        run(ring ? packedRun(spec.strategy.engine) : 1),
+        depthParts(partsOf(spec.a.type)),
+        outerParts(operand == Role::a ? depthParts : 1),
+        depthLimit(isNarrow(spec.c.type) && !ring ? static_cast<int>(largestSize) : spec.strategy.depth) {
+    const Extent tile = ring ? spec.strategy.group : spec.strategy.item;
+    outer = operand == Role::a ? tile.rows : tile.cols;
+  }
+
+  /// The K of every block. A CPU's blocks share K evenly, and it adds their products in C, unless C is too narrow
+  /// to hold a partial sum.
+  template <class Integer>
+  [[nodiscard]] Integer blockDepth(const Integer& k) const {
+    if (ring) return depthLimit;
+    return maxOf(ceilDiv(k, maxOf(ceilDiv(k, depthLimit), 1)), 1);
+  }
+
+  /// The scalars that a block has for each value of K.
+  [[nodiscard]] int scalarsPerDepth() const { return slices * outer * outerParts * depthParts; }
+
+  /// The scalars that all blocks of an operand with `extent` rows (or columns) take.
+  [[nodiscard]] std::int64_t scalars(std::int64_t extent, std::int64_t k) const {
+    return ceilDiv(extent, outer) * roundUp(k, blockDepth(k)) * scalarsPerDepth();
+  }
+
+  bool ring;
+  Type scalar;
+  int slices;
+  int run;
+  int depthParts;  ///< The scalars that an element takes along K,
+  int outerParts;  ///< and across it.
+  int depthLimit;
+  int outer = 0;
+};
+
+}  // namespace kgen

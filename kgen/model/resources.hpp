@@ -1,0 +1,39 @@
+#pragma once
+
+#include "model/device.hpp"
+
+namespace kgen {
+
+/// What one group needs from a compute unit.
+struct Resources {
+  int groupItems = 1;
+  int registers = 0;   ///< An estimate for one work-item.
+  int localBytes = 0;  ///< Staging and merge scratch share it.
+  int subgroupsPerMerge = 0;
+};
+
+/// For operands of this type and a strategy whose tiles divide each other.
+Resources estimateResources(const Device& device, Type type, const Strategy& strategy);
+
+/// Throws `StrategyError`, which names the broken limit, unless the device can run the strategy on this type.
+void validate(const Device& device, Type type, const Strategy& strategy);
+
+/// The leading dimension, in elements, of one operand's `outer` x `depth` tile in local memory.
+/// Its padding keeps a team's accesses on different banks.
+int stagedLeadingDimension(Type type, const Strategy& strategy, int outer, bool rowMajor);
+
+/// The bytes that one operand takes in a slot of the ring. `side` is 0 for A, 1 for B.
+int ringOperandBytes(Type type, const Strategy& strategy, int side);
+
+/// Swizzled tiles in the ring start on multiples of this.
+inline constexpr int ringAlignment = 1024;
+
+/// The elements along the contiguous axis of one tensor copy: one 128-byte swizzle row.
+inline constexpr int tensorBoxWidth = 64;
+
+inline constexpr int tensorMapBytes = 128;
+
+/// The 16-bit values of K that lie together in a row of a packed tile.
+constexpr int packedRun(Engine engine) { return engine == Engine::wgmma ? 8 : 32; }
+
+}  // namespace kgen

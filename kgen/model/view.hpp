@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+
+#include "model/type.hpp"
+
+namespace kgen {
+
+/// What a matrix's value is, given the elements that are stored.
+enum class Structure : std::uint8_t { general, symmetric, hermitian, triangular, unitTriangular };
+
+/// The alignment class that `View::aligned` promises.
+inline constexpr int alignedBytes = 16;
+
+/// What a kernel knows of an operand when it is generated. Sizes, offsets and strides come at run time.
+struct View {
+  Type type = Type::f32;
+  bool rowMajor = false;
+  bool conjugate = false;
+  Structure structure = Structure::general;
+  bool lower = false;    ///< The stored triangle, unless the structure is general.
+  bool aligned = false;  ///< Every column (or row, if row-major) starts on a multiple of `alignedBytes`.
+
+  bool operator==(const View&) const = default;
+
+  [[nodiscard]] bool isGeneral() const { return structure == Structure::general; }
+  [[nodiscard]] bool isTriangular() const { return structure >= Structure::triangular; }
+  [[nodiscard]] bool isMirrored() const { return !isGeneral() && !isTriangular(); }
+
+  [[nodiscard]] View transposed() const {
+    View view = *this;
+    view.rowMajor = !rowMajor;
+    view.lower = !isGeneral() && !lower;
+    return view;
+  }
+
+  /// The same storage with every element taken as it is stored.
+  [[nodiscard]] View general() const { return {type, rowMajor, conjugate, Structure::general, false, aligned}; }
+};
+
+/// The view's traits in words, such as "c32 row conj hermitian lower".
+std::string describe(const View& view, char separator = ' ');
+
+}  // namespace kgen

@@ -1,0 +1,104 @@
+#include "parts/epilogue.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "parts/multiply.hpp"
+
+namespace kgen {
+namespace {
+
+struct Update {
+  KgenContext& ctx;
+  const Matrix& c;
+  const Axis& rows;
+  const Axis& cols;
+  const Tile& sum;
+  const Expr& alpha;
+  const Expr& beta;
+  Type type = sum.type();
+  Expr readsC = isComplex(type) ? unequal(beta.member("x"), 0) || unequal(beta.member("y"), 0) : unequal(beta, 0);
+
+  [[nodiscard]] Expr plusOld(const Expr& product, const Expr& old, int length) const {
+    if (isComplex(type)) return product + scale(ctx, type, beta, old, length);
+    return multiplyAdd(ctx, cast(registerType(type, length), beta), old, product);
+  }
+
+  /// Updates `count` columns from `first` on. All their loads come before their stores, so the loads overlap.
+  void columns(int first, int count, bool withOld) const {
+    const int length = std::gcd(rows.run, widestAccess(ctx.device(), type));
+    const Axis part{cols.at(first), count, cols.run, cols.stride};
+    const Tile old = withOld ? read(ctx, "old", c, rows, part, length) : sum;
+    const Tile result(type, {rows.count, count}, length * partsOf(type), [&](int row, int col) {
+      const Expr product = scale(ctx, type, alpha, sum.column(row, first + col, length), length);
+      return withOld ? plusOld(product, old.column(row, col, length), length) : product;
+    });
+    write(ctx, c, rows, part, result, length);
+  }
+
+  void interior() const {
+    const auto withOld = [&] {
+      const int together = ctx.device().cpu || rows.count * cols.run > 32 ? 1 : std::gcd(cols.run, cols.count);
+      for (int col = 0; col < cols.count; col += together) ctx.block("", [&] { columns(col, together, true); });
+    };
+    ctx.ifThen(readsC, withOld, [&] { columns(0, cols.count, false); });
+  }
+
+  /// Runs `body` for each element that is to be written, with its index in the tile and its depth in the triangle.
+  void forEachStored(const std::function<void(const Expr&, const Expr&, const Expr&)>& body) const {
+    // A GPU keeps the array in registers only if the loops are unrolled; a CPU compiles faster if they are not.
+    const int unroll = ctx.device().cpu ? 1 : KgenContext::unrollFully;
+    const auto element = [&](const Expr& i, const Expr& j) {
+      const Expr row = ctx.integer("i", rows.at(i));
+      const Expr col = ctx.integer("j", cols.at(j));
+      const Expr depth = c.view.isGeneral() ? 1 : depthInTriangle(c.view.lower, c.diagonal, row, col);
+      ctx.ifThen(row < c.rows && col < c.cols && depth >= 0,
+                 [&] { body(j * rows.count + i, c.address(row, col), depth); });
+    };
+    const auto column = [&](const Expr& j) {
+      ctx.forRange(
+          "y", 0, rows.count, 1, [&](const Expr& i) { element(i, j); }, unroll);
+    };
+    ctx.forRange("x", 0, cols.count, 1, column, unroll);
+  }
+
+  void makeRealOnDiagonal(const Expr& value, const Expr& depth) const {
+    if (c.view.structure != Structure::hermitian) return;
+    ctx.ifThen(equal(depth, 0), [&] { ctx.assign(value.member("y"), 0); });
+  }
+
+  void edge() const {
+    const int parts = partsOf(type);
+    const Expr values = ctx.array(elementType(type), "values", rows.count * cols.count, 64);
+    const int length = ctx.device().cpu ? std::gcd(rows.count, widestAccess(ctx.device(), type)) : 1;
+    forEachVector({rows.count, cols.count}, length, [&](int row, int col) {
+      const int index = col * rows.count + row;
+      const Expr target =
+          length == 1 ? values[index] : dereference(cast(registerType(type, length * parts) + '*', values + index));
+      ctx.assign(target, scale(ctx, type, alpha, sum.column(row, col, length), length));
+    });
+    ctx.ifThen(readsC, [&] {
+      forEachStored([&](const Expr& index, const Expr& address, const Expr& depth) {
+        const Expr old = ctx.variable(elementType(type), "old", c.memory().load(address, parts));
+        makeRealOnDiagonal(old, depth);
+        ctx.assign(values[index], plusOld(values[index], old, 1));
+      });
+    });
+    forEachStored([&](const Expr& index, const Expr& address, const Expr& depth) {
+      makeRealOnDiagonal(values[index], depth);
+      c.memory().store(ctx, address, parts, values[index]);
+    });
+  }
+};
+
+}  // namespace
+
+void update(KgenContext& ctx, const Matrix& c, const Axis& rows, const Axis& cols, const Tile& sum, const Expr& alpha,
+            const Expr& beta) {
+  const Update tile{ctx, c, rows, cols, sum, alpha, beta};
+  ctx.ifThen(
+      c.isPlain(regionOf(rows, cols)), [&] { tile.interior(); }, [&] { tile.edge(); });
+}
+
+}  // namespace kgen

@@ -1,0 +1,39 @@
+#include "parts/merge.hpp"
+
+#include "model/resources.hpp"
+
+namespace kgen {
+
+void mergeSubgroups(KgenContext& ctx, const Tile& sum, const Expr& scratch, const Expr& subgroup, const Expr& member,
+                    const KgenContext::Body& finish) {
+  const Strategy& strategy = ctx.spec().strategy;
+  if (strategy.split == 1) return finish();
+  const int perStep = estimateResources(ctx.device(), sum.type(), strategy).subgroupsPerMerge;
+  const int length = strategy.vector;
+  // Neighbouring items use neighbouring vectors, which keeps them on different banks.
+  const int slots = perStep * strategy.split;
+  const Matrix partials{{.type = sum.type(), .aligned = true}, "local", scratch, slots * sum.rows()};
+  const auto rowsOf = [&](const Expr& owner) {
+    return Axis{(owner * perStep + subgroup % perStep) * length, sum.rows(), length, slots * length};
+  };
+  const Axis cols{0, sum.cols()};
+
+  ctx.comment("Merge the partial sums of each subgroup.");
+  ctx.forRange("step", 0, ceilDiv(strategy.subgroups(), perStep), 1, [&](const Expr& step) {
+    const Expr active = ctx.integer("active", equal(subgroup / perStep, step));
+    ctx.ifThen(active && member > 0, [&] { write(ctx, partials, rowsOf(member), cols, sum, length); });
+    ctx.barrier();
+    ctx.ifThen(active && equal(member, 0), [&] {
+      ctx.forRange("other", 1, strategy.split, 1, [&](const Expr& other) {
+        const Tile partial = read(ctx, "partial", partials, rowsOf(other), cols, length);
+        forEachVector({sum.rows(), sum.cols()}, length, [&](int row, int col) {
+          ctx.assign(sum.column(row, col, length), sum.column(row, col, length) + partial.column(row, col, length));
+        });
+      });
+    });
+    ctx.barrier();
+  });
+  ctx.ifThen(equal(member, 0), finish);
+}
+
+}  // namespace kgen

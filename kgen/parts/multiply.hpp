@@ -1,0 +1,16 @@
+#pragma once
+
+#include "parts/tile.hpp"
+
+namespace kgen {
+
+/// a * b + c in one operation, for scalars or vectors.
+Expr multiplyAdd(const KgenContext& ctx, const Expr& a, const Expr& b, const Expr& c);
+
+/// sum += a * transpose(b) with vector FMAs, for real tiles. Each element adds its terms in the order of K.
+void multiplyAdd(KgenContext& ctx, const Tile& sum, const Tile& a, const Tile& b);
+
+/// A scalar of `type` times a vector of `length` elements.
+Expr scale(KgenContext& ctx, Type type, const Expr& scalar, const Expr& vector, int length);
+
+}  // namespace kgen

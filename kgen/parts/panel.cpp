@@ -1,0 +1,26 @@
+#include "parts/panel.hpp"
+
+namespace kgen {
+namespace {
+
+Expr baseOf(KgenContext& ctx, Role operand, const Memory& memory) {
+  const Role role = operand == Role::a ? Role::panelA : Role::panelB;
+  Expr base = ctx.buffer(role, memory.pointerType()) + ctx.field(role, Field::offset);
+  if (ctx.spec().batching != Batching::none) base = base + groupId(batchDimension) * ctx.field(role, Field::stride);
+  return ctx.constant(memory.pointerType(), operand == Role::a ? "panelsA" : "panelsB", base);
+}
+
+}  // namespace
+
+Panels::Panels(KgenContext& ctx, Role operand, std::string_view space)
+    : layout(ctx.spec(), operand),
+      memory{layout.scalar, space, layout.ring},
+      blockDepth(ctx.integer("blockDepth", layout.blockDepth(ctx.sizes().k))),
+      count_(ctx.constant("long", "panels", ceilDiv(operand == Role::a ? ctx.sizes().m : ctx.sizes().n, layout.outer))),
+      base_(baseOf(ctx, operand, memory)) {}
+
+Expr Panels::block(const Expr& outer, const Expr& k) const {
+  return base_ + (k * count_ + cast("long", outer / layout.outer) * blockDepth) * layout.scalarsPerDepth();
+}
+
+}  // namespace kgen

@@ -1,0 +1,61 @@
+#include "parts/schedule.hpp"
+
+#include "parts/matrix.hpp"
+
+namespace kgen {
+
+Corner groupCorner(KgenContext& ctx, const Expr& index) {
+  const KernelSpec& spec = ctx.spec();
+  const auto [m, n, k, batch] = ctx.sizes();
+  const Extent tile = spec.strategy.group;
+  // Tiles go in bands of rows, or of columns where those differ in the length of K.
+  const bool byColumns = spec.b.isTriangular();
+  const View& banded = byColumns ? spec.b : spec.a;
+  const int bandTiles = std::max(1, (banded.isTriangular() ? 512 : 2048) / (byColumns ? tile.cols : tile.rows));
+  const Expr tileRows = ctx.integer("tileRows", maxOf(ceilDiv(m, tile.rows), 1));
+  const Expr tileCols = ctx.integer("tileCols", maxOf(ceilDiv(n, tile.cols), 1));
+  const Expr& across = byColumns ? tileCols : tileRows;
+  const Expr& along = byColumns ? tileRows : tileCols;
+  const Expr band = ctx.integer("band", index / along / bandTiles * bandTiles);
+  const Expr width = ctx.integer("bandWidth", minOf(across - band, bandTiles));
+  const Expr inBand = ctx.integer("inBand", index - band * along);
+  Expr first = band + inBand % width;
+  if (banded.isTriangular() && banded.lower) first = across - 1 - first;
+  const Expr second = inBand / width;
+  return {ctx.integer("groupRow", (byColumns ? second : first) * tile.rows),
+          ctx.integer("groupCol", (byColumns ? first : second) * tile.cols)};
+}
+
+Expr isOutsideOutput(KgenContext& ctx, const Corner& corner, Extent tile) {
+  const View& c = ctx.spec().c;
+  if (c.isGeneral()) return 0;
+  const Matrix shape{c, "", 0, 0, 0, 0, ctx.field(Role::c, Field::diagonal)};
+  return shape.isUnstored(regionOf({corner.row, tile.rows}, {corner.col, tile.cols}));
+}
+
+Interval depthRange(KgenContext& ctx, const Corner& corner, Extent tile, int step) {
+  Interval range{0, ctx.sizes().k};
+  const auto clip = [&](const View& view, Role role, const Expr& first, int count) {
+    if (!view.isTriangular()) return;
+    const Expr diagonal = first + ctx.field(role, Field::diagonal);
+    if (view.lower) {
+      range.end = ctx.integer("kEnd", minOf(range.end, maxOf(diagonal + count, 0)));
+    } else {
+      range.begin = ctx.integer("kBegin", maxOf(range.begin, diagonal) / step * step);
+    }
+  };
+  clip(ctx.spec().a, Role::a, corner.row, tile.rows);
+  clip(ctx.spec().b, Role::b, corner.col, tile.cols);
+  return range;
+}
+
+Expr tileFlag(KgenContext& ctx, const Corner& corner, Extent tile) {
+  Expr index = ctx.field(Role::scratch, Field::offset) + corner.row / tile.rows +
+               corner.col / tile.cols * ceilDiv(ctx.sizes().m, tile.rows);
+  if (ctx.spec().batching != Batching::none) {
+    index = index + groupId(batchDimension) * ctx.field(Role::scratch, Field::stride);
+  }
+  return ctx.buffer(Role::scratch, "global uint*")[index];
+}
+
+}  // namespace kgen

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "parts/matrix.hpp"
+
+namespace kgen {
+
+/// One operand's way through two buffers in local memory. The group's items share each copy so that neighbouring
+/// items read neighbouring addresses.
+class StagedOperand {
+ public:
+  /// Stages `outer` rows of `source` from `origin` on. The buffers start `poolBegin` elements into the pool.
+  StagedOperand(KgenContext& ctx, Matrix source, Expr origin, int outer, const Expr& item, const Expr& pool,
+                int poolBegin);
+
+  [[nodiscard]] int poolEnd() const { return poolEnd_; }
+
+  /// Loads this item's share of the tile at `k` into registers.
+  [[nodiscard]] Tile fetch(std::string_view name, const Expr& k, const Expr& wanted) const;
+  void store(const Expr& buffer, const Tile& share) const;
+  [[nodiscard]] Tile read(std::string_view name, const Expr& buffer, const Axis& outer, const Axis& depth) const;
+
+ private:
+  [[nodiscard]] Matrix staged(const Expr& buffer) const;
+
+  KgenContext& ctx_;
+  Matrix source_;
+  Expr origin_;
+  Matrix first_{{}, "local", 0, 0};
+  int bufferElements_ = 0;
+  int poolEnd_ = 0;
+  int widest_;
+  Expr copies_ = 1;  ///< Whether this item has a share.
+  Axis outer_{0};
+  Axis depth_{0};
+};
+
+}  // namespace kgen

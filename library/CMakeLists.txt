@@ -1,0 +1,16 @@
+# All but the C functions and their global state, so that the tool and the tests can use it too.
+file(GLOB core_sources CONFIGURE_DEPENDS planning/*.cpp runtime/*.cpp)
+add_library(kgen_core STATIC ${core_sources} api/validate.cpp)
+target_include_directories(kgen_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(kgen_core PUBLIC kgen_generator kgen_opencl Threads::Threads PRIVATE kgen_xxhash)
+
+add_library(clBLAS SHARED api/library.cpp api/lifecycle.cpp api/submit.cpp api/level3_functions.cpp)
+target_include_directories(clBLAS PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(clBLAS PUBLIC OpenCL::OpenCL PRIVATE kgen_core)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+# nodelete: the library's state outlives dlclose, since releasing it then could race with the driver's threads.
+target_link_options(clBLAS PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete LINKER:--no-undefined)
+set_target_properties(clBLAS PROPERTIES VERSION 2.12.0 SOVERSION 2 LINK_DEPENDS ${exports})
+
+install(TARGETS clBLAS)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)

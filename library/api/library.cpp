@@ -1,0 +1,83 @@
+#include "api/library.hpp"
+
+#include <cstdio>
+
+#include "runtime/device_query.hpp"
+#include "runtime/system.hpp"
+
+namespace kgen {
+namespace {
+
+struct Holder {
+  std::mutex mutex;
+  std::shared_ptr<Library> library;
+};
+
+Holder& holder() {
+  // Never destroyed: at exit the OpenCL driver may be gone before a destructor could release its objects.
+  static Holder& instance = *new Holder;
+  return instance;
+}
+
+bool logsByEnvironment() {
+  const std::string value = system::environment("KGEN_LOG");
+  return !value.empty() && value != "0";
+}
+
+clblasArithmetic arithmeticByEnvironment() {
+  const std::string value = system::environment("KGEN_ARITHMETIC");
+  if (value.empty() || value == "default") return clblasArithmeticDefault;
+  if (value == "fma") return clblasArithmeticFma;
+  throw Error(clblasInvalidValue, "KGEN_ARITHMETIC must be 'default' or 'fma', not '" + value + "'");
+}
+
+}  // namespace
+
+std::shared_ptr<Library> Library::instance() {
+  const std::lock_guard lock(holder().mutex);
+  if (!holder().library) holder().library = std::make_shared<Library>();
+  return holder().library;
+}
+
+void Library::tearDown() {
+  const std::lock_guard lock(holder().mutex);
+  holder().library.reset();
+}
+
+Library::Library() : logs(logsByEnvironment()), arithmetic(arithmeticByEnvironment()) {}
+
+std::shared_ptr<Executor> Library::executor(cl_context context, cl_device_id device) {
+  const std::lock_guard lock(mutex_);
+  // An executor retains its context and device, so no others can have these addresses.
+  const auto found = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) {
+    return entry.context == context && entry.device == device;
+  });
+  if (found != entries_.end()) {
+    entries_.splice(entries_.begin(), entries_, found);
+  } else {
+    const cl::Device retained(device, true);
+    entries_.push_front(
+        {context, device,
+         std::make_shared<Executor>(cl::Context(context, true), retained, queryDevice(retained), disk_)});
+    if (entries_.size() > mostExecutors) entries_.pop_back();
+  }
+  return entries_.front().executor;
+}
+
+ThreadState& threadState() {
+  thread_local ThreadState state;
+  return state;
+}
+
+clblasStatus reportCurrentError() noexcept {
+  try {
+    const Error error = currentError();
+    threadState().errorText = error.what();
+    if (logsByEnvironment()) std::fprintf(stderr, "kgen: error %d: %s\n", error.status(), error.what());
+    return static_cast<clblasStatus>(error.status());
+  } catch (...) {
+    return clblasOutOfHostMemory;
+  }
+}
+
+}  // namespace kgen

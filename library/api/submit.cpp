@@ -1,0 +1,62 @@
+#include "api/submit.hpp"
+
+#include <fmt/format.h>
+
+#include "api/library.hpp"
+
+namespace kgen {
+namespace {
+
+std::vector<cl_long> offsetList(const Level3Call& call) {
+  std::vector<cl_long> list;
+  if (call.batching != Batching::listed) return list;
+  list.reserve(call.batch * call.matrices.size());
+  for (std::size_t i = 0; i < call.batch; ++i) {
+    for (const MatrixArgument& matrix : call.matrices) {
+      list.push_back(matrix.offsets == nullptr ? 0 : static_cast<cl_long>(matrix.offsets[i]));
+    }
+  }
+  return list;
+}
+
+void log(const Level3Call& call, const Outcome& outcome) {
+  constexpr std::array origins{"hit", "hit on disk", "miss"};
+  std::vector<std::string> strategies;
+  for (const Launch& launch : outcome.plan.launches) {
+    const std::string text = toString(launch.spec.strategy);
+    if (launch.spec.gate.rows == 0 && std::ranges::count(strategies, text) == 0) strategies.push_back(text);
+  }
+  const std::string line =
+      fmt::format("kgen: {}; strategy {}; launches {}; workspace {} bytes; cache {}\n", describe(call),
+                  fmt::join(strategies, " + "), outcome.plan.launches.size(), outcome.plan.workspaceBytes,
+                  origins.at(static_cast<std::size_t>(outcome.origin)));
+  std::fputs(line.c_str(), stderr);
+}
+
+}  // namespace
+
+clblasStatus submit(Level3Call call, const Queues& queues) noexcept {
+  return guarded([&] {
+    validateShape(call);
+    const Target target = validateQueues(queues);
+    validateBuffers(call, target.context);
+    const std::shared_ptr<Library> library = Library::instance();
+    const std::shared_ptr<Executor> executor = library->executor(target.context, target.device);
+    if (isDouble(call.type) && !executor->device().doubles) {
+      throw Error(clblasInvalidDevice, "the device has no double precision");
+    }
+    const std::vector<cl_long> offsets = offsetList(call);
+    const Job job{[&](Planner& planner) { plan(planner, call); },
+                  {.engines = library->arithmetic == clblasArithmeticDefault, .strategy = threadState().strategy},
+                  offsets,
+                  queues.events != nullptr};
+    const Outcome outcome = executor->run(job, target.submission);
+    if (library->logs) log(call, outcome);
+    for (cl_uint i = 0; job.wantsEvent && i < queues.count; ++i) {
+      check(clRetainEvent(outcome.event()), "clRetainEvent");
+      queues.events[i] = outcome.event();
+    }
+  });
+}
+
+}  // namespace kgen

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "planning/level3.hpp"
+#include "runtime/opencl.hpp"
+
+namespace kgen {
+
+/// The five arguments with which every BLAS function ends.
+struct Queues {
+  cl_uint count;
+  cl_command_queue* queues;
+  cl_uint waitCount;
+  const cl_event* waitList;
+  cl_event* events;
+};
+
+/// What the first queue belongs to.
+struct Target {
+  cl_context context = nullptr;
+  cl_device_id device = nullptr;
+  Submission submission;
+};
+
+// Each throws `Error` with the status of the first bad argument and a reason that names it.
+
+Target validateQueues(const Queues& queues);
+
+/// The checks that need no OpenCL object: enums, sizes and leading dimensions.
+void validateShape(const Level3Call& call);
+
+/// Also notes in the call how each buffer is aligned.
+void validateBuffers(Level3Call& call, cl_context context);
+
+}  // namespace kgen

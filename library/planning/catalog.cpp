@@ -1,0 +1,107 @@
+#include "planning/catalog.hpp"
+
+#include <bit>
+
+#include "model/integers.hpp"
+
+namespace kgen {
+namespace {
+
+using Strategies = std::vector<Strategy>;
+
+/// The register tile that loads least for each FMA: v vectors of A and one broadcast of B beside v x cols sums.
+Extent registerTile(int registers, int vector) {
+  Extent best{1, 1};
+  const auto fmasPerLoad = [](Extent tile) {
+    return static_cast<double>(tile.rows * tile.cols) / (tile.rows + tile.cols);
+  };
+  for (int vectors = 1; vectors <= 3; ++vectors) {
+    // One register stays spare, or the compiler spills a sum.
+    const Extent tile{vectors, (registers - vectors - 2) / vectors / 2 * 2};
+    if (fmasPerLoad(tile) > fmasPerLoad(best)) best = tile;
+  }
+  return {best.rows * vector, best.cols};
+}
+
+Strategies cpuStrategies(const Device& device, Type type) {
+  const int bytes = bytesOf(computedAs(type));
+  const int vector = std::clamp(device.vectorBytes, alignedBytes, 64) / bytes;
+  const Extent item = registerTile(device.itemRegisters, vector);
+  // A's block takes half of the core's cache. In its real form a complex A is twice its size.
+  const int depth = (isDouble(type) ? 256 : 384) / partsOf(type);
+  const int rows = std::max(1, device.cacheBytes / 2 / (depth * bytes * partsOf(type)) / item.rows) * item.rows;
+  const Extent group{rows, roundUp(768, item.cols)};
+  Strategies strategies;
+  for (const Staging staging : {Staging::panel, Staging::panelA, Staging::walk}) {
+    strategies.push_back({group, item, depth, vector, 1, staging});
+  }
+  return strategies;
+}
+
+Strategies portableStrategies(const Device& device, Type type) {
+  const int bytes = bytesOf(computedAs(type));
+  const int vector = alignedBytes / bytes;
+  const auto local = [&](Extent group, Extent item, int depth, int split = 1) {
+    return Strategy{group, item, depth, std::min(vector, item.rows), split, Staging::local};
+  };
+  // The largest item tile whose sums take at most half of the registers.
+  const int sums = static_cast<int>(std::bit_floor(
+      static_cast<unsigned>(std::min(64, (device.itemRegisters + 1) * device.registerBytes / 2 / bytes))));
+  const int cols = 1 << (std::bit_width(static_cast<unsigned>(sums)) / 2);
+  const Extent item{sums / cols, cols};
+  const int depth = bytes == 4 ? 16 : 8;
+  return {local({16 * item.rows, 16 * item.cols}, item, depth),
+          local({64, 64}, {4, 4}, depth),
+          local({32, 32}, {4, 4}, depth / 2, 4),
+          local({16, 16}, {4, 4}, 64 / bytes / 2, 16),
+          local({32, 32}, {4, 4}, 8),
+          // The classic subgroup decomposition needs no more than any device has.
+          {{16, 8}, {4, 4}, 32 / bytes, std::min(vector, 4), 8, Staging::direct}};
+}
+
+Strategies engineStrategies(Type type) {
+  const int parts = partsOf(type);
+  if (isDouble(type)) {
+    const auto fp64 = [&](Extent group, Extent item) {
+      return Strategy{
+          {group.rows / parts, group.cols}, {item.rows / parts, item.cols}, 16, 1, 1, Staging::local, Engine::mma};
+    };
+    return {fp64({128, 128}, {64, 32}), fp64({64, 64}, {32, 32}), fp64({32, 32}, {16, 16})};
+  }
+  const auto ring = [&](Staging staging, Engine engine, Extent group, Extent item, int depth, std::int16_t stages) {
+    return Strategy{
+        {group.rows / parts, group.cols}, {item.rows / parts, item.cols}, depth / parts, 1, 1, staging, engine, stages};
+  };
+  if (!isNarrow(type)) {
+    return {ring(Staging::panel, Engine::wgmma, {128, 128}, {128, 64}, 32, 4),
+            ring(Staging::panel, Engine::wgmma, {64, 128}, {64, 64}, 32, 6),
+            ring(Staging::panel, Engine::mma, {128, 128}, {64, 32}, 32, 3)};
+  }
+  return {ring(Staging::tensor, Engine::wgmma, {256, 128}, {256, 64}, 64, 4),
+          ring(Staging::tensor, Engine::wgmma, {64, 128}, {64, 64}, 64, 8),
+          ring(Staging::panel, Engine::wgmma, {256, 128}, {256, 64}, 64, 4),
+          ring(Staging::panel, Engine::mma, {256, 128}, {64, 64}, 32, 4)};
+}
+
+}  // namespace
+
+Catalog::Catalog(Device device) : device_(std::move(device)) {
+  for (const Type type : numericTypes) {
+    Strategies strategies = device_.cpu ? cpuStrategies(device_, type) : portableStrategies(device_, type);
+    for (const Strategy& strategy : engineStrategies(type)) {
+      if (device_.findEngine(strategy.engine, type) != nullptr) strategies.push_back(strategy);
+    }
+    strategies.push_back({{2, 2}, {2, 2}, 1});
+    for (const Strategy& strategy : strategies) {
+      try {
+        validate(device_, type, strategy);
+        candidates_.at(static_cast<std::size_t>(type))
+            .push_back({strategy, estimateResources(device_, type, strategy)});
+      } catch (const StrategyError&) {
+        continue;  // Too large for this device.
+      }
+    }
+  }
+}
+
+}  // namespace kgen

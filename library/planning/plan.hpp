@@ -1,0 +1,80 @@
+#pragma once
+
+#include <CL/cl.h>
+
+#include <complex>
+
+#include "model/kernel.hpp"
+
+namespace kgen {
+
+using Scalar = std::complex<double>;
+
+/// A view of a place in a buffer. Offsets and strides count elements.
+struct Operand {
+  View view{};  ///< Its `aligned` speaks of everything but `offset`.
+  cl_mem buffer = nullptr;
+  std::int64_t offset = 0;
+  std::int64_t ld = 0;
+  std::int64_t stride = 0;    ///< Between the products of a batch; in a listed batch, the operand's place in the list.
+  std::int64_t diagonal = 0;  ///< The column at which row 0 meets the diagonal.
+  bool inWorkspace = false;   ///< If so, `buffer` is not known until the plan runs.
+
+  /// The part from this row and column on.
+  [[nodiscard]] Operand block(std::int64_t row, std::int64_t col) const {
+    Operand part = *this;
+    part.offset += view.rowMajor ? row * ld + col : col * ld + row;
+    part.diagonal += row - col;
+    return part;
+  }
+
+  [[nodiscard]] Operand transposed() const {
+    Operand other = *this;
+    other.view = view.transposed();
+    other.diagonal = -diagonal;
+    return other;
+  }
+
+  [[nodiscard]] Operand conjugated() const {
+    Operand other = *this;
+    other.view.conjugate = isComplex(view.type) && !view.conjugate;
+    return other;
+  }
+
+  /// The view that a kernel may assume.
+  [[nodiscard]] View kernelView() const {
+    View exact = view;
+    exact.aligned = view.aligned && offset * bytesOf(view.type) % alignedBytes == 0;
+    return exact;
+  }
+};
+
+/// C = alpha * A * transpose(B) + beta * C, where A is m x k and B is n x k.
+struct Product {
+  Operand a;
+  Operand b;
+  Operand c;
+  Sizes sizes;
+  Scalar alpha = 1;
+  Scalar beta = 0;
+  Batching batching = Batching::none;
+};
+
+struct Launch {
+  KernelSpec spec;
+  Sizes sizes;
+  Scalar alpha;
+  Scalar beta;
+  std::array<Operand, roleCount> operands;
+
+  [[nodiscard]] Operand& operator[](Role role) { return operands[static_cast<std::size_t>(role)]; }
+  [[nodiscard]] const Operand& operator[](Role role) const { return operands[static_cast<std::size_t>(role)]; }
+};
+
+/// Launches that run one after another, and the workspace that they share.
+struct Plan {
+  std::vector<Launch> launches;
+  std::int64_t workspaceBytes = 0;
+};
+
+}  // namespace kgen

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <mutex>
+
+#include "planning/plan.hpp"
+#include "runtime/opencl.hpp"
+
+namespace kgen {
+
+/// The buffers that a plan names but does not own.
+struct PlanBuffers {
+  cl_mem workspace = nullptr;
+  cl_mem offsets = nullptr;
+};
+
+/// A built kernel that any thread may launch.
+class CompiledKernel {
+ public:
+  CompiledKernel(const cl::Program& program, const Kernel& kernel);
+
+  /// `event` may be null.
+  void enqueue(cl_command_queue queue, const Launch& launch, const PlanBuffers& buffers,
+               std::span<const cl_event> waitList, cl_event* event);
+
+  /// Launches one group with all arguments zero, which does nothing.
+  void enqueueIdle(cl_command_queue queue, const KernelSpec& spec, cl_event* event);
+
+ private:
+  void setArguments(const Launch& launch, const PlanBuffers& buffers);
+  void enqueueGroups(cl_command_queue queue, const Range& groups, std::span<const cl_event> waitList, cl_event* event);
+
+  cl::Kernel kernel_;
+  std::vector<Parameter> parameters_;
+  std::size_t groupItems_;
+  std::function<Range(const Sizes&)> groupCounts_;
+  std::mutex mutex_;  ///< A `cl_kernel` holds its arguments until it is enqueued.
+};
+
+}  // namespace kgen

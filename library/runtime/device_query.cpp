@@ -1,0 +1,63 @@
+#include "runtime/device_query.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace kgen {
+namespace {
+
+Vendor vendorOf(cl_uint pciId) {
+  switch (pciId) {
+    case 0x10de:
+      return Vendor::nvidia;
+    case 0x1002:
+    case 0x1022:
+      return Vendor::amd;
+    case 0x8086:
+      return Vendor::intel;
+    case 0x13b5:
+      return Vendor::arm;
+    case 0x5143:
+      return Vendor::qualcomm;
+    default:
+      return Vendor::other;
+  }
+}
+
+int asInt(std::uint64_t value) { return static_cast<int>(std::clamp<std::uint64_t>(value, 1, 1U << 30U)); }
+
+}  // namespace
+
+Device queryDevice(const cl::Device& device) {
+  const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
+  DeviceFacts facts{.name = device.getInfo<CL_DEVICE_NAME>(),
+                    .cpu = (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) == 0,
+                    .vendor = vendorOf(device.getInfo<CL_DEVICE_VENDOR_ID>()),
+                    .units = asInt(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
+                    .clockMegahertz = std::max(300, asInt(device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>())),
+                    .vectorBytes = 4 * asInt(device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>()),
+                    .maxGroupItems = asInt(std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+                                                    device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().front())),
+                    .localBytes = asInt(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()),
+                    .memoryBytes = static_cast<std::int64_t>(device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()),
+                    .maxBufferBytes = static_cast<std::int64_t>(device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()),
+                    .doubles = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
+                    .fusedMultiplyAdd = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_FMA) != 0};
+#ifdef __aarch64__
+  if (facts.cpu) facts.vendor = Vendor::arm;  // An OpenCL CPU device is the host's own processor.
+#endif
+  if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_compiler_options") != std::string::npos) {
+    facts.computeCapability = static_cast<int>(10 * device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() +
+                                               device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>());
+  }
+  return Device(facts);
+}
+
+std::string driverIdentity(const cl::Device& device) {
+  return fmt::format(
+      "{}\n{}\n{}\n{}\n", cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_VERSION>(),
+      device.getInfo<CL_DEVICE_NAME>(), device.getInfo<CL_DEVICE_VERSION>(), device.getInfo<CL_DRIVER_VERSION>());
+}
+
+}  // namespace kgen

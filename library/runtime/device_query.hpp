@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/device.hpp"
+#include "runtime/opencl.hpp"
+
+namespace kgen {
+
+Device queryDevice(const cl::Device& device);
+
+/// The platform, device and driver: all that a compiled binary depends on besides its source and options.
+std::string driverIdentity(const cl::Device& device);
+
+}  // namespace kgen

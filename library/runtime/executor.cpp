@@ -1,0 +1,166 @@
+#include "runtime/executor.hpp"
+
+#include <algorithm>
+
+#include "kernels/generate.hpp"
+#include "runtime/known_answer.hpp"
+
+namespace kgen {
+namespace {
+
+bool writesUserMemory(const Launch& launch) {
+  return launch.spec.generator != Generator::pack && !launch[Role::c].inWorkspace;
+}
+
+}  // namespace
+
+Executor::Executor(const cl::Context& context, const cl::Device& device, Device description, DiskCache disk)
+    : context_(context),
+      device_(device),
+      catalog_(std::move(description)),
+      kernels_(context, device, catalog_.device(), std::move(disk)),
+      workspace_(context, workspaceCap(catalog_.device())) {}
+
+Outcome Executor::run(const Job& job, const Submission& submission) {
+  PlanOptions options = job.options;
+  Outcome outcome;
+  for (;;) {
+    std::unique_lock lock(mutex_);
+    const std::vector<Rejection> rejected = rejected_;
+    lock.unlock();
+    options.rejected = rejected;
+    Planner planner(catalog_, options);
+    job.describe(planner);
+    outcome.plan = planner.takePlan();
+    const std::optional<Kernels> kernels = prepare(outcome, options);
+    if (!kernels) continue;
+    if (enqueue(outcome, *kernels, job, submission)) return outcome;
+    if (options.strategy) throw Error(CL_OUT_OF_RESOURCES, "the strategy's workspace cannot be had");
+    options.workspaceLimit = 0;
+  }
+}
+
+std::optional<Executor::Kernels> Executor::prepare(Outcome& outcome, const PlanOptions& options) {
+  Kernels kernels;
+  kernels.reserve(outcome.plan.launches.size());
+  for (const Launch& launch : outcome.plan.launches) {
+    const KernelSpec& spec = launch.spec;
+    try {
+      kernels.push_back(&kernels_.get(spec, outcome.origin));
+      if (spec.generator == Generator::matmul && spec.strategy.engine != Engine::fma) {
+        requireKnownAnswer(launch, outcome.origin);
+      }
+    } catch (const std::exception&) {
+      if (options.strategy) throw;
+      const std::lock_guard lock(mutex_);
+      if (spec.strategy == catalog_.candidates(spec.a.type).back().strategy) {
+        rejected_.clear();  // If the last resort fails too, the fault is not in the strategies.
+        throw;
+      }
+      rejected_.push_back({spec.a.type, spec.strategy});
+      return std::nullopt;
+    }
+  }
+  return kernels;
+}
+
+void Executor::requireKnownAnswer(const Launch& launch, Origin& origin) {
+  const auto general = [&](Role role) { return launch[role].kernelView().general(); };
+  const KernelSpec spec{
+      .a = general(Role::a), .b = general(Role::b), .c = general(Role::c), .strategy = launch.spec.strategy};
+  std::unique_lock lock(mutex_);
+  if (std::ranges::count(checked_, spec) != 0) return;
+  lock.unlock();
+  if (!givesKnownAnswer(spec, origin)) {
+    throw Error(CL_INVALID_OPERATION, "the matrix engine gives a wrong answer with " + toString(spec.strategy));
+  }
+  lock.lock();
+  checked_.push_back(spec);
+}
+
+bool Executor::givesKnownAnswer(const KernelSpec& spec, Origin& origin) {
+  KnownAnswer problem(spec);
+  const auto planOf = [&] {
+    Planner planner(catalog_, {.strategy = spec.strategy});
+    planner.multiply(problem.product());
+    Plan plan = planner.takePlan();
+    // The FMA kernel would make up for an engine that flagged every tile.
+    std::erase_if(plan.launches, [](const Launch& launch) { return launch.spec.gate.rows != 0; });
+    return plan;
+  };
+  std::vector<Kernel> sources;
+  for (const Launch& launch : planOf().launches) sources.push_back(generate(device(), launch.spec));
+  const std::string question = "Do these give the known answer?\n" + sourceOf(sources);
+  if (const std::optional<std::string> answer = kernels_.recall(question)) return answer == "yes";
+
+  problem.upload(context_);
+  const Plan plan = planOf();
+  const cl::CommandQueue queue(context_, device_);
+  const cl::Buffer workspace(context_, CL_MEM_READ_WRITE, static_cast<std::size_t>(plan.workspaceBytes) + 1);
+  for (const Launch& launch : plan.launches) {
+    kernels_.get(launch.spec, origin).enqueue(queue(), launch, {workspace()}, {}, nullptr);
+  }
+  const bool right = problem.isRight(queue);
+  kernels_.remember(question, right ? "yes" : "no");
+  return right;
+}
+
+cl::Buffer Executor::offsetsBuffer(std::span<const cl_long> offsets) {
+  if (offsets.empty()) return {};
+  // Programs tend to repeat one list, and a new buffer costs more than a small batch.
+  const std::lock_guard lock(mutex_);
+  if (!std::ranges::equal(offsets, lastOffsets_)) {
+    std::vector<cl_long> copy(offsets.begin(), offsets.end());
+    lastOffsetsBuffer_ =
+        cl::Buffer(context_, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, offsets.size_bytes(), copy.data());
+    lastOffsets_ = std::move(copy);
+  }
+  return lastOffsetsBuffer_;
+}
+
+bool Executor::enqueue(Outcome& outcome, const Kernels& kernels, const Job& job, const Submission& submission) {
+  const Plan& plan = outcome.plan;
+  std::span<const cl_event> waitList = submission.waitList;
+  if (plan.launches.empty()) {
+    check(clEnqueueMarkerWithWaitList(submission.queue, static_cast<cl_uint>(waitList.size()),
+                                      waitList.empty() ? nullptr : waitList.data(), &outcome.event()),
+          "clEnqueueMarkerWithWaitList");
+    return true;
+  }
+  const cl::Buffer offsets = offsetsBuffer(job.offsets);
+  WorkspacePool::Lease lease = workspace_.acquire(plan.workspaceBytes, submission);
+  const bool hasWorkspace = lease.buffer() != nullptr;
+  if (plan.workspaceBytes != 0 && !hasWorkspace) return false;
+  std::vector<cl_event> firstWaits;
+  if (lease.previousUse() != nullptr) {
+    firstWaits.assign(waitList.begin(), waitList.end());
+    firstWaits.push_back(lease.previousUse());
+    waitList = firstWaits;
+  }
+
+  cl::Event last;
+  bool written = false;
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    const bool isLast = i + 1 == kernels.size();
+    const bool needsEvent = !submission.inOrder || (isLast && (job.wantsEvent || hasWorkspace));
+    cl::Event event;
+    try {
+      kernels[i]->enqueue(submission.queue, plan.launches[i], {lease.buffer(), offsets()}, waitList,
+                          needsEvent ? &event() : nullptr);
+    } catch (const cl::Error&) {
+      if (!hasWorkspace) throw;
+      lease.discard();
+      // Some drivers allocate a buffer only when a launch first uses it.
+      if (written) throw;
+      return false;
+    }
+    written = written || writesUserMemory(plan.launches[i]);
+    last = std::move(event);
+    waitList = {&last(), submission.inOrder ? 0U : 1U};
+  }
+  lease.usedUntil(last, submission);
+  outcome.event = std::move(last);
+  return true;
+}
+
+}  // namespace kgen

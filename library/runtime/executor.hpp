@@ -1,0 +1,58 @@
+#pragma once
+
+#include "planning/planner.hpp"
+#include "runtime/kernel_cache.hpp"
+#include "runtime/workspace.hpp"
+
+namespace kgen {
+
+/// A call to run.
+struct Job {
+  std::function<void(Planner&)> describe;
+  PlanOptions options{};
+  std::span<const cl_long> offsets{};  ///< Of a listed batch: A's, B's and C's for each product.
+  bool wantsEvent = false;
+};
+
+struct Outcome {
+  cl::Event event;  ///< Covers all the work. It may be null unless the job wants it.
+  Plan plan;
+  Origin origin = Origin::memory;
+};
+
+/// Runs jobs on one context and device, from any thread. A strategy that does not build, launch or give the known
+/// answer is set aside, and the next best runs.
+class Executor {
+ public:
+  Executor(const cl::Context& context, const cl::Device& device, Device description, DiskCache disk);
+
+  Outcome run(const Job& job, const Submission& submission);
+
+  [[nodiscard]] const Device& device() const { return catalog_.device(); }
+  [[nodiscard]] std::int64_t workspaceBytes() const { return workspace_.bytesHeld(); }
+
+ private:
+  using Kernels = std::vector<CompiledKernel*>;
+
+  /// Returns nothing if a strategy had to be rejected.
+  std::optional<Kernels> prepare(Outcome& outcome, const PlanOptions& options);
+  void requireKnownAnswer(const Launch& launch, Origin& origin);
+  bool givesKnownAnswer(const KernelSpec& spec, Origin& origin);
+  /// Returns false, with the user's buffers untouched, if the plan could not have its workspace.
+  bool enqueue(Outcome& outcome, const Kernels& kernels, const Job& job, const Submission& submission);
+  cl::Buffer offsetsBuffer(std::span<const cl_long> offsets);
+
+  cl::Context context_;
+  cl::Device device_;
+  Catalog catalog_;
+  KernelCache kernels_;
+  WorkspacePool workspace_;
+
+  std::mutex mutex_;  ///< For the members below.
+  std::vector<Rejection> rejected_;
+  std::vector<KernelSpec> checked_;
+  std::vector<cl_long> lastOffsets_;
+  cl::Buffer lastOffsetsBuffer_;
+};
+
+}  // namespace kgen

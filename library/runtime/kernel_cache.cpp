@@ -1,0 +1,110 @@
+#include "runtime/kernel_cache.hpp"
+
+#include <xxhash.h>
+
+#include "kernels/generate.hpp"
+#include "runtime/device_query.hpp"
+
+namespace kgen {
+namespace {
+
+// Without -w, some drivers print a count of warnings.
+constexpr const char* buildOptions = "-cl-std=CL1.2 -w";
+
+/// The program was built for one device, so the other binaries of its context are empty.
+std::string binaryOf(const cl::Program& program) {
+  for (const auto& binary : program.getInfo<CL_PROGRAM_BINARIES>()) {
+    if (!binary.empty()) return {binary.begin(), binary.end()};
+  }
+  throw Error(CL_BUILD_PROGRAM_FAILURE, "the driver gives no program binary");
+}
+
+}  // namespace
+
+std::string retargetPtx(std::string ptx, std::string_view target) {
+  constexpr std::string_view directive = "\n.target ";
+  const std::size_t found = ptx.find(directive);
+  if (found == std::string::npos) throw Error(CL_BUILD_PROGRAM_FAILURE, "the program binary is not PTX");
+  const std::size_t begin = found + directive.size();
+  ptx.replace(begin, ptx.find_first_of(", \n", begin) - begin, target);
+  for (std::size_t at = 0; (at = ptx.find(hiddenPtxMarker, at)) != std::string::npos;) {
+    ptx.replace(at, hiddenPtxMarker.size(), hiddenPtxMarker.size(), ' ');
+  }
+  return ptx;
+}
+
+std::size_t KernelCache::SpecHash::operator()(const KernelSpec& spec) const {
+  static_assert(std::has_unique_object_representations_v<KernelSpec>);
+  return XXH3_64bits(&spec, sizeof spec);
+}
+
+KernelCache::KernelCache(cl::Context context, cl::Device device, const Device& description, DiskCache disk)
+    : context_(std::move(context)),
+      device_(std::move(device)),
+      description_(description),
+      disk_(std::move(disk)),
+      identity_(driverIdentity(device_) + buildOptions + '\n') {}
+
+std::optional<std::string> KernelCache::recall(std::string_view question) const {
+  return disk_.load(identity_ + std::string(question));
+}
+
+void KernelCache::remember(std::string_view question, std::string_view answer) const {
+  disk_.store(identity_ + std::string(question), answer);
+}
+
+CompiledKernel& KernelCache::get(const KernelSpec& spec, Origin& origin) {
+  std::unique_lock mapLock(mutex_);
+  Entry& entry = entries_[spec];
+  mapLock.unlock();
+  const std::lock_guard lock(entry.building);
+  if (!entry.kernel) entry.kernel = build(spec, origin);
+  return *entry.kernel;
+}
+
+cl::Program KernelCache::compiled(const cl::Program& program) const {
+  cl_device_id device = device_();
+  const cl_int status = clBuildProgram(program(), 1, &device, buildOptions, nullptr, nullptr);
+  if (status == CL_BUILD_PROGRAM_FAILURE) {
+    throw Error(status, "a kernel did not build:\n" + program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
+  }
+  check(status, "clBuildProgram");
+  return program;
+}
+
+cl::Program KernelCache::fromBinary(const std::string& binary) const {
+  return compiled(cl::Program(context_, {device_}, cl::Program::Binaries{{binary.begin(), binary.end()}}));
+}
+
+std::unique_ptr<CompiledKernel> KernelCache::build(const KernelSpec& spec, Origin& origin) const {
+  const Kernel kernel = generate(description_, spec);
+  const std::string source = sourceOf({&kernel, 1});
+  if (const std::optional<std::string> binary = recall(source)) {
+    try {
+      auto loaded = std::make_unique<CompiledKernel>(fromBinary(*binary), kernel);
+      origin = std::max(origin, Origin::disk);
+      return loaded;
+    } catch (const std::exception&) {
+      origin = Origin::compiler;  // The driver no longer takes the binary.
+    }
+  }
+  origin = Origin::compiler;
+  cl::Program program = compiled(cl::Program(context_, source));
+  if (!kernel.ptxTarget.empty()) program = fromBinary(retargetPtx(binaryOf(program), kernel.ptxTarget));
+  auto built = std::make_unique<CompiledKernel>(program, kernel);
+
+  // An idle launch shows that the kernel fits the device before a user's plan has begun. It also makes PoCL compile
+  // for the group size, so that the stored binary needs no compiler. Our own queue is never held up by user events.
+  const cl::CommandQueue queue(context_, device_);
+  cl::Event done;
+  built->enqueueIdle(queue(), spec, &done());
+  done.wait();
+  try {
+    if (disk_.isUsable()) remember(source, binaryOf(program));
+  } catch (const std::exception&) {
+    return built;  // A driver that gives no binary only costs the next process a build.
+  }
+  return built;
+}
+
+}  // namespace kgen

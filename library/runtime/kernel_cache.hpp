@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include "model/device.hpp"
+#include "runtime/compiled_kernel.hpp"
+#include "runtime/disk_cache.hpp"
+
+namespace kgen {
+
+/// Where a kernel came from, in order of cost.
+enum class Origin : std::uint8_t { memory, disk, compiler };
+
+/// The kernels of one context and device: from memory, else from disk, else generated and compiled.
+class KernelCache {
+ public:
+  KernelCache(cl::Context context, cl::Device device, const Device& description, DiskCache disk);
+
+  /// A kernel that has been built and launched. Raises `origin` to where it came from.
+  CompiledKernel& get(const KernelSpec& spec, Origin& origin);
+
+  /// A fact about this device and driver that a process has stored.
+  [[nodiscard]] std::optional<std::string> recall(std::string_view question) const;
+  void remember(std::string_view question, std::string_view answer) const;
+
+ private:
+  struct Entry {
+    std::mutex building;
+    std::unique_ptr<CompiledKernel> kernel;
+  };
+
+  struct SpecHash {
+    std::size_t operator()(const KernelSpec& spec) const;
+  };
+
+  std::unique_ptr<CompiledKernel> build(const KernelSpec& spec, Origin& origin) const;
+  [[nodiscard]] cl::Program compiled(const cl::Program& program) const;
+  [[nodiscard]] cl::Program fromBinary(const std::string& binary) const;
+
+  cl::Context context_;
+  cl::Device device_;
+  const Device& description_;
+  DiskCache disk_;
+  std::string identity_;
+  std::mutex mutex_;
+  std::unordered_map<KernelSpec, Entry, SpecHash> entries_;
+};
+
+/// Gives PTX another `.target` and reveals the lines that the first target would have rejected.
+std::string retargetPtx(std::string ptx, std::string_view target);
+
+}  // namespace kgen

@@ -1,0 +1,23 @@
+#include "runtime/opencl.hpp"
+
+#include "model/strategy.hpp"
+
+namespace kgen {
+
+Error currentError() {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return error;
+  } catch (const cl::Error& error) {
+    return {error.err(), std::string(error.what()) + " failed with status " + std::to_string(error.err())};
+  } catch (const StrategyError& error) {
+    return {CL_INVALID_VALUE, error.what()};
+  } catch (const std::bad_alloc&) {
+    return {CL_OUT_OF_HOST_MEMORY, "the host is out of memory"};
+  } catch (const std::exception& error) {
+    return {CL_OUT_OF_RESOURCES, error.what()};
+  }
+}
+
+}  // namespace kgen

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <CL/opencl.hpp>
+#include <span>
+#include <stdexcept>
+
+namespace kgen {
+
+/// A failure with the status that the C API returns for it.
+class Error : public std::runtime_error {
+ public:
+  Error(cl_int status, const std::string& reason) : std::runtime_error(reason), status_(status) {}
+
+  [[nodiscard]] cl_int status() const { return status_; }
+
+ private:
+  cl_int status_;
+};
+
+/// For the C calls of a warm call, where the C++ bindings would retain, release or query more than is needed.
+inline void check(cl_int status, const char* function) {
+  if (status != CL_SUCCESS) throw cl::Error(status, function);
+}
+
+/// The exception being handled, as an `Error`.
+Error currentError();
+
+/// Where a call's work goes, and what it waits for.
+struct Submission {
+  cl_command_queue queue = nullptr;
+  bool inOrder = true;
+  std::span<const cl_event> waitList{};
+};
+
+}  // namespace kgen

@@ -1,0 +1,75 @@
+#include "runtime/workspace.hpp"
+
+#include <algorithm>
+
+namespace kgen {
+
+WorkspacePool::Lease::~Lease() {
+  if (slab_ == nullptr) return;
+  const std::lock_guard lock(pool_->mutex_);
+  slab_->leased = false;
+}
+
+void WorkspacePool::Lease::usedUntil(const cl::Event& event, const Submission& submission) {
+  if (slab_ == nullptr) return;
+  slab_->lastUse = event;
+  slab_->lastQueue = submission.queue;
+  slab_->lastUseHadWaitList = !submission.waitList.empty();
+}
+
+void WorkspacePool::Lease::discard() {
+  const std::lock_guard lock(pool_->mutex_);
+  pool_->bytesHeld_ -= slab_->bytes;
+  pool_->slabs_.remove_if([&](const Slab& slab) { return &slab == slab_; });
+  slab_ = nullptr;
+}
+
+WorkspacePool::Lease WorkspacePool::acquire(std::int64_t bytes, const Submission& submission) {
+  if (bytes == 0) return {};
+  const auto isAvailable = [&](Slab& slab) {
+    if (slab.leased) return false;
+    if (slab.lastUse() == nullptr) return true;
+    const auto status = slab.lastUse.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+    if (status == CL_COMPLETE) slab.lastUse = cl::Event();
+    // Work that was terminated may leave earlier launches running, and would fail whatever waited for it.
+    if (status <= CL_COMPLETE) return status == CL_COMPLETE;
+    // Waiting for the last use must add no dependency on a user's event, which might in turn depend on this call.
+    return (slab.lastQueue == submission.queue && (submission.inOrder || !slab.lastUseHadWaitList)) ||
+           std::ranges::count(submission.waitList, slab.lastUse()) != 0;
+  };
+  const auto isTerminated = [](const Slab& slab) {
+    return !slab.leased && slab.lastUse() != nullptr && slab.lastUse.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() < 0;
+  };
+
+  const std::lock_guard lock(mutex_);
+  for (Slab& slab : slabs_) {
+    if (slab.bytes >= bytes && isAvailable(slab)) {
+      slab.leased = true;
+      return {*this, slab};
+    }
+  }
+  // A buffer that is too small gives way to one at least twice its size, so those that the driver still holds for
+  // work in flight add up to less than the new one.
+  std::int64_t size = bytes;
+  slabs_.remove_if([&](Slab& slab) {
+    const bool outgrown = slab.bytes < bytes && isAvailable(slab);
+    if (!outgrown && !isTerminated(slab)) return false;
+    if (outgrown && slab.lastUse() != nullptr) size = std::max(size, std::min(2 * slab.bytes, cap_));
+    bytesHeld_ -= slab.bytes;
+    return true;
+  });
+  if (bytesHeld_ + size > capsInPool * cap_) return {};
+  cl_int status = CL_SUCCESS;
+  cl::Buffer buffer(clCreateBuffer(context_(), CL_MEM_READ_WRITE, static_cast<std::size_t>(size), nullptr, &status));
+  if (status != CL_SUCCESS) return {};
+  slabs_.push_back({std::move(buffer), size, true});
+  bytesHeld_ += size;
+  return {*this, slabs_.back()};
+}
+
+std::int64_t WorkspacePool::bytesHeld() const {
+  const std::lock_guard lock(mutex_);
+  return bytesHeld_;
+}
+
+}  // namespace kgen

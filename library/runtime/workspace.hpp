@@ -1,0 +1,62 @@
+#pragma once
+
+#include <list>
+#include <mutex>
+
+#include "runtime/opencl.hpp"
+
+namespace kgen {
+
+/// Buffers that calls borrow for the launches of one plan. The host never waits for one.
+class WorkspacePool {
+  struct Slab {
+    cl::Buffer buffer;
+    std::int64_t bytes = 0;
+    bool leased = false;
+    cl::Event lastUse{};
+    cl_command_queue lastQueue = nullptr;
+    bool lastUseHadWaitList = false;
+  };
+
+ public:
+  /// The pool holds at most this many times the cap of one call.
+  static constexpr int capsInPool = 4;
+
+  /// The sole right to enqueue work on a buffer. That work must wait for `previousUse`.
+  class Lease {
+   public:
+    Lease() = default;
+    Lease(WorkspacePool& pool, Slab& slab) : pool_(&pool), slab_(&slab) {}
+    Lease(const Lease&) = delete;
+    Lease& operator=(const Lease&) = delete;
+    ~Lease();
+
+    [[nodiscard]] cl_mem buffer() const { return slab_ == nullptr ? nullptr : slab_->buffer(); }
+    [[nodiscard]] cl_event previousUse() const { return slab_ == nullptr ? nullptr : slab_->lastUse(); }
+    /// Records the event after which the buffer is free again.
+    void usedUntil(const cl::Event& event, const Submission& submission);
+    /// Takes the buffer out of the pool, for when no event tells of the end of its use.
+    void discard();
+
+   private:
+    WorkspacePool* pool_ = nullptr;
+    Slab* slab_ = nullptr;
+  };
+
+  WorkspacePool(cl::Context context, std::int64_t cap) : context_(std::move(context)), cap_(cap) {}
+
+  /// The lease is empty if `bytes` is zero, if the pool is full of work that this call must not wait for, or if the
+  /// device has no memory.
+  Lease acquire(std::int64_t bytes, const Submission& submission);
+
+  [[nodiscard]] std::int64_t bytesHeld() const;
+
+ private:
+  cl::Context context_;
+  std::int64_t cap_;
+  mutable std::mutex mutex_;
+  std::list<Slab> slabs_;
+  std::int64_t bytesHeld_ = 0;
+};
+
+}  // namespace kgen

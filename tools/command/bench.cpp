@@ -1,0 +1,154 @@
+#include <clBLAS-ext.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <nlohmann/json.hpp>
+
+#include "command/commands.hpp"
+#include "command/timing.hpp"
+#include "harness/calls.hpp"
+#include "harness/contender.hpp"
+#include "harness/reference.hpp"
+#include "runtime/device_query.hpp"
+
+namespace kgen {
+namespace {
+
+constexpr std::size_t checkedElements = 1024;
+constexpr int leastRounds = 3;
+// A turn is long enough that waking a library's threads does not decide a short call's time.
+constexpr double turnSeconds = 0.01;
+
+struct Entry {
+  std::string name;
+  bool ours;
+  std::unique_ptr<Contender> contender;
+  std::vector<double> seconds{};
+  double error = 0;
+  std::string failure{};
+};
+
+void showProgress(const std::string& text) {
+  if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "\r\x1b[K{}", text);
+}
+
+std::vector<Entry> enterContenders(const BenchOptions& options, const HostProblem& problem, const Compute& compute) {
+  std::vector<Entry> entries;
+  entries.push_back({"kgen", true, kgenContender(problem, compute)});
+  for (const std::string& strategy : options.strategies)
+    entries.push_back({strategy, true, kgenContender(problem, compute, strategy)});
+  const Device device = queryDevice(compute.device);
+  const auto enter = [&](const char* name, bool byDefault, const auto& make) {
+    if (options.peers.empty() ? !byDefault : std::ranges::count(options.peers, name) == 0) return;
+    if (std::unique_ptr<Contender> contender = make()) entries.push_back({name, false, std::move(contender)});
+  };
+  enter("openblas", device.cpu, [&] { return openblasContender(problem); });
+  enter("cublas", device.computeCapability != 0, [&] { return cublasContender(problem); });
+  enter("clblast", true, [&] { return clblastContender(problem, compute); });
+  return entries;
+}
+
+/// The first call compiles, so it is checked and not timed.
+void checkFirstCall(Entry& entry, const HostProblem& problem) {
+  try {
+    entry.contender->run();
+    entry.error = measureAccuracy(problem, entry.contender->result(), checkedElements).worst;
+    if (entry.error > 1) entry.failure = fmt::format("wrong result: the error is {:.3g} times its bound", entry.error);
+  } catch (const std::exception&) {
+    entry.failure = currentError().what();
+  }
+}
+
+/// The contenders take turns, so that all meet the same noise. A slow one sits out once it has had its time.
+void timeInTurns(std::vector<Entry>& entries, double seconds, const std::string& title) {
+  std::vector<double> spent(entries.size());
+  for (int round = 0; round < leastRounds || spent.front() < seconds; ++round) {
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      Entry& entry = entries[i];
+      if (!entry.failure.empty()) spent[i] = seconds;
+      if (!entry.failure.empty() || spent[i] > 3 * std::max(seconds, spent.front())) continue;
+      showProgress(fmt::format("{}: round {}, {}", title, round + 1, entry.name));
+      for (const double end = spent[i] + turnSeconds; spent[i] < end; spent[i] += entry.seconds.back()) {
+        entry.seconds.push_back(secondsOf([&] { entry.contender->run(); }));
+      }
+    }
+  }
+}
+
+nlohmann::ordered_json report(const Level3Call& call, const std::vector<Entry>& entries) {
+  nlohmann::ordered_json results = nlohmann::ordered_json::array();
+  for (const Entry& entry : entries) {
+    nlohmann::ordered_json& result = results.emplace_back(nlohmann::ordered_json{{"name", entry.name}});
+    if (!entry.failure.empty()) {
+      result["failure"] = entry.failure;
+      continue;
+    }
+    const double seconds = median(entry.seconds);
+    result.update({{"seconds", seconds},
+                   {"gflops", flopsOf(call) / seconds / 1e9},
+                   {"calls", entry.seconds.size()},
+                   {"error", entry.error}});
+    if (entries.front().failure.empty()) result["ratio"] = seconds / median(entries.front().seconds);
+  }
+  return {{"case", describe(call)},
+          {"routine", routineName(call)},
+          {"m", call.m},
+          {"n", call.n},
+          {"k", call.k},
+          {"batch", call.batch},
+          {"results", results}};
+}
+
+void printRows(const nlohmann::ordered_json& record) {
+  std::string title = record["case"];
+  for (const auto& result : record["results"]) {
+    const std::string name = result["name"];
+    if (result.contains("failure")) {
+      fmt::print("{:<40} {:<10} {}\n", title, name, result["failure"].get<std::string>());
+    } else {
+      fmt::print("{:<40} {:<10} {:>12.1f} {:>10.1f} {:>7}\n", title, name, 1e6 * result["seconds"].get<double>(),
+                 result["gflops"].get<double>(),
+                 name == "kgen" ? "checked" : fmt::format("{:.2f}x", result.value("ratio", 0.0)));
+    }
+    title.clear();
+  }
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+int bench(const BenchOptions& options) {
+  const std::vector<Level3Call> calls = callsOf(options);
+  for (const std::string& strategy : options.strategies) parseStrategy(strategy);
+  const Compute compute(findDevice(options.device));
+  if (options.fma) clblasSetArithmetic(clblasArithmeticFma);
+  const std::string deviceName = compute.device.getInfo<CL_DEVICE_NAME>();
+  if (!options.json) {
+    fmt::print("{}\n{:<40} {:<10} {:>12} {:>10} {:>7}\n", deviceName, "case", "library", "us", "GFLOP/s", "our lead");
+  }
+  nlohmann::ordered_json records = nlohmann::ordered_json::array();
+  bool allRight = true;
+  for (const Level3Call& call : calls) {
+    const std::string title = fmt::format("[{}/{}] {}", records.size() + 1, calls.size(), describe(call));
+    showProgress(title);
+    const HostProblem problem(call, HostProblem::Purpose::timing);
+    std::vector<Entry> entries = enterContenders(options, problem, compute);
+    for (Entry& entry : entries) {
+      showProgress(fmt::format("{}: first call, {}", title, entry.name));
+      checkFirstCall(entry, problem);
+      allRight = allRight && (!entry.ours || entry.failure.empty());
+    }
+    timeInTurns(entries, options.seconds, title);
+    showProgress("");
+    records.push_back(report(call, entries));
+    if (!options.json) printRows(records.back());
+  }
+  if (options.json) {
+    const nlohmann::ordered_json all{
+        {"device", deviceName}, {"driver", compute.device.getInfo<CL_DRIVER_VERSION>()}, {"cases", records}};
+    fmt::print("{}\n", all.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+  }
+  return allRight ? 0 : 1;
+}
+
+}  // namespace kgen

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "planning/level3.hpp"
+
+namespace kgen {
+
+/// The options that say which calls a command is about: every routine, in every variant, at every size.
+struct CallOptions {
+  std::vector<std::string> routines;
+  std::vector<std::string> variants;
+  std::vector<std::string> sizes;
+  std::size_t m = 0;
+  std::size_t n = 0;
+  std::size_t k = 0;
+  std::string layout = "col";
+  std::size_t batch = 0;
+  bool listed = false;
+  std::size_t padding = 0;
+  double beta = 0;
+  bool fma = false;
+  std::string device;
+};
+
+/// Throws if the options name no valid call.
+std::vector<Level3Call> callsOf(const CallOptions& options);
+
+struct DumpOptions : CallOptions {
+  std::string profile;
+  std::string strategy;
+};
+
+struct BenchOptions : CallOptions {
+  std::vector<std::string> strategies;
+  std::vector<std::string> peers;
+  double seconds = 1;
+  bool json = false;
+};
+
+// Each returns the exit code.
+int listDevices();
+int dump(const DumpOptions& options);
+int bench(const BenchOptions& options);
+int latency(const std::string& device);
+
+}  // namespace kgen

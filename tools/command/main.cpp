@@ -1,0 +1,88 @@
+#include <CLI/CLI.hpp>
+
+#include "command/commands.hpp"
+#include "runtime/opencl.hpp"
+
+namespace {
+
+CLI::Option* addDeviceOption(CLI::App& command, std::string& device) {
+  return command
+      .add_option("-d,--device", device,
+                  "A number from `kgen devices`, cpu, gpu, or part of a name (default: the fastest)")
+      ->envname("KGEN_DEVICE");
+}
+
+void addCallOptions(CLI::App& command, kgen::CallOptions& options) {
+  const CLI::Range side(std::size_t{1}, std::size_t{1} << 31U);
+  options.sizes = {"1024"};
+  command
+      .add_option("routine", options.routines,
+                  "Such as sgemm, zherk, dtrsm; hgemm and bgemm (16-bit), hsgemm and bsgemm (float out)")
+      ->required();
+  command.add_option("-s,--size", options.sizes, "Sizes, each N or MxNxK (default: 1024)");
+  command.add_option("-m", options.m, "M, in place of the size's")->check(side);
+  command.add_option("-n", options.n, "N, in place of the size's")->check(side);
+  command.add_option("-k", options.k, "K, in place of the size's")->check(side);
+  command.add_option("-t,--trans,--variant", options.variants,
+                     "Letters for the side, triangle, transposes and diagonal: NT for gemm, LU for symm, UN for syrk, "
+                     "LUNN for trsm; or all");
+  command.add_option("--layout", options.layout, "Column-major (default) or row-major")
+      ->check(CLI::IsMember({"col", "row"}));
+  CLI::Option* batch =
+      command.add_option("--batch", options.batch, "Products in a strided batch")->check(CLI::Range(1, 1 << 24));
+  command.add_flag("--list", options.listed, "Give the batch as lists of offsets")->needs(batch);
+  command.add_option("--pad", options.padding, "Add this to each leading dimension")->check(CLI::Range(0, 1 << 24));
+  command.add_option("--beta", options.beta, "Beta (default: 0)")->check(CLI::Range(-1.0, 1.0));
+  command.add_flag("--fma", options.fma, "Use no matrix engine");
+  addDeviceOption(command, options.device);
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Shows and measures kgenBLAS's kernels.", "kgen");
+  app.require_subcommand(1);
+  app.footer(
+      "Examples:\n  kgen dump sgemm -m 1024 -n 1024 -k 1024 --profile h100\n"
+      "  kgen bench sgemm dgemm --size 1024 2047 --trans all");
+  const CLI::App* devices = app.add_subcommand("devices", "List the OpenCL devices and the profiles");
+
+  kgen::DumpOptions dumpOptions;
+  CLI::App* dump = app.add_subcommand("dump", "Print the kernels that a call would run, as one OpenCL C file");
+  addCallOptions(*dump, dumpOptions);
+  dump->add_option("-p,--profile", dumpOptions.profile,
+                   "A device profile from `kgen devices`, in place of a real device");
+  dump->add_option("--strategy", dumpOptions.strategy, "A strategy, such as local,g64x64,i4x4,k16,v4");
+
+  kgen::BenchOptions benchOptions;
+  CLI::App* bench = app.add_subcommand("bench", "Check and time calls through the C API, beside other libraries");
+  addCallOptions(*bench, benchOptions);
+  bench->add_option("--strategy", benchOptions.strategies, "Strategies to time beside the library's choice");
+  bench->add_option("--peers", benchOptions.peers, "Libraries to time (default: those installed that suit the device)")
+      ->check(CLI::IsMember({"openblas", "cublas", "clblast", "none"}));
+  bench->add_option("--seconds", benchOptions.seconds, "Time for each case and library (default: 1)")
+      ->check(CLI::Range(0.0, 3600.0));
+  bench->add_flag("--json", benchOptions.json, "Print JSON");
+
+  std::string device;
+  addDeviceOption(*app.add_subcommand("latency", "Time the first SGEMM call, and the host's share of a warm one"),
+                  device);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  if (devices->parsed()) return kgen::listDevices();
+  if (dump->parsed()) return kgen::dump(dumpOptions);
+  return bench->parsed() ? kgen::bench(benchOptions) : kgen::latency(device);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const std::exception&) {
+    std::fprintf(stderr, "kgen: %s\n", kgen::currentError().what());
+    return 1;
+  }
+}
