@@ -151,7 +151,10 @@ void KgenContext::preamble(const std::string& text) {
   if (std::find(pieces.begin(), pieces.end(), text) == pieces.end()) pieces.push_back(text);
 }
 
-Kernel KgenContext::assemble(std::string_view name, const std::vector<Expr>& groupCounts) {
+Kernel KgenContext::finish(std::string_view name, int groupItems, std::string_view groups,
+                           std::function<Range(const Sizes&)> groupCounts) {
+  kernel_.groupItems = groupItems;
+  kernel_.groupCounts = std::move(groupCounts);
   const auto order = [](const Parameter& p) { return std::tuple(p.field >= Field::buffer, p.role, p.field); };
   std::sort(parameters_.begin(), parameters_.end(),
             [&](const Declared& a, const Declared& b) { return order(a.parameter) < order(b.parameter); });
@@ -168,10 +171,10 @@ Kernel KgenContext::assemble(std::string_view name, const std::vector<Expr>& gro
           : fmt::format("// Build:    in the compiled PTX, set .target to {} and uncomment the marked lines\n",
                         kernel_.ptxTarget);
   kernel_.definition = fmt::format(
-      "// Problem:  {}\n// Strategy: {}\n// Groups:   ({}) of {} work-items\n{}"
+      "// Problem:  {}\n// Strategy: {}\n// Launch:   groups of {}x1x1, {}\n{}"
       "kernel __attribute__((reqd_work_group_size({}, 1, 1))) void {}({}) {{\n{}}}\n",
-      describeProblem(spec_), toString(spec_.strategy), commaList(groupCounts), kernel_.groupItems, note,
-      kernel_.groupItems, kernel_.name, arguments, function_.text);
+      describeProblem(spec_), toString(spec_.strategy), groupItems, groups, note, kernel_.groupItems, kernel_.name,
+      arguments, function_.text);
   return std::move(kernel_);
 }
 

@@ -61,14 +61,9 @@ class KgenContext {
   void preamble(const std::string& text);
   void retargetPtx(std::string target) { kernel_.ptxTarget = std::move(target); }
 
-  /// Ends the kernel. `groupCounts` maps `SizesOf<T>` to three counts; it runs on `Expr` for the kernel's
-  /// heading and on integers for each launch, so the two cannot disagree.
-  Kernel finish(std::string_view name, int groupItems, const auto& groupCounts) {
-    kernel_.groupItems = groupItems;
-    kernel_.groupCounts = groupCounts;
-    const std::array<Expr, 3> counts = groupCounts(SizesOf<Expr>{Expr("m"), Expr("n"), Expr("k"), Expr("batch")});
-    return assemble(name, {counts.begin(), counts.end()});
-  }
+  /// Ends the kernel. `groups` says in words what `groupCounts` counts.
+  Kernel finish(std::string_view name, int groupItems, std::string_view groups,
+                std::function<Range(const Sizes&)> groupCounts);
 
  private:
   struct Function {
@@ -85,7 +80,6 @@ class KgenContext {
   std::string uniqueName(std::string_view stem);
   Expr parameter(Parameter parameter, std::string_view type, const std::string& name);
   void indented(const Body& body);
-  Kernel assemble(std::string_view name, const std::vector<Expr>& groupCounts);
 
   const Device& device_;
   KernelSpec spec_;

@@ -36,12 +36,14 @@ KernelSpec canonical(KernelSpec spec) {
   reduce(spec.a, strategy.packsA());
   reduce(spec.b, strategy.packsB());
   if (packing) spec.c = {spec.c.type};
+  // Reading 16 bits as a bfloat16 and storing them again keeps them as they are, whatever they mean.
+  if (packing && strategy.usesRing() && isNarrow(spec.a.type)) spec.a.type = spec.b.type = spec.c.type = Type::bf16;
   if (strategy.walks()) spec.c.aligned = false;
   return spec;
 }
 
 std::int64_t scratchBytes(const Device& device, const KernelSpec& spec, const Sizes& sizes) {
-  if (spec.strategy.staging == Staging::tensor) return ringGroups(sizes, spec, device.units) * 2 * tensorMapBytes;
+  if (spec.strategy.staging == Staging::tensor) return tileGroups(sizes, spec, device.units) * 2 * tensorMapBytes;
   return isSliced(spec.a.type, spec.strategy) ? tileCount(sizes, spec.strategy.group) * bytesOf(Type::word) : 0;
 }
 

@@ -32,9 +32,7 @@ class RingMatmul {
     } else {
       forEachTile([&](const Corner& corner, const Interval& range) { loadAndMultiplyTogether(corner, range); });
     }
-    return ctx.finish("matmul", groupItems, [spec = ctx.spec(), units = ctx.device().units](const auto& sizes) {
-      return std::array{ringGroups(sizes, spec, units), decltype(sizes.m){1}, sizes.batch};
-    });
+    return finishByTiles(ctx, groupItems);
   }
 
  private:
@@ -78,14 +76,14 @@ class RingMatmul {
       ctx.ifThen(equal(item, 0), [&] { ctx.assign(tileFlag(ctx, corner, strategy.group), flagged); });
       ctx.jumpIf(flagged, "continue");
     }
-    LaneMap rowMap = instruction.sumRows;
-    rowMap.run /= parts;
     const Expr warpCol = teamCol + item % instruction.lanes / instruction.warpLanes * warpCols;
-    const Axis rows = laneAxis(rowMap, item, corner.row + teamRow / parts, strategy.item.rows);
     const Axis cols = laneAxis(instruction.sumCols, item, corner.col + warpCol, warpCols);
     int next = 0;
-    const Tile elements(computedAs(type), {rows.count, cols.count}, 1,
+    const Tile elements(computedAs(type), {sum.rows() / parts, sum.cols()}, 1,
                         [&](int /*row*/, int col) { return sum.scalar(next++ % sum.rows(), col); });
+    const View& c = ctx.spec().c;
+    const int run = c.aligned && isNarrow(type) ? alignedBytes / bytesOf(c.type) : 1;
+    const Axis rows = lengthenRuns(ctx, elements, item, run).shifted(corner.row + teamRow / parts);
     update(ctx, bindOperand(ctx, Role::c), rows, cols, elements, ctx.scalar(Field::alpha), ctx.scalar(Field::beta));
   }
 
@@ -103,13 +101,10 @@ class RingMatmul {
       const Expr slot = slotOf(k);
       const Tile partial = sliced ? zeroSums("partial") : sum;
       for (const SlicePair pair : slicePairs(sliced)) {
-        for (int run = 0; run < realDepth / packedRun(Engine::mma); ++run) {
+        for (int depth = 0; depth < realDepth; depth += instruction.depth) {
           ctx.block("", [&] {
-            const Tile a = readFragments("a", ring.pointer(slot, 0), strategy.group.rows * parts, pair.ofA, run,
-                                         teamRow, itemRows);
-            const Tile b =
-                readFragments("b", ring.pointer(slot, 1), strategy.group.cols, pair.ofB, run, teamCol, warpCols);
-            engineMultiplyAdd(ctx, partial, a, b);
+            const Tile a = ring.readFragments(slot, 0, pair.ofA, {teamRow, itemRows}, depth, item);
+            engineMultiplyAdd(ctx, partial, a, ring.readFragments(slot, 1, pair.ofB, {teamCol, warpCols}, depth, item));
           });
         }
       }
@@ -117,21 +112,6 @@ class RingMatmul {
     };
     ctx.forRange("k0", range.begin - lead, range.end, strategy.depth, pass, 1);
     storeTile(corner, sum);
-  }
-
-  /// Any order of K will do if both operands use it, so a lane takes its registers as one vector.
-  Tile readFragments(std::string_view name, const Expr& tile, int tileOuter, int slice, int run, const Expr& origin,
-                     int outer) {
-    const int runWords = packedRun(Engine::mma) / instruction.valuesPerRegister();
-    const int runs = realDepth / packedRun(Engine::mma);
-    const Matrix words{{.type = Type::word, .rowMajor = true, .aligned = true},
-                       "local",
-                       tile + (slice * runs + run) * tileOuter * runWords,
-                       runWords};
-    LaneMap depthMap = instruction.operandDepth;
-    depthMap.run = runWords / depthMap.modulus;
-    return read(ctx, name, words, laneAxis(instruction.operandOuter, item, origin, outer),
-                laneAxis(depthMap, item, 0, runWords), depthMap.run);
   }
 
   /// wgmma: one warp only loads, and runs ahead of the teams that multiply.

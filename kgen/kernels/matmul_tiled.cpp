@@ -82,9 +82,7 @@ class TiledMatmul {
       update(ctx, c, place.sumRows.shifted(corner.row), place.sumCols.shifted(corner.col), sum,
              ctx.scalar(Field::alpha), ctx.scalar(Field::beta));
     });
-    return ctx.finish("matmul", resources.groupItems, [tile = strategy.group](const auto& sizes) {
-      return std::array{tileCount(sizes, tile), decltype(sizes.m){1}, sizes.batch};
-    });
+    return finishByTiles(ctx, resources.groupItems);
   }
 
  private:
@@ -118,26 +116,68 @@ class TiledMatmul {
     const StagedOperand stagedA(ctx, a, corner.row, strategy.group.rows, item, pool, 0);
     const StagedOperand stagedB(ctx, b, corner.col, strategy.group.cols, item, pool, stagedA.poolEnd());
     const int step = strategy.groupDepth();
-    const Expr buffer = ctx.variable("int", "buffer", 0);
-    ctx.comment("Each pass fetches the next tiles while it multiplies those in local memory.");
-    const auto pass = [&](const Expr& k) {
-      const Expr more = ctx.integer("more", k + step < range.end);
-      const Tile nextA = stagedA.fetch("nextA", k + step, more);
-      const Tile nextB = stagedB.fetch("nextB", k + step, more);
-      ctx.ifThen(k >= range.begin, [&] {
-        const auto multiplyAt = [&](const Expr& depth) {
-          const Tile tileA = stagedA.read("a", buffer, place.outerA, place.depth.shifted(depth));
-          multiply(sum, tileA, stagedB.read("b", buffer, place.outerB, place.depth.shifted(depth)));
-        };
-        ctx.forRange("depth", 0, strategy.depth, place.depthPerMultiply, multiplyAt,
-                     ctx.device().cpu ? 1 : KgenContext::unrollFully);
-      });
-      ctx.assign(buffer, 1 - buffer);
-      stagedA.store(buffer, nextA);
-      stagedB.store(buffer, nextB);
+    const int multiplies = strategy.depth / place.depthPerMultiply;
+    const int ahead = strategy.buffers() - 1;
+    const Expr reading = ctx.variable("int", "reading", 0);
+    const Expr writing = ctx.variable("int", "writing", ahead);
+
+    // An engine's copies go straight to local memory, a piece beside each multiply. Portable ones wait in registers.
+    std::vector<Tile> fetched;
+    const auto startCopy = [&](const Expr& buffer, const Expr& k, int piece, int pieces) {
+      if (onEngine) {
+        stagedA.startCopy(buffer, k, piece, pieces);
+        stagedB.startCopy(buffer, k, piece, pieces);
+      } else if (piece == 0) {
+        fetched = {stagedA.fetch("fetchedA", k), stagedB.fetch("fetchedB", k)};
+      }
+    };
+    const auto endCopy = [&](const Expr& buffer) {
+      if (onEngine) return inlinePtx(ctx, "cp.async.commit_group;");
+      stagedA.store(buffer, fetched[0]);
+      stagedB.store(buffer, fetched[1]);
+    };
+    const auto awaitOldestCopy = [&] {
+      if (onEngine) inlinePtx(ctx, "cp.async.wait_group " + std::to_string(ahead - 1) + ';');
       ctx.barrier();
     };
-    ctx.forRange("k0", range.begin - step, range.end, step, pass, 1);
+    const auto readOperands = [&](int index) {
+      const Axis depth = place.depth.shifted(index * place.depthPerMultiply);
+      const std::string suffix = std::to_string(index) + '_';
+      return std::array{stagedA.read("a" + suffix, reading, place.outerA, depth),
+                        stagedB.read("b" + suffix, reading, place.outerB, depth)};
+    };
+
+    ctx.forRange(
+        "buffer", 0, ahead, 1,
+        [&](const Expr& buffer) {
+          startCopy(buffer, range.begin + buffer * step, 0, 1);
+          endCopy(buffer);
+        },
+        1);
+    awaitOldestCopy();
+    const auto [firstA, firstB] = readOperands(0);
+    const std::array carried{firstA.copied(ctx, "firstA"), firstB.copied(ctx, "firstB")};
+    ctx.comment("Each multiply's operands are read during the one before, even across the barrier.");
+    const auto pass = [&](const Expr& k) {
+      std::array current = carried;
+      for (int index = 0; index < multiplies; ++index) {
+        startCopy(writing, k + ahead * step, index, multiplies);
+        if (index == multiplies - 1) {
+          endCopy(writing);
+          awaitOldestCopy();
+          ctx.assign(writing, reading);
+          ctx.assign(reading, choose(equal(reading, ahead), 0, reading + 1));
+        }
+        const std::array next = readOperands((index + 1) % multiplies);
+        multiply(sum, current[0], current[1]);
+        current = next;
+      }
+      carried[0].assign(ctx, current[0]);
+      carried[1].assign(ctx, current[1]);
+    };
+    ctx.forRange("k0", range.begin, range.end, step, pass, 1);
+    if (onEngine) inlinePtx(ctx, "cp.async.wait_all;");
+    if (strategy.split > 1) ctx.barrier();  // The merge reuses the buffers.
   }
 
   // The initialisers emit the kernel's first lines, in this order.

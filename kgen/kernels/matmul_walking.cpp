@@ -126,9 +126,9 @@ Kernel walkingMatmul(KgenContext& ctx) {
       });
     });
   });
-  return ctx.finish("matmul", 1, [strategy, units = ctx.device().units](const auto& size) {
-    return walkingGroups(size, strategy, units);
-  });
+  return ctx.finish(
+      "matmul", 1, "in any grid, which divides C evenly",
+      [strategy, units = ctx.device().units](const Sizes& size) { return walkingGroups(size, strategy, units); });
 }
 
 }  // namespace kgen

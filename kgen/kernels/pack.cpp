@@ -106,7 +106,7 @@ void packForRing(KgenContext& ctx, Role operand, const Expr& origin) {
       const Expr to = block + (k / layout.run * rows + outer * layout.outerParts + part) * layout.run + k % layout.run;
       const Expr values = tile.transposed().column(0, part, ringChunkScalars);
       if (layout.slices == 1) {
-        panels.memory.store(ctx, to, ringChunkScalars, values);
+        storeUpperHalves(ctx, to, values);
       } else {
         storeSlices(ctx, to, rows * layout.depthLimit * layout.depthParts, values);
       }
@@ -127,10 +127,11 @@ Kernel pack(KgenContext& ctx) {
       outerB == 0 || groupId(1) < groupsA,
       [&] { packOperand(ctx, Role::a, ctx.integer("origin", groupId(1) * outerA)); },
       [&] { packOperand(ctx, Role::b, ctx.integer("origin", (groupId(1) - groupsA) * outerB)); });
-  return ctx.finish("pack", layoutA.ring ? ringPackItems : 1, [=](const auto& sizes) {
-    auto outerGroups = ceilDiv(sizes.m, outerA);
-    if (outerB != 0) outerGroups = outerGroups + ceilDiv(sizes.n, outerB);
-    return std::array{ceilDiv(sizes.k, layoutA.blockDepth(sizes.k)), outerGroups, sizes.batch};
+  const std::string groups = fmt::format("one for each block of K and each {} rows of A", outerA) +
+                             (outerB == 0 ? "" : fmt::format(", then each {} columns of B", outerB));
+  return ctx.finish("pack", layoutA.ring ? ringPackItems : 1, groups, [=](const Sizes& sizes) {
+    const std::int64_t outerGroups = ceilDiv(sizes.m, outerA) + (outerB == 0 ? 0 : ceilDiv(sizes.n, outerB));
+    return Range{ceilDiv(sizes.k, layoutA.blockDepth(sizes.k)), outerGroups, sizes.batch};
   });
 }
 

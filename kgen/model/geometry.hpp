@@ -13,23 +13,25 @@ Integer tileCount(const SizesOf<Integer>& sizes, Extent tile) {
 }
 
 /// Walking groups divide C evenly into blocks no larger than the group tile, in a number that the cores can share.
-template <class Integer>
-std::array<Integer, 3> walkingGroups(const SizesOf<Integer>& sizes, const Strategy& strategy, int units) {
-  const Integer wanted = ceilDiv(Integer{units}, sizes.batch);
-  const Integer colTiles = ceilDiv(sizes.n, strategy.item.cols);
-  const Integer blockRows = ceilDiv(sizes.m, strategy.group.rows);
-  const Integer blocks = roundUp(blockRows * ceilDiv(sizes.n, strategy.group.cols), wanted);
-  const Integer cols = minOf(ceilDiv(blocks, blockRows), colTiles);
-  const Integer rows = minOf(ceilDiv(roundUp(blockRows * cols, wanted), cols), ceilDiv(sizes.m, strategy.item.rows));
+inline Range walkingGroups(const Sizes& sizes, const Strategy& strategy, int units) {
+  const std::int64_t wanted = ceilDiv(units, sizes.batch);
+  const std::int64_t blockRows = ceilDiv(sizes.m, strategy.group.rows);
+  const std::int64_t blocks = roundUp(blockRows * ceilDiv(sizes.n, strategy.group.cols), wanted);
+  const std::int64_t cols = minOf(ceilDiv(blocks, blockRows), ceilDiv(sizes.n, strategy.item.cols));
+  const std::int64_t rows =
+      minOf(ceilDiv(roundUp(blockRows * cols, wanted), cols), ceilDiv(sizes.m, strategy.item.rows));
   return {rows, cols, sizes.batch};
 }
 
 /// A `wgmma` group stays resident and loads its next tile while it stores the last, if all tiles take equally long.
-template <class Integer>
-Integer ringGroups(const SizesOf<Integer>& sizes, const KernelSpec& spec, int units) {
-  const Integer tiles = tileCount(sizes, spec.strategy.group);
-  const bool even = !spec.a.isTriangular() && !spec.b.isTriangular() && spec.c.isGeneral();
-  return spec.strategy.engine == Engine::wgmma && even ? minOf(tiles, units) : tiles;
+inline bool isPersistent(const KernelSpec& spec) {
+  return spec.strategy.engine == Engine::wgmma && !spec.a.isTriangular() && !spec.b.isTriangular() &&
+         spec.c.isGeneral();
+}
+
+inline std::int64_t tileGroups(const Sizes& sizes, const KernelSpec& spec, int units) {
+  const std::int64_t tiles = tileCount(sizes, spec.strategy.group);
+  return isPersistent(spec) ? minOf(tiles, units) : tiles;
 }
 
 }  // namespace kgen

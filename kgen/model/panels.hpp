@@ -15,7 +15,7 @@ struct PanelLayout {
       : ring(spec.strategy.usesRing()),
         scalar(ring ? engineInput(spec.a.type) : realOf(computedAs(spec.a.type))),
         slices(isSliced(spec.a.type, spec.strategy) ? floatSlices : 1),
-        run(ring ? packedRun(spec.strategy.engine) : 1),
+        run(ring ? 8 : 1),
         depthParts(partsOf(spec.a.type)),
         outerParts(operand == Role::a ? depthParts : 1),
         depthLimit(isNarrow(spec.c.type) && !ring ? static_cast<int>(largestSize) : spec.strategy.depth) {

@@ -47,7 +47,8 @@ int stagingBytes(Type type, const Strategy& strategy) {
     if (strategy.engine == Engine::fma) return columnMajor;
     return std::max(columnMajor, stagedLeadingDimension(type, strategy, outer, true) * outer);
   };
-  return 2 * (elements(strategy.group.rows) + elements(strategy.group.cols)) * bytesOf(computedAs(type));
+  return strategy.buffers() * (elements(strategy.group.rows) + elements(strategy.group.cols)) *
+         bytesOf(computedAs(type));
 }
 
 void validateEngine(const Device& device, Type type, const Strategy& strategy) {
@@ -59,18 +60,19 @@ void validateEngine(const Device& device, Type type, const Strategy& strategy) {
   const int parts = strategy.usesRing() ? partsOf(type) : 1;
   const int rows = strategy.item.rows * parts;
   const int depth = strategy.depth * parts;
-  require(rows % instruction.shape.rows == 0 && strategy.item.cols % instruction.shape.cols == 0,
-          "the item tile must be a multiple of the instruction's {}x{}", instruction.shape.rows / parts,
-          instruction.shape.cols);
-  const int depthUnit = std::max(instruction.depth, strategy.usesRing() ? packedRun(strategy.engine) : 1);
-  require(depth % depthUnit == 0, "the K step must be a multiple of {}", depthUnit / parts);
+  // ldmatrix reads two instructions' rows at once.
+  const int rowUnit = strategy.usesRing() && strategy.engine == Engine::mma ? 16 : instruction.shape.rows;
+  require(rows % rowUnit == 0 && strategy.item.cols % instruction.shape.cols == 0,
+          "the item tile must be a multiple of {}x{}", rowUnit / parts, instruction.shape.cols);
+  require(depth % instruction.depth == 0, "the K step must be a multiple of {}", instruction.depth / parts);
+  require(strategy.stages >= 2 && strategy.stages <= 16, "a matrix engine needs 2 to 16 buffers (r)");
   if (isDouble(type)) {
     require(strategy.staging == Staging::local, "the fp64 engine needs local staging");
     return;
   }
   require(strategy.staging == Staging::panel || strategy.staging == Staging::tensor,
           "a 16-bit engine needs panel or tensor staging");
-  require(strategy.stages >= 2 && strategy.stages <= 16, "the ring needs 2 to 16 slots (r)");
+
   if (strategy.engine == Engine::wgmma) {
     require(rows <= 256 && strategy.item.cols == instruction.shape.cols,
             "a wgmma item tile has at most {} rows and exactly {} columns", 256 / parts, instruction.shape.cols);
@@ -92,7 +94,7 @@ void validateShape(Type type, const Strategy& strategy) {
   require(std::has_single_bit(static_cast<unsigned>(strategy.vector)) && strategy.vector * partsOf(type) <= mostLanes,
           "the vector length must be a power of two up to {}", mostLanes / partsOf(type));
   require(rows % strategy.vector == 0, "the vector length {} must divide the item's {} rows", strategy.vector, rows);
-  require(strategy.usesRing() || strategy.stages == 0, "only a matrix engine's ring has slots (r)");
+  require(strategy.engine != Engine::fma || strategy.stages == 0, "only a matrix engine takes a number of buffers (r)");
   if (strategy.walks()) {
     require(strategy.staging != Staging::tensor, "tensor staging needs wgmma");
     require(strategy.split == 1, "a walking item cannot divide K among a subgroup");

@@ -33,7 +33,4 @@ inline constexpr int tensorBoxWidth = 64;
 
 inline constexpr int tensorMapBytes = 128;
 
-/// The 16-bit values of K that lie together in a row of a packed tile.
-constexpr int packedRun(Engine engine) { return engine == Engine::wgmma ? 8 : 32; }
-
 }  // namespace kgen

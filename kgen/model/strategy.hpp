@@ -42,7 +42,7 @@ struct Strategy {
   int split = 1;
   Staging staging = Staging::direct;
   Engine engine = Engine::fma;
-  std::int16_t stages = 0;  ///< Slots in the ring.
+  std::int16_t stages = 0;  ///< A matrix engine's buffers in local memory.
 
   bool operator==(const Strategy&) const = default;
 
@@ -53,6 +53,7 @@ struct Strategy {
   [[nodiscard]] bool usesRing() const { return !isTiled() && engine != Engine::fma; }
   [[nodiscard]] Extent subgroupGrid() const { return {group.rows / item.rows, group.cols / item.cols}; }
   [[nodiscard]] int subgroups() const { return subgroupGrid().rows * subgroupGrid().cols; }
+  [[nodiscard]] int buffers() const { return stages == 0 ? 2 : stages; }
   [[nodiscard]] int groupDepth() const { return depth * split; }
 };
 

@@ -5,14 +5,6 @@
 namespace kgen {
 namespace {
 
-std::string constraintList(const std::vector<PtxOperand>& operands) {
-  std::vector<Expr> items;
-  items.reserve(operands.size());
-  for (const auto& [constraint, value] : operands)
-    items.emplace_back(fmt::format("\"{}\"({})", constraint, value.str()));
-  return commaList(items);
-}
-
 /// What one lane holds of one instruction.
 struct Fragment {
   explicit Fragment(const Instruction& instruction)
@@ -34,30 +26,12 @@ void appendSums(std::vector<PtxOperand>& operands, const Tile& sum, Extent fragm
 
 }  // namespace
 
-void inlinePtx(KgenContext& ctx, std::string_view text, const std::vector<PtxOperand>& outputs,
-               const std::vector<PtxOperand>& inputs, bool pure) {
-  ctx.line(fmt::format("__asm__ volatile(\"{}\" : {} : {}{});", text, constraintList(outputs), constraintList(inputs),
-                       pure ? "" : " : \"memory\""));
-}
-
-void hopperPtx(KgenContext& ctx, std::string_view text, const std::vector<PtxOperand>& outputs,
-               const std::vector<PtxOperand>& inputs) {
-  ctx.retargetPtx("sm_90a");
-  inlinePtx(ctx, fmt::format("{}{}", hiddenPtxMarker, text), outputs, inputs);
-}
-
 const Instruction& instructionOf(const KgenContext& ctx) {
   return ctx.device().findEngine(ctx.spec().strategy.engine, ctx.spec().a.type)->instruction;
 }
 
 Axis laneAxis(const LaneMap& map, const Expr& lane, const Expr& origin, int extent) {
   return {origin + lane / map.divisor % map.modulus * map.run, extent / map.modulus, map.run, map.period()};
-}
-
-std::string operandList(std::size_t first, std::size_t count) {
-  std::string text;
-  for (std::size_t i = 0; i < count; ++i) text += fmt::format("{}%{}", i == 0 ? "" : ", ", first + i);
-  return '{' + text + '}';
 }
 
 std::vector<PtxOperand> sumOperands(const Instruction& instruction, const Tile& sum) {
@@ -99,6 +73,34 @@ void engineMultiplyAdd(KgenContext& ctx, const Tile& sum, const Tile& a, const T
       }
     }
   }
+}
+
+Axis lengthenRuns(KgenContext& ctx, const Tile& sum, const Expr& lane, int run) {
+  const int sharers = instructionOf(ctx).sumRows.modulus;
+  const int parts = partsOf(sum.type());
+  const int firstRun = instructionOf(ctx).sumRows.run / parts;
+  const Tile scalars = sum.interleaved();
+  int reached = firstRun;
+  for (int bit = 1; reached < run && sum.rows() % (2 * reached) == 0; bit *= 2, reached *= 2) {
+    // Of two neighbouring runs, the lower lane of a pair ends with both lanes' first, the upper with their second.
+    const Expr upper = ctx.integer("upper", lane & bit);
+    const int length = reached * parts;
+    forEachVector({scalars.rows(), scalars.cols()}, 2 * length, [&](int row, int col) {
+      for (int i = row; i < row + length; ++i) {
+        const Expr first = scalars.scalar(i, col);
+        const Expr second = scalars.scalar(i + length, col);
+        ctx.block("", [&] {
+          const Expr traded = ctx.variable("float", "traded", choose(upper, first, second));
+          inlinePtx(ctx, fmt::format("shfl.sync.bfly.b32 %0, %0, {}, 31, -1;", bit), {{"+f", traded}}, {}, true);
+          ctx.assign(first, choose(upper, traded, first));
+          ctx.assign(second, choose(upper, second, traded));
+        });
+      }
+    });
+  }
+  const int traded = reached / firstRun;
+  const Expr offset = lane % traded * (sharers * firstRun) + lane % sharers / traded * reached;
+  return {ctx.integer("laneRow", offset), sum.rows(), reached, sharers * reached};
 }
 
 }  // namespace kgen

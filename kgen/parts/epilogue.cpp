@@ -27,7 +27,8 @@ struct Update {
 
   /// Updates `count` columns from `first` on. All their loads come before their stores, so the loads overlap.
   void columns(int first, int count, bool withOld) const {
-    const int length = std::gcd(rows.run, widestAccess(ctx.device(), type));
+    const int length =
+        std::gcd(rows.run, std::max(widestAccess(ctx.device(), type), alignedBytes / bytesOf(c.view.type)));
     const Axis part{cols.at(first), count, cols.run, cols.stride};
     const Tile old = withOld ? read(ctx, "old", c, rows, part, length) : sum;
     const Tile result(type, {rows.count, count}, length * partsOf(type), [&](int row, int col) {

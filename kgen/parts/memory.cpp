@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "emitter/ptx.hpp"
+
 namespace kgen {
 namespace {
 
@@ -27,6 +29,24 @@ Expr roundToBfloat(KgenContext& ctx, const Expr& value, int lanes) {
   return call(ctx.helper("ushort" + n, "roundToBfloat" + n, fmt::format("float{} x", n), body), {value});
 }
 
+/// Rounds floats to 16 bits, two to a word, with the instruction that comes with NVIDIA's engines.
+Expr convertPairs(KgenContext& ctx, Type type, const Expr& value, int lanes) {
+  const std::string words = "uint" + suffixOf(lanes / 2);
+  const auto body = [&] {
+    const auto lane = [](int index) { return PtxOperand{"f", Expr(fmt::format("x.s{:x}", index))}; };
+    std::vector<Expr> pairs;
+    for (int i = 0; i < lanes; i += 2) {
+      pairs.push_back(ctx.variable("uint", fmt::format("pair{}", i / 2), 0));
+      inlinePtx(ctx, fmt::format("cvt.rn.{}x2.f32 %0, %1, %2;", nameOf(type)), {{"=r", pairs.back()}},
+                {lane(i + 1), lane(i)}, true);
+    }
+    ctx.line(fmt::format("return ({})({});", words, commaList(pairs)));
+  };
+  return call(
+      ctx.helper(words, fmt::format("convert{}_{}", lanes, nameOf(type)), fmt::format("float{} x", lanes), body),
+      {value});
+}
+
 }  // namespace
 
 std::string Memory::pointerType() const { return fmt::format("{} {}*", space, traitsOf(type).scalar); }
@@ -43,10 +63,12 @@ Expr Memory::load(const Expr& address, int lanes) const {
 void Memory::store(KgenContext& ctx, const Expr& address, int lanes, const Expr& value) const {
   const std::string n = suffixOf(lanes);
   const bool whole = lanes == 1 || castsToVector(*this, lanes);
-  if (type == Type::f16) {
-    const std::string function = (whole && lanes > 1 ? "vstorea_half" : "vstore_half") + n + "_rte";
-    return ctx.statement(call(function, {value, 0, address}));
+  if (isNarrow(type) && whole && lanes > 1 && ctx.spec().strategy.engine != Engine::fma) {
+    const std::string words = "uint" + suffixOf(lanes / 2);
+    return ctx.assign(dereference(cast(fmt::format("{} {}*", space, words), address)),
+                      convertPairs(ctx, type, value, lanes));
   }
+  if (type == Type::f16) return ctx.statement(call("vstore_half" + n + "_rte", {value, 0, address}));
   const Expr stored = type == Type::bf16 ? roundToBfloat(ctx, value, lanes) : value;
   if (whole) return ctx.assign(asVector(*this, address, lanes), stored);
   ctx.statement(call("vstore" + n, {stored, 0, address}));

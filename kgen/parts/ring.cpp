@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "parts/engine.hpp"
+#include "emitter/ptx.hpp"
 
 namespace kgen {
 namespace {
@@ -25,7 +25,7 @@ Ring::Ring(KgenContext& ctx)
       slotBytes_(bytesOfA_ + ringOperandBytes(ctx.spec().a.type, strategy_, 1)) {
   const int poolBytes = estimateResources(ctx.device(), ctx.spec().a.type, strategy_).localBytes;
   pointer_ = ctx.array("local uint", "pool", poolBytes / wordBytes, ringAlignment);
-  address_ = ctx.constant("uint", "ring", cast("uint", cast("size_t", pointer_)));
+  address_ = ctx.constant("uint", "ring", sharedAddress(pointer_));
   if (strategy_.staging != Staging::panel) return;
   panels_.emplace_back(ctx, Role::a, "const global");
   panels_.emplace_back(ctx, Role::b, "const global");
@@ -33,16 +33,38 @@ Ring::Ring(KgenContext& ctx)
 
 Expr Ring::address(const Expr& slot, int side) const { return address_ + slot * slotBytes_ + side * bytesOfA_; }
 
-Expr Ring::pointer(const Expr& slot, int side) const {
-  return pointer_ + slot * (slotBytes_ / wordBytes) + side * bytesOfA_ / wordBytes;
+Expr Ring::packedOffset(int side, int slice, const Expr& outer, const Expr& k) const {
+  const PanelLayout& layout = panels(side).layout;
+  return (k / layout.run * (layout.outer * layout.outerParts) + outer) * (layout.run * scalarBytes) +
+         slice * bytes(side) / layout.slices;
+}
+
+Tile Ring::readFragments(const Expr& slot, int side, int slice, const Axis& outer, int k, const Expr& lane) const {
+  // ldmatrix reads four blocks of 8 rows by 8 values, whose rows eight lanes each point at. The order of the blocks
+  // puts the registers of one instruction's operand side by side.
+  const Expr secondRows = lane / (side == 0 ? 16 : 8) % 2;
+  const Expr secondRun = lane / (side == 0 ? 8 : 16) % 2;
+  const Expr first =
+      ctx_.constant("uint", "from",
+                    address(slot, side) + packedOffset(side, slice, outer.origin + secondRows * 8 + lane % 8, 0) +
+                        secondRun * packedOffset(side, 0, 0, 8));
+  const Tile words = Tile::zeros(ctx_, side == 0 ? "a" : "b", Type::word, {outer.count / 8, 2}, 1);
+  for (int row = 0; row < words.rows(); row += 2) {
+    std::vector<PtxOperand> registers;
+    forEachVector({2, 2}, 1, [&](int fast, int slow) {
+      registers.push_back({"=r", side == 0 ? words.scalar(row + slow, fast) : words.scalar(row + fast, slow)});
+    });
+    inlinePtx(ctx_, "ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];", registers,
+              {{"r", first + packedOffset(side, 0, 8 * row, k)}}, true);
+  }
+  return words;
 }
 
 void Ring::copyShare(const Expr& slot, const Corner& corner, const Expr& k, const Expr& item, int items) const {
   for (const int side : {0, 1}) {
-    const Panels& panels = side == 0 ? panels_.front() : panels_.back();
     const int chunkScalars = alignedBytes / scalarBytes;
-    const Expr from = ctx_.constant(panels.memory.pointerType(), "from",
-                                    panels.block(side == 0 ? corner.row : corner.col, k) + item * chunkScalars);
+    const Expr from = ctx_.constant(panels(side).memory.pointerType(), "from",
+                                    panels(side).block(side == 0 ? corner.row : corner.col, k) + item * chunkScalars);
     const Expr to = ctx_.constant("uint", "to", address(slot, side) + item * alignedBytes);
     const int chunks = bytes(side) / alignedBytes;
     for (int first = 0; first < chunks; first += items) {
@@ -159,7 +181,7 @@ void Ring::fill(const Expr& slot, const Expr& phase, const Corner& corner, const
       copyTensor(slot, side, outer, k);
       continue;
     }
-    const Expr from = (side == 0 ? panels_.front() : panels_.back()).block(outer, k);
+    const Expr from = panels(side).block(outer, k);
     inlinePtx(ctx_,
               fmt::format("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], {}, [%2];",
                           bytes(side)),
@@ -176,11 +198,10 @@ Expr Ring::descriptor(const Expr& slot, int side, int slice, const Expr& outer, 
     return cast("ulong", ((address(slot, side) + offset) & 0x3ffff) >> 4) | Expr(fmt::format("{:#x}ul", fields));
   };
   if (!panels_.empty()) {
-    const PanelLayout& layout = (side == 0 ? panels_.front() : panels_.back()).layout;
-    const int rowBytes = layout.run * scalarBytes;
-    const int runBytes = layout.outer * layout.outerParts * rowBytes;
-    return describe(outer * rowBytes + (slice * bytes(side) / layout.slices + k / layout.run * runBytes), runBytes,
-                    8 * rowBytes, false);
+    const auto bytesTo = [&](int row, int depth) {
+      return static_cast<int>(packedOffset(side, 0, row, depth).addend());
+    };
+    return describe(packedOffset(side, slice, outer, k), bytesTo(0, 8), bytesTo(8, 0), false);
   }
   if (viewOf(ctx_, side).rowMajor)
     return describe(outer * swizzleRowBytes + k * scalarBytes, 16, 8 * swizzleRowBytes, true);

@@ -12,13 +12,12 @@ class Ring {
  public:
   explicit Ring(KgenContext& ctx);
 
-  [[nodiscard]] Expr address(const Expr& slot, int side) const;
-  /// The same place as a pointer to words.
-  [[nodiscard]] Expr pointer(const Expr& slot, int side) const;
-  [[nodiscard]] int bytes(int side) const { return side == 0 ? bytesOfA_ : slotBytes_ - bytesOfA_; }
-
   /// Every item starts its share of the copy of one step's panels, with `cp.async`.
   void copyShare(const Expr& slot, const Corner& corner, const Expr& k, const Expr& item, int items) const;
+
+  /// A lane's operands for `mma.sync`: 16 values of K, from `k` on, for some rows (or columns).
+  [[nodiscard]] Tile readFragments(const Expr& slot, int side, int slice, const Axis& outer, int k,
+                                   const Expr& lane) const;
 
   // With bulk copies, each slot has a barrier that says it is full and one that says it is empty again.
   void initialiseBarriers(const Expr& item, int consumerWarps) const;
@@ -34,6 +33,11 @@ class Ring {
   [[nodiscard]] Expr descriptor(const Expr& slot, int side, int slice, const Expr& outer, int k) const;
 
  private:
+  [[nodiscard]] Expr address(const Expr& slot, int side) const;
+  [[nodiscard]] int bytes(int side) const { return side == 0 ? bytesOfA_ : slotBytes_ - bytesOfA_; }
+  [[nodiscard]] const Panels& panels(int side) const { return side == 0 ? panels_.front() : panels_.back(); }
+  /// Bytes from the start of a packed tile to the run that holds this row (or column) and K.
+  [[nodiscard]] Expr packedOffset(int side, int slice, const Expr& outer, const Expr& k) const;
   [[nodiscard]] Expr fullBarrier(const Expr& slot) const;
   [[nodiscard]] Expr emptyBarrier(const Expr& slot) const;
   void await(const Expr& barrier, const Expr& phase) const;

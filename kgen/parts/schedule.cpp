@@ -26,6 +26,16 @@ Corner groupCorner(KgenContext& ctx, const Expr& index) {
           ctx.integer("groupCol", (byColumns ? first : second) * tile.cols)};
 }
 
+Kernel finishByTiles(KgenContext& ctx, int groupItems) {
+  const int units = ctx.device().units;
+  const std::string groups = isPersistent(ctx.spec())
+                                 ? "up to " + std::to_string(units) + ", which take the tiles of C in turn"
+                                 : "one for each tile of C";
+  return ctx.finish("matmul", groupItems, groups, [spec = ctx.spec(), units](const Sizes& sizes) {
+    return Range{tileGroups(sizes, spec, units), 1, sizes.batch};
+  });
+}
+
 Expr isOutsideOutput(KgenContext& ctx, const Corner& corner, Extent tile) {
   const View& c = ctx.spec().c;
   if (c.isGeneral()) return 0;

@@ -20,6 +20,9 @@ struct Interval {
 /// the longest K come first.
 Corner groupCorner(KgenContext& ctx, const Expr& index);
 
+/// Ends a matmul whose groups take tiles by `groupCorner`.
+Kernel finishByTiles(KgenContext& ctx, int groupItems);
+
 /// Whether the tile lies wholly in the triangle of C that is not stored.
 Expr isOutsideOutput(KgenContext& ctx, const Corner& corner, Extent tile);
 

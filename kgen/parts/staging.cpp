@@ -1,7 +1,11 @@
 #include "parts/staging.hpp"
 
-#include <numeric>
+#include <fmt/format.h>
 
+#include <numeric>
+#include <utility>
+
+#include "emitter/ptx.hpp"
 #include "model/resources.hpp"
 
 namespace kgen {
@@ -20,7 +24,8 @@ StagedOperand::StagedOperand(KgenContext& ctx, Matrix source, Expr origin, int o
     : ctx_(ctx),
       source_(std::move(source)),
       origin_(std::move(origin)),
-      widest_(widestAccess(ctx.device(), source_.view.type)) {
+      widest_(widestAccess(ctx.device(), source_.view.type)),
+      conjugate_(std::exchange(source_.view.conjugate, false)) {
   const Strategy& strategy = ctx.spec().strategy;
   const Type type = computedAs(source_.view.type);
   const int depth = strategy.groupDepth();
@@ -32,7 +37,7 @@ StagedOperand::StagedOperand(KgenContext& ctx, Matrix source, Expr origin, int o
   const bool aligned = std::gcd(ld, poolBegin) * bytesOf(type) % alignedBytes == 0;
   first_ = {{.type = type, .rowMajor = rowMajor, .aligned = aligned}, "local", pool + poolBegin * partsOf(type), ld};
   bufferElements_ = ld * (rowMajor ? outer : depth);
-  poolEnd_ = poolBegin + 2 * bufferElements_;
+  poolEnd_ = poolBegin + strategy.buffers() * bufferElements_;
 
   const int items = estimateResources(ctx.device(), type, strategy).groupItems;
   const int contiguous = alongDepth ? depth : outer;
@@ -54,8 +59,52 @@ Matrix StagedOperand::staged(const Expr& buffer) const {
   return matrix;
 }
 
-Tile StagedOperand::fetch(std::string_view name, const Expr& k, const Expr& wanted) const {
-  return load(ctx_, name, source_, outer_.shifted(origin_), depth_.shifted(k), widest_, wanted && copies_);
+Tile StagedOperand::fetch(std::string_view name, const Expr& k) const {
+  return load(ctx_, name, source_, outer_.shifted(origin_), depth_.shifted(k), widest_, copies_);
+}
+
+void StagedOperand::startCopy(const Expr& buffer, const Expr& k, int piece, int pieces) const {
+  // From here on, rows are the contiguous axis of both the operand and the buffer.
+  const bool flip = source_.view.rowMajor;
+  const Matrix from = flip ? source_.transposed() : source_;
+  const Matrix to = flip ? staged(buffer).transposed() : staged(buffer);
+  const Axis& rows = flip ? depth_ : outer_;
+  const Axis& allCols = flip ? outer_ : depth_;
+  const int firstCol = allCols.count * piece / pieces;
+  const Axis cols{allCols.at(firstCol), allCols.count * (piece + 1) / pieces - firstCol};
+  if (cols.count == 0) return;
+  const Axis fromRows = rows.shifted(flip ? k : origin_);
+  const Axis fromCols = cols.shifted(flip ? origin_ : k);
+
+  const auto copyAsync = [&] {
+    const int elementBytes = bytesOf(from.view.type);
+    const int runBytes = rows.run * elementBytes;
+    const int copyBytes = from.view.aligned ? runBytes : bytesOf(Type::f64);
+    const Expr source = ctx_.constant("const global double*", "from", from.address(fromRows.origin, fromCols.origin));
+    const Expr target = ctx_.constant("uint", "to", sharedAddress(to.address(rows.origin, cols.origin)));
+    forEachVector({rows.count, cols.count}, rows.run, [&](int row, int col) {
+      // The copy reads only the bytes that are in bounds, and fills the rest with zeros.
+      const Expr left = maxOf(minOf(from.rows - fromRows.at(row), rows.run), 0);
+      const Expr valid = choose(fromCols.at(col) < from.cols, left * (elementBytes * copyBytes / runBytes), 0);
+      for (int byte = 0; byte < runBytes; byte += copyBytes) {
+        inlinePtx(
+            ctx_,
+            fmt::format("cp.async.{}.shared.global [%0], [%1], {}, %2;", copyBytes == alignedBytes ? "cg" : "ca",
+                        copyBytes),
+            {},
+            {{"r", target + (to.ld * col + rows.offset(row)) * elementBytes + byte},
+             {"l", source + (from.ld * col + rows.offset(row)) * partsOf(from.view.type) + byte / bytesOf(Type::f64)},
+             {"r", valid}},
+            true);
+      }
+    });
+  };
+  const auto copyThroughRegisters = [&] {
+    write(ctx_, to, rows, cols, load(ctx_, "v", from, fromRows, fromCols, widest_), widest_);
+  };
+  ctx_.ifThen(copies_, [&] {
+    ctx_.ifThen(from.view.isGeneral() || from.isPlain(regionOf(fromRows, fromCols)), copyAsync, copyThroughRegisters);
+  });
 }
 
 void StagedOperand::store(const Expr& buffer, const Tile& share) const {
@@ -63,7 +112,8 @@ void StagedOperand::store(const Expr& buffer, const Tile& share) const {
 }
 
 Tile StagedOperand::read(std::string_view name, const Expr& buffer, const Axis& outer, const Axis& depth) const {
-  return kgen::read(ctx_, name, staged(buffer), outer, depth, widest_);
+  const Tile tile = kgen::read(ctx_, name, staged(buffer), outer, depth, widest_);
+  return conjugate_ ? tile.conjugated() : tile;
 }
 
 }  // namespace kgen

@@ -4,7 +4,7 @@
 
 namespace kgen {
 
-/// One operand's way through two buffers in local memory. The group's items share each copy so that neighbouring
+/// One operand's way through buffers in local memory. The group's items share each copy so that neighbouring
 /// items read neighbouring addresses.
 class StagedOperand {
  public:
@@ -14,9 +14,12 @@ class StagedOperand {
 
   [[nodiscard]] int poolEnd() const { return poolEnd_; }
 
-  /// Loads this item's share of the tile at `k` into registers.
-  [[nodiscard]] Tile fetch(std::string_view name, const Expr& k, const Expr& wanted) const;
+  /// Loads this item's share of the tile at `k` into registers, for `store`.
+  [[nodiscard]] Tile fetch(std::string_view name, const Expr& k) const;
   void store(const Expr& buffer, const Tile& share) const;
+  /// Starts one of `pieces` parts of that copy with `cp.async`, which needs no registers.
+  void startCopy(const Expr& buffer, const Expr& k, int piece, int pieces) const;
+
   [[nodiscard]] Tile read(std::string_view name, const Expr& buffer, const Axis& outer, const Axis& depth) const;
 
  private:
@@ -25,10 +28,11 @@ class StagedOperand {
   KgenContext& ctx_;
   Matrix source_;
   Expr origin_;
+  int widest_;
+  bool conjugate_;  ///< Applied as the staged tile is read.
   Matrix first_{{}, "local", 0, 0};
   int bufferElements_ = 0;
   int poolEnd_ = 0;
-  int widest_;
   Expr copies_ = 1;  ///< Whether this item has a share.
   Axis outer_{0};
   Axis depth_{0};

@@ -68,6 +68,18 @@ Tile Tile::zeros(KgenContext& ctx, std::string_view name, Type type, Extent exte
           }};
 }
 
+Tile Tile::copied(KgenContext& ctx, std::string_view name) const {
+  int count = 0;
+  return {
+      type_, extent_, [&](int row, int col, int part) {
+        return Lane{ctx.variable(registerType(type_, 1), fmt::format("{}{}", name, count++), scalar(row, col, part))};
+      }};
+}
+
+void Tile::assign(KgenContext& ctx, const Tile& value) const {
+  for (std::size_t i = 0; i < lanes_.size(); ++i) ctx.assign(lanes_[i].vector, join(type_, {&value.lanes_.at(i), 1}));
+}
+
 const Lane& Tile::lane(int row, int col, int part) const {
   const int index = (col * rows() + row) * partsOf(type_) + part;
   return lanes_.at(static_cast<std::size_t>(index));

@@ -43,6 +43,11 @@ class Tile {
   /// Declares the vectors as variables, all zero.
   static Tile zeros(KgenContext& ctx, std::string_view name, Type type, Extent extent, int width);
 
+  /// Declares a variable for each scalar, for a value that passes from one turn of a loop to the next.
+  [[nodiscard]] Tile copied(KgenContext& ctx, std::string_view name) const;
+  /// Sets the variables of a `copied` tile.
+  void assign(KgenContext& ctx, const Tile& value) const;
+
   [[nodiscard]] Type type() const { return type_; }
   [[nodiscard]] int rows() const { return extent_.rows; }
   [[nodiscard]] int cols() const { return extent_.cols; }

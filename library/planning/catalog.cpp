@@ -62,11 +62,17 @@ Strategies portableStrategies(const Device& device, Type type) {
 Strategies engineStrategies(Type type) {
   const int parts = partsOf(type);
   if (isDouble(type)) {
-    const auto fp64 = [&](Extent group, Extent item) {
-      return Strategy{
-          {group.rows / parts, group.cols}, {item.rows / parts, item.cols}, 16, 1, 1, Staging::local, Engine::mma};
+    const auto fp64 = [&](Extent group, Extent item, int depth) {
+      return Strategy{{group.rows / parts, group.cols},
+                      {item.rows / parts, item.cols},
+                      depth,
+                      1,
+                      1,
+                      Staging::local,
+                      Engine::mma,
+                      3};
     };
-    return {fp64({128, 128}, {64, 32}), fp64({64, 64}, {32, 32}), fp64({32, 32}, {16, 16})};
+    return {fp64({128, 128}, {64, 32}, 32 / parts), fp64({64, 64}, {32, 32}, 16), fp64({32, 32}, {16, 16}, 16)};
   }
   const auto ring = [&](Staging staging, Engine engine, Extent group, Extent item, int depth, std::int16_t stages) {
     return Strategy{

@@ -16,8 +16,8 @@ namespace {
 
 constexpr std::size_t checkedElements = 1024;
 constexpr int leastRounds = 3;
-// A turn is long enough that waking a library's threads does not decide a short call's time.
-constexpr double turnSeconds = 0.01;
+// A turn lasts long enough that a library runs with its own threads awake and at the clock that its own power allows.
+constexpr int turns = 5;
 
 struct Entry {
   std::string name;
@@ -68,7 +68,7 @@ void timeInTurns(std::vector<Entry>& entries, double seconds, const std::string&
       if (!entry.failure.empty()) spent[i] = seconds;
       if (!entry.failure.empty() || spent[i] > 3 * std::max(seconds, spent.front())) continue;
       showProgress(fmt::format("{}: round {}, {}", title, round + 1, entry.name));
-      for (const double end = spent[i] + turnSeconds; spent[i] < end; spent[i] += entry.seconds.back()) {
+      for (const double end = spent[i] + seconds / turns; spent[i] <= end; spent[i] += entry.seconds.back()) {
         entry.seconds.push_back(secondsOf([&] { entry.contender->run(); }));
       }
     }
