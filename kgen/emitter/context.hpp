@@ -15,6 +15,8 @@ std::string registerType(Type type, int lanes);
 /// The OpenCL C type of one element in registers.
 inline std::string elementType(Type type) { return registerType(type, partsOf(type)); }
 
+inline Expr oneOf(Type type) { return cast(elementType(type), isComplex(type) ? Expr("1, 0") : 1); }
+
 /// Writes one kernel and its helpers as indented OpenCL C 1.2.
 class KgenContext {
  public:

@@ -14,12 +14,18 @@ Kernel generate(const Device& device, const KernelSpec& spec) {
   }
   KgenContext ctx(device, spec);
   if (spec.generator == Generator::pack) return pack(ctx);
+  if (spec.generator == Generator::solve) return solve(ctx);
+  if (spec.generator == Generator::copy) return copy(ctx);
   if (strategy.isTiled()) return tiledMatmul(ctx);
   return strategy.walks() ? walkingMatmul(ctx) : ringMatmul(ctx);
 }
 
 KernelSpec canonical(KernelSpec spec) {
   const Strategy& strategy = spec.strategy;
+  if (spec.generator == Generator::solve || spec.generator == Generator::copy) {
+    spec.a.aligned = spec.b.aligned = spec.c.aligned = false;
+    return spec;
+  }
   const bool packing = spec.generator == Generator::pack;
   const auto reduce = [&](View& view, bool packed) {
     // The kernel that does not read the operand itself needs at most its triangle, to clip K.

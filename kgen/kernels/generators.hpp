@@ -16,4 +16,11 @@ Kernel ringMatmul(KgenContext& ctx);
 /// Packs the operands that the strategy reads from panels, in one launch.
 Kernel pack(KgenContext& ctx);
 
+/// Replaces C with the X for which X * transpose(B) = alpha * C. B is triangular, and has no more rows than the
+/// group tile has columns. The K step of a tiled strategy is the item's columns.
+Kernel solve(KgenContext& ctx);
+
+/// Copies A to C, both column-major.
+Kernel copy(KgenContext& ctx);
+
 }  // namespace kgen

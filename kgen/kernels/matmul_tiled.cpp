@@ -86,12 +86,6 @@ class TiledMatmul {
   }
 
  private:
-  Expr declarePool() {
-    if (resources.localBytes == 0) return 0;
-    const std::string scalar = "local " + registerType(type, 1);
-    return ctx.array(scalar, "pool", resources.localBytes / bytesOf(realOf(type)), alignedBytes);
-  }
-
   Corner claimTile() {
     Corner tile = groupCorner(ctx, groupId(0));
     ctx.jumpIf(isOutsideOutput(ctx, tile, strategy.group), "return");
@@ -186,7 +180,7 @@ class TiledMatmul {
   const Type type = computedAs(ctx.spec().a.type);
   const bool onEngine = strategy.engine != Engine::fma;
   const Resources resources = estimateResources(ctx.device(), type, strategy);
-  const Expr pool = declarePool();
+  const Expr pool = declarePool(ctx, resources.localBytes);
   const Corner corner = claimTile();
   const Matrix a = bindOperand(ctx, Role::a);
   const Matrix b = bindOperand(ctx, Role::b);

@@ -118,20 +118,23 @@ void packForRing(KgenContext& ctx, Role operand, const Expr& origin) {
 }  // namespace
 
 Kernel pack(KgenContext& ctx) {
-  const PanelLayout layoutA(ctx.spec(), Role::a);
-  const int outerA = groupOuter(layoutA);
-  const int outerB = ctx.spec().strategy.packsB() ? groupOuter(PanelLayout(ctx.spec(), Role::b)) : 0;
-  const auto packOperand = layoutA.ring ? packForRing : packForWalker;
-  const Expr groupsA = ctx.integer("groupsA", ceilDiv(ctx.sizes().m, outerA));
+  const Strategy& strategy = ctx.spec().strategy;
+  const PanelLayout layout(ctx.spec(), Role::a);
+  const int outerA = groupOuter(layout);
+  const int outerB = groupOuter(PanelLayout(ctx.spec(), Role::b));
+  const auto packOperand = layout.ring ? packForRing : packForWalker;
+  const Expr groupsA = ctx.integer("groupsA", strategy.packsA() ? ceilDiv(ctx.sizes().m, outerA) : 0);
   ctx.ifThen(
-      outerB == 0 || groupId(1) < groupsA,
+      !strategy.packsB() || (strategy.packsA() && groupId(1) < groupsA),
       [&] { packOperand(ctx, Role::a, ctx.integer("origin", groupId(1) * outerA)); },
       [&] { packOperand(ctx, Role::b, ctx.integer("origin", (groupId(1) - groupsA) * outerB)); });
-  const std::string groups = fmt::format("one for each block of K and each {} rows of A", outerA) +
-                             (outerB == 0 ? "" : fmt::format(", then each {} columns of B", outerB));
-  return ctx.finish("pack", layoutA.ring ? ringPackItems : 1, groups, [=](const Sizes& sizes) {
-    const std::int64_t outerGroups = ceilDiv(sizes.m, outerA) + (outerB == 0 ? 0 : ceilDiv(sizes.n, outerB));
-    return Range{ceilDiv(sizes.k, layoutA.blockDepth(sizes.k)), outerGroups, sizes.batch};
+  std::string groups = "one for each block of K";
+  if (strategy.packsA()) groups += fmt::format(", each {} rows of A", outerA);
+  if (strategy.packsB()) groups += fmt::format(", each {} columns of B", outerB);
+  return ctx.finish("pack", layout.ring ? ringPackItems : 1, groups, [=](const Sizes& sizes) {
+    const std::int64_t outerGroups =
+        (strategy.packsA() ? ceilDiv(sizes.m, outerA) : 0) + (strategy.packsB() ? ceilDiv(sizes.n, outerB) : 0);
+    return Range{ceilDiv(sizes.k, layout.blockDepth(sizes.k)), outerGroups, sizes.batch};
   });
 }
 

@@ -43,7 +43,7 @@ namespace ptx {
 inline constexpr Instruction mmaF64Small{
     Engine::mma, Type::f64, {8, 8}, 4, "mma.sync.aligned.m8n{}k4.row.col.f64.f64.f64.f64"};
 inline constexpr Instruction mmaF64{
-    Engine::mma, Type::f64, {8, 16}, 8, "mma.sync.aligned.m16n{}k8.row.col.f64.f64.f64.f64"};
+    Engine::mma, Type::f64, {8, 16}, 4, "mma.sync.aligned.m16n{}k4.row.col.f64.f64.f64.f64"};
 inline constexpr Instruction mmaF16{
     Engine::mma, Type::f16, {8, 16}, 16, "mma.sync.aligned.m16n{}k16.row.col.f32.f16.f16.f32"};
 inline constexpr Instruction mmaBf16{

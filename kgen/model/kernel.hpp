@@ -11,7 +11,7 @@
 
 namespace kgen {
 
-enum class Generator : std::uint8_t { matmul, pack };
+enum class Generator : std::uint8_t { matmul, pack, solve, copy };
 
 enum class Batching : std::uint8_t {
   none,
@@ -22,7 +22,7 @@ enum class Batching : std::uint8_t {
 /// All that a kernel is specialised on. It has no padding, so its bytes are its cache key.
 ///
 /// The product is C = alpha * A * transpose(B) + beta * C: A is m x k and B is n x k, so that code can treat
-/// the two alike. C is column-major.
+/// the two alike. A matmul's C is column-major.
 struct KernelSpec {
   Generator generator = Generator::matmul;
   Batching batching = Batching::none;

@@ -10,7 +10,8 @@
 namespace kgen {
 namespace {
 
-constexpr std::array<std::string_view, 6> stagingNames{"direct", "local", "walk", "panela", "panel", "tensor"};
+constexpr std::array<std::string_view, 7> stagingNames{"direct", "local", "walk",  "panela",
+                                                       "panelb", "panel", "tensor"};
 constexpr std::array<std::string_view, 3> engineNames{"fma", "mma", "wgmma"};
 constexpr int largestNumber = 8192;
 constexpr std::size_t longestText = 128;

@@ -18,6 +18,7 @@ enum class Staging : std::uint8_t {
   local,   ///< The group copies tiles through double-buffered local memory.
   walk,    ///< One item walks the group's tile and reads both operands in place.
   panelA,  ///< As `walk`, with A packed into panels first.
+  panelB,  ///< As `walk`, with B packed.
   panel,   ///< Both are packed. One item walks the tile, or a ring of local memory feeds a matrix engine.
   tensor,  ///< The tensor copy engine fills that ring straight from the operands.
 };
@@ -46,8 +47,9 @@ struct Strategy {
 
   bool operator==(const Strategy&) const = default;
 
-  [[nodiscard]] bool packsA() const { return staging == Staging::panelA || packsB(); }
-  [[nodiscard]] bool packsB() const { return staging == Staging::panel; }
+  [[nodiscard]] bool packsA() const { return staging == Staging::panelA || staging == Staging::panel; }
+  [[nodiscard]] bool packsB() const { return staging == Staging::panelB || staging == Staging::panel; }
+  [[nodiscard]] bool packs() const { return packsA() || packsB(); }
   [[nodiscard]] bool isTiled() const { return staging <= Staging::local; }
   [[nodiscard]] bool walks() const { return !isTiled() && engine == Engine::fma; }
   [[nodiscard]] bool usesRing() const { return !isTiled() && engine != Engine::fma; }

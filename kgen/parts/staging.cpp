@@ -19,6 +19,13 @@ int largestDivisor(int value, int limit) {
 
 }  // namespace
 
+Expr declarePool(KgenContext& ctx, int bytes) {
+  if (bytes == 0) return 0;
+  const Type scalar = realOf(computedAs(ctx.spec().a.type));
+  // cp.async takes twice as long if its target straddles 32-byte sectors.
+  return ctx.array("local " + elementType(scalar), "pool", bytes / bytesOf(scalar), 128);
+}
+
 StagedOperand::StagedOperand(KgenContext& ctx, Matrix source, Expr origin, int outer, const Expr& item,
                              const Expr& pool, int poolBegin)
     : ctx_(ctx),

@@ -4,6 +4,9 @@
 
 namespace kgen {
 
+/// Declares all of a kernel's local memory, as scalars of the type that it computes in.
+Expr declarePool(KgenContext& ctx, int bytes);
+
 /// One operand's way through buffers in local memory. The group's items share each copy so that neighbouring
 /// items read neighbouring addresses.
 class StagedOperand {

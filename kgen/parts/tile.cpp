@@ -99,6 +99,14 @@ Tile Tile::conjugated() const {
   return {type_, extent_, [&](int row, int col, int part) { return negatedIf(part == 1, lane(row, col, part)); }};
 }
 
+Tile Tile::negated() const {
+  return {type_, extent_, [&](int row, int col, int part) { return negatedIf(true, lane(row, col, part)); }};
+}
+
+Tile Tile::columnTile(int col) const {
+  return {type_, {rows(), 1}, [&](int row, int /*col*/, int part) { return lane(row, col, part); }};
+}
+
 Tile Tile::interleaved() const {
   const int parts = partsOf(type_);
   return {realOf(type_), {rows() * parts, cols()}, [&](int row, int col, int /*part*/) {

@@ -59,6 +59,8 @@ class Tile {
 
   [[nodiscard]] Tile transposed() const;
   [[nodiscard]] Tile conjugated() const;
+  [[nodiscard]] Tile negated() const;
+  [[nodiscard]] Tile columnTile(int col) const;
   /// A complex tile as a real one with twice the rows: real and imaginary parts in turn.
   [[nodiscard]] Tile interleaved() const;
 

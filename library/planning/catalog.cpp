@@ -50,7 +50,7 @@ Strategies portableStrategies(const Device& device, Type type) {
   const int cols = 1 << (std::bit_width(static_cast<unsigned>(sums)) / 2);
   const Extent item{sums / cols, cols};
   const int depth = bytes == 4 ? 16 : 8;
-  return {local({16 * item.rows, 16 * item.cols}, item, depth),
+  return {local({16 * item.rows, 16 * item.cols}, item, 8),
           local({64, 64}, {4, 4}, depth),
           local({32, 32}, {4, 4}, depth / 2, 4),
           local({16, 16}, {4, 4}, 64 / bytes / 2, 16),
@@ -72,7 +72,8 @@ Strategies engineStrategies(Type type) {
                       Engine::mma,
                       3};
     };
-    return {fp64({128, 128}, {64, 32}, 32 / parts), fp64({64, 64}, {32, 32}, 16), fp64({32, 32}, {16, 16}, 16)};
+    return {isComplex(type) ? fp64({128, 64}, {64, 32}, 8) : fp64({128, 128}, {64, 32}, 32),
+            fp64({64, 64}, {32, 32}, 16 / parts), fp64({32, 32}, {16, 16}, 16)};
   }
   const auto ring = [&](Staging staging, Engine engine, Extent group, Extent item, int depth, std::int16_t stages) {
     return Strategy{
@@ -89,6 +90,42 @@ Strategies engineStrategies(Type type) {
           ring(Staging::panel, Engine::mma, {256, 128}, {64, 64}, 32, 4)};
 }
 
+Strategies solverStrategies(const Device& device, Type type) {
+  const int bytes = bytesOf(computedAs(type));
+  if (device.cpu) {
+    // A strip's solutions take a quarter of the core's cache at most, and live on the stack.
+    Strategy strategy = cpuStrategies(device, type).front();
+    const int unknowns = std::min(device.cacheBytes / 4, 256 << 10) / (strategy.item.rows * bytes * partsOf(type));
+    strategy.depth = roundUp(std::min(unknowns, 1024), strategy.item.cols);
+    strategy.group = {strategy.item.rows, strategy.depth};
+    Strategy packed = strategy;
+    packed.staging = Staging::panelB;
+    strategy.staging = Staging::walk;
+    return {packed, strategy};
+  }
+  if (const char* s = std::getenv("SOLVER")) return {parseStrategy(s)};
+  const int rows = bytes == 16 ? 2 : 4;
+  const auto tiled = [&](int itemsAcross, int unknowns) {
+    return Strategy{{itemsAcross * rows, unknowns},       {rows, 4}, 4,
+                    std::min(rows, alignedBytes / bytes), 1,         Staging::local};
+  };
+  return {tiled(8, bytes == 16 ? 128 : 256), tiled(8, 128), tiled(4, 64), tiled(1, 4)};
+}
+
+/// The strategies that the device can run.
+std::vector<Candidate> fitting(const Device& device, Type type, const Strategies& strategies) {
+  std::vector<Candidate> candidates;
+  for (const Strategy& strategy : strategies) {
+    try {
+      validate(device, type, strategy);
+      candidates.push_back({strategy, estimateResources(device, type, strategy)});
+    } catch (const StrategyError&) {
+      continue;
+    }
+  }
+  return candidates;
+}
+
 }  // namespace
 
 Catalog::Catalog(Device device) : device_(std::move(device)) {
@@ -97,16 +134,9 @@ Catalog::Catalog(Device device) : device_(std::move(device)) {
     for (const Strategy& strategy : engineStrategies(type)) {
       if (device_.findEngine(strategy.engine, type) != nullptr) strategies.push_back(strategy);
     }
-    strategies.push_back({{2, 2}, {2, 2}, 1});
-    for (const Strategy& strategy : strategies) {
-      try {
-        validate(device_, type, strategy);
-        candidates_.at(static_cast<std::size_t>(type))
-            .push_back({strategy, estimateResources(device_, type, strategy)});
-      } catch (const StrategyError&) {
-        continue;  // Too large for this device.
-      }
-    }
+    strategies.push_back(lastResort);
+    candidates_.at(static_cast<std::size_t>(type)) = fitting(device_, type, strategies);
+    solvers_.at(static_cast<std::size_t>(type)) = fitting(device_, type, solverStrategies(device_, type));
   }
 }
 

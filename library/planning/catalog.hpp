@@ -5,6 +5,9 @@
 
 namespace kgen {
 
+/// Slow, but it fits every device.
+inline constexpr Strategy lastResort{{2, 2}, {2, 2}, 1};
+
 struct Candidate {
   Strategy strategy;
   Resources resources;
@@ -16,13 +19,19 @@ class Catalog {
   explicit Catalog(Device device);
 
   [[nodiscard]] const Device& device() const { return device_; }
-  /// The last of them is slow, and fits every device.
+
   [[nodiscard]] std::span<const Candidate> candidates(Type type) const {
     return candidates_.at(static_cast<std::size_t>(type));
   }
 
+  /// Strategies for the solve generator, best first.
+  [[nodiscard]] std::span<const Candidate> solvers(Type type) const {
+    return solvers_.at(static_cast<std::size_t>(type));
+  }
+
  private:
   Device device_;
+  std::array<std::vector<Candidate>, numericTypes.size()> solvers_;
   std::array<std::vector<Candidate>, numericTypes.size()> candidates_;
 };
 

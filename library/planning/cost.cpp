@@ -30,7 +30,8 @@ double packClocks(const Device& device, const Product& product, const Strategy& 
     return real(layout.scalars(extent, product.sizes.k)) * bytesOf(layout.scalar) +
            real(extent) * real(product.sizes.k) * bytesOf(spec.a.type);
   };
-  const double bytes = traffic(Role::a, product.sizes.m) + (strategy.packsB() ? traffic(Role::b, product.sizes.n) : 0);
+  const double bytes = (strategy.packsA() ? traffic(Role::a, product.sizes.m) : 0) +
+                       (strategy.packsB() ? traffic(Role::b, product.sizes.n) : 0);
   return bytes * real(product.sizes.batch) / (device.memoryBytesPerClock * device.units);
 }
 
@@ -103,8 +104,8 @@ double estimateNanoseconds(const Device& device, const Product& product, const C
   const double scalarPenalty = device.cpu ? 1000 : 1;
   double clocks = strategy.walks() ? walkingClocks(device, product, strategy)
                                    : scalarPenalty * groupClocks(device, product, candidate);
-  if (strategy.packsA()) clocks += packClocks(device, product, strategy);
-  const int launches = 1 + (strategy.packsA() ? 1 : 0) + (isSliced(product.a.view.type, strategy) ? 1 : 0);
+  if (strategy.packs()) clocks += packClocks(device, product, strategy);
+  const int launches = 1 + (strategy.packs() ? 1 : 0) + (isSliced(product.a.view.type, strategy) ? 1 : 0);
   return launches * device.launchNanoseconds + clocks * 1000 / device.clockMegahertz;
 }
 

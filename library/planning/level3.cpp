@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "planning/triangular.hpp"
+
 namespace kgen {
 namespace {
 
@@ -95,6 +97,9 @@ void plan(Planner& planner, const Level3Call& call) {
   const bool left = call.side == clblasLeft;
   const auto partner = [&](const Operand& operand) { return call.isHermitian() ? operand.conjugated() : operand; };
 
+  const TriangularSystem system =
+      left ? TriangularSystem{a, b, m, n} : TriangularSystem{a.transposed(), b.transposed(), n, m};
+
   switch (call.routine) {
     case Routine::gemm:
       return planner.multiply(
@@ -112,8 +117,9 @@ void plan(Planner& planner, const Level3Call& call) {
       return planner.multiply(
           {b, partner(a), c, {n, n, k}, call.isHermitian() ? std::conj(call.alpha) : call.alpha, 1});
     case Routine::trmm:
+      return multiplyTriangular(planner, system, call.alpha);
     case Routine::trsm:
-      break;
+      return solveTriangular(planner, system, call.alpha);
   }
 }
 

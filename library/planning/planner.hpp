@@ -35,6 +35,16 @@ class Planner {
 
   void multiply(Product product);
 
+  /// For a product whose B is its C, transposed. Returns false, having planned nothing, if it is too large.
+  [[nodiscard]] bool multiplyInPlace(const Product& product);
+
+  /// Its group tile's columns are the most unknowns that `solve` can take.
+  [[nodiscard]] Strategy chooseSolver(Type type, std::int64_t rightHandSides) const;
+  /// Replaces C with the X for which X * transpose(B) = alpha * C.
+  void solve(const Product& system, const Strategy& solver) { launch(Generator::solve, system, solver); }
+
+  [[nodiscard]] bool hasWorkspace() const { return workspaceLimit_ > 0; }
+
   [[nodiscard]] const Device& device() const { return catalog_.device(); }
   [[nodiscard]] Plan takePlan() { return std::move(plan_); }
 
@@ -44,13 +54,17 @@ class Planner {
     Sizes block;  ///< The most that one launch takes on.
   };
 
-  [[nodiscard]] std::optional<Choice> choose(const Product& product, Extent gate = {}) const;
+  [[nodiscard]] bool isRejected(Type type, const Strategy& strategy) const;
+  [[nodiscard]] std::optional<Choice> cheapest(const Product& product, Extent gate = {}) const;
+  [[nodiscard]] Choice choose(const Product& product) const;
   [[nodiscard]] std::optional<Sizes> fitBlock(const Product& product, const Strategy& strategy) const;
-  void launchBlock(const Product& product, const Strategy& strategy);
+  /// Adds the launch, after its packing and before its fall-back.
+  void launch(Generator generator, const Product& product, const Strategy& strategy);
 
   const Catalog& catalog_;
   PlanOptions options_;
   std::int64_t workspaceLimit_;
+  std::int64_t reservedBytes_ = 0;  ///< At the start of the workspace, for a copy that outlives one launch.
   Plan plan_;
 };
 

@@ -53,7 +53,7 @@ std::optional<Executor::Kernels> Executor::prepare(Outcome& outcome, const PlanO
     } catch (const std::exception&) {
       if (options.strategy) throw;
       const std::lock_guard lock(mutex_);
-      if (spec.strategy == catalog_.candidates(spec.a.type).back().strategy) {
+      if (spec.strategy == lastResort) {
         rejected_.clear();  // If the last resort fails too, the fault is not in the strategies.
         throw;
       }

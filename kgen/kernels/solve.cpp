@@ -1,0 +1,206 @@
+// Solves X * transpose(B) = alpha * C by substitution, in place in C, for one triangular block B.
+// The right-hand sides are the rows of C, so they lie along the register vectors.
+
+#include <fmt/format.h>
+
+#include "kernels/generators.hpp"
+#include "model/resources.hpp"
+#include "parts/epilogue.hpp"
+#include "parts/multiply.hpp"
+#include "parts/staging.hpp"
+#include "parts/walker.hpp"
+
+namespace kgen {
+namespace {
+
+/// 1 / d for a complex d, without the overflow or underflow of |d|^2.
+Expr complexReciprocal(KgenContext& ctx, Type type, const Expr& value) {
+  const std::string vector = elementType(type);
+  const auto body = [&] {
+    const auto power = [&](int factor) {
+      return isDouble(type) ? fmt::format("0x1p{}", 400 * factor) : fmt::format("0x1p{}f", 50 * factor);
+    };
+    const std::string real = registerType(type, 1);
+    ctx.line(fmt::format("const {} size = fabs(d.x) + fabs(d.y);", real));
+    ctx.line(fmt::format("const {} scale = size < {} ? {} : size > {} ? {} : 1;", real, power(-1), power(2), power(1),
+                         power(-2)));
+    ctx.line("d *= scale;");
+    ctx.line(fmt::format("return ({})(d.x, -d.y) * (1 / (d.x * d.x + d.y * d.y)) * scale;", vector));
+  };
+  return call(ctx.helper(vector, "reciprocal_" + vector, vector + " d", body), {value});
+}
+
+/// The small triangle that belongs to one register tile.
+class Triangle {
+ public:
+  Triangle(KgenContext& ctx, const Matrix& matrix, const Expr& first, int size)
+      : ctx_(ctx), lower_(matrix.view.lower), size_(size) {
+    const Type type = matrix.view.type;
+    const std::string real = registerType(type, 1);
+    const auto element = [&](int row, int col) { return readGuarded(ctx, "t", matrix, {first + row}, {first + col}); };
+    for (int step = 0; step < size; ++step) {
+      const int j = unknown(step);
+      for (int earlier = 0; earlier < step; ++earlier) factors_.push_back(element(j, unknown(earlier)).negated());
+      if (matrix.view.structure == Structure::unitTriangular) continue;
+      // A subnormal has no finite reciprocal, so it and its right-hand side are first made larger.
+      const Tile diagonal = element(j, j);
+      Expr magnitude = call("fabs", {diagonal.scalar(0, 0)});
+      if (isComplex(type)) magnitude = magnitude + call("fabs", {diagonal.scalar(0, 0, 1)});
+      const Expr tiny = magnitude < Expr(isDouble(type) ? "DBL_MIN" : "FLT_MIN");
+      boosts_.push_back(ctx.constant(real, "boost", choose(tiny, Expr("0x1p60f"), 1)));
+      const Expr boosted = diagonal.column(0, 0, 1) * boosts_.back();
+      const Expr inverse = isComplex(type) ? complexReciprocal(ctx, type, boosted) : 1 / boosted;
+      const Expr name =
+          ctx.constant(elementType(type), "inverse", choose(first + j < matrix.rows, inverse, oneOf(type)));
+      inverses_.emplace_back(type, Extent{1, 1}, partsOf(type), [&](int /*row*/, int /*col*/) { return Expr(name); });
+    }
+  }
+
+  /// Replaces the tile's right-hand sides with their solutions.
+  void solve(const Tile& x) const {
+    const int length = ctx_.spec().strategy.vector;
+    auto factor = factors_.begin();
+    for (int step = 0; step < size_; ++step) {
+      const Tile column = x.columnTile(unknown(step));
+      for (int earlier = 0; earlier < step; ++earlier, ++factor) {
+        multiplyAdd(ctx_, column.interleaved(), x.columnTile(unknown(earlier)).realFormOfA(), factor->realFormOfB());
+      }
+      if (inverses_.empty()) continue;
+      const Tile quotient =
+          Tile::zeros(ctx_, fmt::format("quotient{}_", step), x.type(), {x.rows(), 1}, length * partsOf(x.type()));
+      for (int row = 0; row < x.rows(); row += length) {
+        ctx_.assign(column.column(row, 0, length), column.column(row, 0, length) * boosts_[step]);
+      }
+      multiplyAdd(ctx_, quotient.interleaved(), column.realFormOfA(), inverses_[step].realFormOfB());
+      for (int row = 0; row < x.rows(); row += length)
+        ctx_.assign(column.column(row, 0, length), quotient.column(row, 0, length));
+    }
+  }
+
+ private:
+  [[nodiscard]] int unknown(int step) const { return lower_ ? step : size_ - 1 - step; }
+
+  KgenContext& ctx_;
+  bool lower_;
+  int size_;
+  std::vector<Tile> factors_;  ///< Negated, in the order of their use.
+  std::vector<Expr> boosts_;
+  std::vector<Tile> inverses_;
+};
+
+/// alpha * C for one register tile, in variables.
+Tile rightHandSides(KgenContext& ctx, const Matrix& c, const Axis& rows, const Axis& cols) {
+  const Type type = c.view.type;
+  const int length = ctx.spec().strategy.vector;
+  const Tile stored = load(ctx, "stored", c, rows, cols, widestAccess(ctx.device(), type));
+  int count = 0;
+  return {type, {rows.count, cols.count}, length * partsOf(type), [&](int row, int col) {
+            return ctx.variable(registerType(type, length * partsOf(type)), fmt::format("x{}", count++),
+                                scale(ctx, type, ctx.scalar(Field::alpha), stored.column(row, col, length), length));
+          }};
+}
+
+void storeSolutions(KgenContext& ctx, const Matrix& c, const Axis& rows, const Axis& cols, const Tile& x) {
+  update(ctx, c, rows, cols, x, oneOf(x.type()), cast(elementType(x.type()), 0));
+}
+
+/// The first unknown of the register tile that is solved at this step.
+Expr firstUnknown(const Matrix& triangle, const Expr& step, const Expr& steps, int size) {
+  return (triangle.view.lower ? step : steps - 1 - step) * size;
+}
+
+/// One item takes a strip of right-hand sides through the whole block, and keeps their solutions close by.
+Kernel solveWalking(KgenContext& ctx) {
+  const Strategy& strategy = ctx.spec().strategy;
+  const Extent tile = strategy.item;
+  const Matrix c = bindOperand(ctx, Role::c);
+  const Matrix triangle = bindOperand(ctx, Role::b);
+  const Type type = c.view.type;
+  WalkedOperand b(ctx, Role::b);
+  // The solutions are the A of later steps, so they are kept in its real form.
+  const int parts = partsOf(type);
+  const int ld = tile.rows * parts;
+  const Matrix solved{
+      {realOf(type)}, "private", ctx.array(registerType(type, 1), "solved", ld * parts * strategy.group.cols, 64), ld};
+  const Interval rows = evenShare(ctx, "row", c.rows, tile.rows, 0);
+  const Expr steps = ctx.integer("steps", ceilDiv(c.cols, tile.cols));
+
+  const auto solveTile = [&](const Expr& row, const Expr& step) {
+    const Expr col = ctx.integer("col", firstUnknown(triangle, step, steps, tile.cols));
+    prefetchTile(ctx, c, {row, col + (triangle.view.lower ? tile.cols : -tile.cols)}, tile);
+    const Tile x = rightHandSides(ctx, c, {row, tile.rows}, {col, tile.cols});
+    const Interval known = triangle.view.lower ? Interval{0, col} : Interval{col + tile.cols, c.cols};
+    b.aim(col, 0);
+    multiplyRange(ctx, x, known, b.isPlain(known), [&](const Expr& k, bool guarded) {
+      return std::array{read(ctx, "a", solved, {0, ld}, {k * parts, parts}, strategy.vector * parts), b.at(k, guarded)};
+    });
+    Triangle(ctx, triangle, col, tile.cols).solve(x);
+    write(ctx, solved, {0, ld}, {col * parts, tile.cols * parts}, x.negated().realFormOfA(), strategy.vector * parts);
+    storeSolutions(ctx, c, {row, tile.rows}, {col, tile.cols}, x);
+  };
+  ctx.forRange("row", rows.begin, rows.end, tile.rows, [&](const Expr& row) {
+    ctx.forRange(
+        "step", 0, steps, 1, [&](const Expr& step) { solveTile(row, step); }, 1);
+  });
+  return ctx.finish("solve", 1, "one for each strip of right-hand sides", [tile](const Sizes& sizes) {
+    return Range{ceilDiv(sizes.m, tile.rows), 1, 1};
+  });
+}
+
+/// Each item holds a register tile throughout. At each step some solve theirs, and the later ones subtract it.
+Kernel solveTiled(KgenContext& ctx) {
+  const Strategy& strategy = ctx.spec().strategy;
+  const Extent tile = strategy.item;
+  const Type type = ctx.spec().c.type;
+  const Resources resources = estimateResources(ctx.device(), type, strategy);
+  const Expr pool = declarePool(ctx, resources.localBytes);
+  const Matrix c = bindOperand(ctx, Role::c);
+  const Matrix triangle = bindOperand(ctx, Role::b);
+  const Expr item = ctx.integer("item", localId());
+  const Axis rows{ctx.integer("itemRow", item % strategy.subgroupGrid().rows * tile.rows), tile.rows};
+  const Axis cols{ctx.integer("itemCol", item / strategy.subgroupGrid().rows * tile.cols), tile.cols};
+  const Axis rowsOfC = rows.shifted(groupId(0) * strategy.group.rows);
+  const Axis depth{0, tile.cols};
+  const StagedOperand staged(ctx, triangle, 0, strategy.group.cols, item, pool, 0);
+  const Expr steps = ctx.integer("steps", ceilDiv(c.cols, tile.cols));
+  const auto fetch = [&](const Expr& step) {
+    return staged.fetch("fetched",
+                        firstUnknown(triangle, minOf(step, maxOf(steps - 1, 0)), maxOf(steps, 1), tile.cols));
+  };
+
+  const Tile next = fetch(0).copied(ctx, "next");
+  const Tile x = rightHandSides(ctx, c, rowsOfC, cols);
+  const Triangle own(ctx, triangle, cols.origin, tile.cols);
+  const auto solveStep = [&](const Expr& step) {
+    const Expr col = ctx.integer("col", firstUnknown(triangle, step, steps, tile.cols));
+    const Expr buffer = ctx.integer("buffer", step % 2);
+    const Matrix solved{{.type = type, .aligned = staged.poolEnd() * bytesOf(type) % alignedBytes == 0},
+                        "local",
+                        pool + (buffer * (strategy.group.rows * tile.cols) + staged.poolEnd()) * partsOf(type),
+                        strategy.group.rows};
+    staged.store(buffer, next);
+    next.assign(ctx, fetch(step + 1));
+    ctx.ifThen(equal(cols.origin, col), [&] {
+      own.solve(x);
+      write(ctx, solved, rows, depth, x, strategy.vector);
+    });
+    ctx.barrier();
+    ctx.ifThen(triangle.view.lower ? cols.origin > col : cols.origin < col, [&] {
+      const Tile known = read(ctx, "a", solved, rows, depth, strategy.vector);
+      multiplyAdd(ctx, x.interleaved(), known.realFormOfA(),
+                  staged.read("b", buffer, cols, depth).negated().realFormOfB());
+    });
+  };
+  ctx.forRange("step", 0, steps, 1, solveStep, 1);
+  storeSolutions(ctx, c, rowsOfC, cols, x);
+  return ctx.finish("solve", resources.groupItems, "one for each group tile of right-hand sides",
+                    [group = strategy.group](const Sizes& sizes) {
+                      return Range{ceilDiv(sizes.m, group.rows), 1, 1};
+                    });
+}
+
+}  // namespace
+
+Kernel solve(KgenContext& ctx) { return ctx.spec().strategy.walks() ? solveWalking(ctx) : solveTiled(ctx); }
+
+}  // namespace kgen

@@ -1,0 +1,77 @@
+#include "planning/triangular.hpp"
+
+#include "model/integers.hpp"
+
+namespace kgen {
+namespace {
+
+/// A system cut in two, and the general block of T that joins them.
+struct Halves {
+  TriangularSystem independent;  ///< Its rows of T * X need only its own rows of X.
+  TriangularSystem dependent;
+  Operand coupling;
+
+  /// dependent = alpha * coupling * independent + beta * dependent.
+  [[nodiscard]] Product update(Scalar alpha, Scalar beta) const {
+    return {coupling,    independent.x.transposed(),
+            dependent.x, {dependent.rows, dependent.cols, independent.rows},
+            alpha,       beta};
+  }
+};
+
+Halves halve(const TriangularSystem& system, std::int64_t unit) {
+  const auto& [triangle, x, rows, cols] = system;
+  const std::int64_t cut = roundUp(rows / 2, unit);
+  const TriangularSystem top{triangle, x, cut, cols};
+  const TriangularSystem bottom{triangle.block(cut, cut), x.block(cut, 0), rows - cut, cols};
+  Halves halves =
+      triangle.view.lower ? Halves{top, bottom, triangle.block(cut, 0)} : Halves{bottom, top, triangle.block(0, cut)};
+  halves.coupling.view = halves.coupling.view.general();
+  return halves;
+}
+
+Product productOf(const TriangularSystem& system, Scalar alpha) {
+  return {system.triangle, system.x.transposed(), system.x, {system.rows, system.cols, system.rows}, alpha, 0};
+}
+
+std::array<TriangularSystem, 2> halveColumns(const TriangularSystem& system) {
+  const auto& [triangle, x, rows, cols] = system;
+  const std::int64_t cut = roundUp(cols / 2, 64);
+  return {{{triangle, x, rows, cut}, {triangle, x.block(0, cut), rows, cols - cut}}};
+}
+
+}  // namespace
+
+void multiplyTriangular(Planner& planner, const TriangularSystem& system, Scalar alpha) {
+  if (alpha == 0.0) return planner.multiply(productOf(system, 0));
+  if (system.cols <= largestSize && planner.multiplyInPlace(productOf(system, alpha))) return;
+  if (system.cols > largestSize ||
+      (planner.hasWorkspace() && system.cols > std::max<std::int64_t>(system.rows, 1024))) {
+    for (const TriangularSystem& part : halveColumns(system)) multiplyTriangular(planner, part, alpha);
+    return;
+  }
+  const Halves halves = halve(system, system.rows > 256 ? 128 : 2);
+  multiplyTriangular(planner, halves.dependent, alpha);
+  planner.multiply(halves.update(alpha, 1));
+  multiplyTriangular(planner, halves.independent, alpha);
+}
+
+void solveTriangular(Planner& planner, const TriangularSystem& system, Scalar alpha) {
+  if (alpha == 0.0) return planner.multiply(productOf(system, 0));
+  if (system.cols > largestSize) {
+    for (const TriangularSystem& part : halveColumns(system)) solveTriangular(planner, part, alpha);
+    return;
+  }
+  const Strategy solver = planner.chooseSolver(system.x.view.type, system.cols);
+  if (system.rows <= solver.group.cols) {
+    const Operand unused{.view = {system.x.view.type}};
+    return planner.solve(
+        {unused, system.triangle, system.x.transposed(), {system.cols, system.rows, system.rows}, alpha}, solver);
+  }
+  const Halves halves = halve(system, solver.walks() ? solver.item.cols * solver.vector : solver.group.cols);
+  solveTriangular(planner, halves.independent, alpha);
+  planner.multiply(halves.update(-1, alpha));
+  solveTriangular(planner, halves.dependent, 1);
+}
+
+}  // namespace kgen
