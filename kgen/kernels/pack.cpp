@@ -14,8 +14,6 @@ constexpr int ringPackItems = 256;
 constexpr int ringChunkScalars = 8;  // 16 bytes of K, which one item stores at once.
 constexpr int walkerPackOuter = 256;
 
-Tile realForm(Role operand, const Tile& tile) { return operand == Role::a ? tile.realFormOfA() : tile.realFormOfB(); }
-
 /// The rows (or columns) that one group packs.
 int groupOuter(const PanelLayout& layout) {
   return layout.ring ? layout.outer : roundUp(walkerPackOuter, layout.outer);
@@ -43,22 +41,20 @@ void packForWalker(KgenContext& ctx, Role operand, const Expr& origin) {
   const Expr end = ctx.integer("kEnd", minOf(begin + panels.blockDepth, source.cols));
   const Expr outerEnd = ctx.integer("outerEnd", minOf(origin + groupOuter(layout), source.rows));
   const int widest = widestAccess(ctx.device(), source.view.type);
-  const int step = std::min(widest, 8 / layout.depthParts);
-  const int ld = layout.outer * layout.outerParts;
+  const int step = std::min(widest, 8 / layout.outerParts);
 
   const auto packTile = [&](const Expr& outer, const Expr& k) {
     const Expr to = ctx.constant(panels.memory.pointerType(), "block",
                                  panels.block(outer, begin) + cast("long", k - begin) * layout.scalarsPerDepth());
     const Axis rows{outer, layout.outer};
     const auto whole = [&](const Matrix& plain) {
-      storeFlat(ctx, panels.memory, to, realForm(operand, read(ctx, "x", plain, rows, {k, step}, widest)));
+      storeFlat(ctx, panels.memory, to, read(ctx, "x", plain, rows, {k, step}, widest).interleaved());
     };
     const auto byElement = [&] {
       const auto column = [&](const Expr& j) {
         const auto element = [&](const Expr& i) {
-          const Tile value = realForm(operand, readGuarded(ctx, "x", source, {outer + i}, {k + j}));
-          write(ctx, {{layout.scalar}, "global", to, ld}, {i * value.rows(), value.rows()},
-                {j * value.cols(), value.cols()}, value, 1);
+          const Tile value = readGuarded(ctx, "x", source, {outer + i}, {k + j});
+          write(ctx, {{value.type()}, "global", to, layout.outer}, {i}, {j}, value, 1);
         };
         ctx.forRange("i", 0, layout.outer, 1, element, 1);
       };
@@ -100,7 +96,8 @@ void packForRing(KgenContext& ctx, Role operand, const Expr& origin) {
     if (layout.outer * chunksInRow % ringPackItems != 0) ctx.jumpIf(chunk >= layout.outer * chunksInRow, "return");
     const Expr outer = ctx.integer("outer", chunk / (together * chunksInRow) * together + chunk % together);
     const Expr depth = ctx.integer("depth", chunk / together % chunksInRow * chunkDepth);
-    const Tile tile = realForm(operand, load(ctx, "v", source, {origin + outer}, {begin + depth, chunkDepth}, 1));
+    const Tile loaded = load(ctx, "v", source, {origin + outer}, {begin + depth, chunkDepth}, 1);
+    const Tile tile = operand == Role::a ? loaded.realFormOfA() : loaded.realFormOfB();
     const Expr k = depth * layout.depthParts;
     for (int part = 0; part < layout.outerParts; ++part) {
       const Expr to = block + (k / layout.run * rows + outer * layout.outerParts + part) * layout.run + k % layout.run;

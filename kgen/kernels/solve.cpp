@@ -116,32 +116,29 @@ Kernel solveWalking(KgenContext& ctx) {
   const Matrix c = bindOperand(ctx, Role::c);
   const Matrix triangle = bindOperand(ctx, Role::b);
   const Type type = c.view.type;
-  WalkedOperand b(ctx, Role::b);
-  // The solutions are the A of later steps, so they are kept in its real form.
-  const int parts = partsOf(type);
-  const int ld = tile.rows * parts;
-  const Matrix solved{
-      {realOf(type)}, "private", ctx.array(registerType(type, 1), "solved", ld * parts * strategy.group.cols, 64), ld};
-  const Interval rows = evenShare(ctx, "row", c.rows, tile.rows, 0);
+  const WalkedOperand b(ctx, Role::b);
+  const Axis strip{0, tile.rows};
+  const Expr solutions =
+      ctx.array(registerType(type, 1), "solved", tile.rows * strategy.group.cols * partsOf(type), 64);
+  const Matrix solved{{type}, "private", solutions, tile.rows};
+  const Expr row = ctx.integer("row", groupId(0) * tile.rows);
   const Expr steps = ctx.integer("steps", ceilDiv(c.cols, tile.cols));
 
-  const auto solveTile = [&](const Expr& row, const Expr& step) {
+  const auto solveTile = [&](const Expr& step) {
     const Expr col = ctx.integer("col", firstUnknown(triangle, step, steps, tile.cols));
-    prefetchTile(ctx, c, {row, col + (triangle.view.lower ? tile.cols : -tile.cols)}, tile);
-    const Tile x = rightHandSides(ctx, c, {row, tile.rows}, {col, tile.cols});
+    prefetchTile(ctx, c, {row, col}, tile);
     const Interval known = triangle.view.lower ? Interval{0, col} : Interval{col + tile.cols, c.cols};
-    b.aim(col, 0);
-    multiplyRange(ctx, x, known, b.isPlain(known), [&](const Expr& k, bool guarded) {
-      return std::array{read(ctx, "a", solved, {0, ld}, {k * parts, parts}, strategy.vector * parts), b.at(k, guarded)};
+    const Tile taken = multiplyStrips(ctx, {solved, strip, true}, b.strip(col, 0), known);
+    const Tile x = rightHandSides(ctx, c, {row, tile.rows}, {col, tile.cols});
+    forEachVector(tile, strategy.vector, [&](int i, int j) {
+      ctx.assign(x.column(i, j, strategy.vector),
+                 x.column(i, j, strategy.vector) - taken.column(i, j, strategy.vector));
     });
     Triangle(ctx, triangle, col, tile.cols).solve(x);
-    write(ctx, solved, {0, ld}, {col * parts, tile.cols * parts}, x.negated().realFormOfA(), strategy.vector * parts);
+    write(ctx, solved, strip, {col, tile.cols}, x, strategy.vector);
     storeSolutions(ctx, c, {row, tile.rows}, {col, tile.cols}, x);
   };
-  ctx.forRange("row", rows.begin, rows.end, tile.rows, [&](const Expr& row) {
-    ctx.forRange(
-        "step", 0, steps, 1, [&](const Expr& step) { solveTile(row, step); }, 1);
-  });
+  ctx.forRange("step", 0, steps, 1, solveTile, 1);
   return ctx.finish("solve", 1, "one for each strip of right-hand sides", [tile](const Sizes& sizes) {
     return Range{ceilDiv(sizes.m, tile.rows), 1, 1};
   });

@@ -6,7 +6,7 @@
 
 namespace kgen {
 
-/// How one operand is packed. Complex operands are stored in their real form, and edges are padded with zeros.
+/// How one operand is packed. Edges are padded with zeros. For a ring, complex operands take their real form.
 ///
 /// A block holds `outer` rows of A (or columns of B) for one stretch of K. Blocks lie stretch after stretch, so that
 /// those which run together are together in memory. A block is [slice][K / run][outer][run] scalars.
@@ -16,8 +16,8 @@ struct PanelLayout {
         scalar(ring ? engineInput(spec.a.type) : realOf(computedAs(spec.a.type))),
         slices(isSliced(spec.a.type, spec.strategy) ? floatSlices : 1),
         run(ring ? 8 : 1),
-        depthParts(partsOf(spec.a.type)),
-        outerParts(operand == Role::a ? depthParts : 1),
+        depthParts(ring ? partsOf(spec.a.type) : 1),
+        outerParts(ring && operand == Role::b ? 1 : partsOf(spec.a.type)),
         depthLimit(isNarrow(spec.c.type) && !ring ? static_cast<int>(largestSize) : spec.strategy.depth) {
     const Extent tile = ring ? spec.strategy.group : spec.strategy.item;
     outer = operand == Role::a ? tile.rows : tile.cols;

@@ -27,7 +27,7 @@ int estimateRegisters(const Device& device, Type type, const Strategy& strategy)
   const int bytes = bytesOf(computedAs(type));
   const auto registersFor = [&](int elements) { return ceilDiv(elements * bytes, device.registerBytes); };
   const auto [rows, cols] = strategy.item;
-  if (strategy.walks()) return registersFor(rows) * (cols + 1) + 1;
+  if (strategy.walks()) return registersFor(rows) * (cols * partsOf(type) + 1) + 1;
   const int sums = registersFor(rows * cols / teamLanes(device, type, strategy));
   if (strategy.usesRing()) return sums * (isSliced(type, strategy) ? 2 : 1) + device.registerOverhead;
   // From local memory an item holds only the next values of K; from global memory it loads its whole step.

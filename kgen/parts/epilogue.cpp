@@ -81,7 +81,7 @@ struct Update {
     });
     ctx.ifThen(readsC, [&] {
       forEachStored([&](const Expr& index, const Expr& address, const Expr& depth) {
-        const Expr old = ctx.variable(elementType(type), "old", c.memory().load(address, parts));
+        const Expr old = ctx.variable(elementType(type), "old", c.memory().load(ctx, address, parts));
         makeRealOnDiagonal(old, depth);
         ctx.assign(values[index], plusOld(values[index], old, 1));
       });

@@ -41,13 +41,13 @@ std::string elementFunction(KgenContext& ctx, View view) {
       ctx.jumpIf(condition, "return " + value.str());
     };
     const auto real = [&](const Expr& value) { return cast(type, parts == 1 ? value : Expr(commaList({value, 0}))); };
-    const Expr stored = matrix.memory().load(matrix.address(row, col), parts);
+    const Expr stored = matrix.memory().load(ctx, matrix.address(row, col), parts);
     returnIf(row >= matrix.rows || col >= matrix.cols, real(0));
     if (!view.isGeneral()) {
       const Expr depth = ctx.integer("depth", depthInTriangle(view.lower, matrix.diagonal, row, col));
       if (view.structure == Structure::unitTriangular) returnIf(equal(depth, 0), real(1));
       if (view.structure == Structure::hermitian) returnIf(equal(depth, 0), real(stored.member("x")));
-      Expr mirrored = matrix.memory().load(mirrorOf(matrix).address(row, col), parts);
+      Expr mirrored = matrix.memory().load(ctx, mirrorOf(matrix).address(row, col), parts);
       if (view.structure == Structure::hermitian) mirrored = mirrored * cast(type, Expr("1, -1"));
       returnIf(depth < 0, view.isTriangular() ? real(0) : mirrored);
     }
@@ -112,7 +112,18 @@ Tile read(KgenContext& ctx, std::string_view name, const Matrix& matrix, const A
   int count = 0;
   const Tile tile(matrix.view.type, {rows.count, cols.count}, width, [&](int row, int col) {
     return ctx.constant(registerType(matrix.view.type, width), fmt::format("{}{}", name, count++),
-                        matrix.memory().load(corner.address(rows.offset(row), cols.offset(col)), width));
+                        matrix.memory().load(ctx, corner.address(rows.offset(row), cols.offset(col)), width));
+  });
+  return conjugatedAs(matrix.view, tile);
+}
+
+Tile readScalars(KgenContext& ctx, std::string_view name, const Matrix& matrix, const Axis& rows, const Axis& cols) {
+  const Matrix corner = anchoredAt(ctx, fmt::format("{}At", name), matrix, rows, cols);
+  int count = 0;
+  const Tile tile(matrix.view.type, {rows.count, cols.count}, 1, [&](int row, int col) {
+    const Expr address = corner.address(rows.offset(row), cols.offset(col)) + count % partsOf(matrix.view.type);
+    return ctx.constant(registerType(matrix.view.type, 1), fmt::format("{}{}", name, count++),
+                        matrix.memory().load(ctx, address, 1));
   });
   return conjugatedAs(matrix.view, tile);
 }

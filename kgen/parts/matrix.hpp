@@ -47,6 +47,9 @@ Matrix bindOperand(KgenContext& ctx, Role role);
 Tile read(KgenContext& ctx, std::string_view name, const Matrix& matrix, const Axis& rows, const Axis& cols,
           int length);
 
+/// As `read`, with a load for each real and each imaginary part, so that a CPU can broadcast it from memory.
+Tile readScalars(KgenContext& ctx, std::string_view name, const Matrix& matrix, const Axis& rows, const Axis& cols);
+
 /// Writes a tile that `isPlain`.
 void write(KgenContext& ctx, const Matrix& matrix, const Axis& rows, const Axis& cols, const Tile& tile, int length);
 

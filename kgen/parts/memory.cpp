@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <optional>
+
 #include "emitter/ptx.hpp"
 
 namespace kgen {
@@ -13,9 +15,15 @@ bool castsToVector(const Memory& memory, int lanes) {
   return memory.aligned && lanes * bytesOf(realOf(memory.type)) <= alignedBytes;
 }
 
-Expr asVector(const Memory& memory, const Expr& address, int lanes) {
+/// The vector at an address as something to read or assign, if there is a way that beats vload and vstore.
+std::optional<Expr> inPlace(KgenContext& ctx, const Memory& memory, const Expr& address, int lanes) {
   if (lanes == 1) return dereference(address);
-  return dereference(cast(fmt::format("{} {}{}*", memory.space, traitsOf(memory.type).scalar, lanes), address));
+  const std::string vector = fmt::format("{}{}", traitsOf(memory.type).scalar, lanes);
+  if (castsToVector(memory, lanes)) return dereference(cast(fmt::format("{} {}*", memory.space, vector), address));
+  if (!ctx.device().cpu) return std::nullopt;
+  // PoCL cuts vload and vstore into 16-byte pieces.
+  ctx.preamble(fmt::format("typedef struct __attribute__((packed)) {{ {0} value; }} unaligned_{0};\n", vector));
+  return dereference(cast(fmt::format("{} unaligned_{}*", memory.space, vector), address)).member("value");
 }
 
 Expr roundToBfloat(KgenContext& ctx, const Expr& value, int lanes) {
@@ -51,26 +59,24 @@ Expr convertPairs(KgenContext& ctx, Type type, const Expr& value, int lanes) {
 
 std::string Memory::pointerType() const { return fmt::format("{} {}*", space, traitsOf(type).scalar); }
 
-Expr Memory::load(const Expr& address, int lanes) const {
+Expr Memory::load(KgenContext& ctx, const Expr& address, int lanes) const {
   const std::string n = suffixOf(lanes);
-  const bool whole = lanes == 1 || castsToVector(*this, lanes);
-  if (type == Type::f16) return call((whole && lanes > 1 ? "vloada_half" : "vload_half") + n, {0, address});
-  Expr stored = whole ? asVector(*this, address, lanes) : call("vload" + n, {0, address});
+  if (type == Type::f16)
+    return call((lanes > 1 && castsToVector(*this, lanes) ? "vloada_half" : "vload_half") + n, {0, address});
+  Expr stored = inPlace(ctx, *this, address, lanes).value_or(call("vload" + n, {0, address}));
   if (type == Type::bf16) return call("as_float" + n, {call("convert_uint" + n, {stored}) << 16});
   return stored;
 }
 
 void Memory::store(KgenContext& ctx, const Expr& address, int lanes, const Expr& value) const {
   const std::string n = suffixOf(lanes);
-  const bool whole = lanes == 1 || castsToVector(*this, lanes);
-  if (isNarrow(type) && whole && lanes > 1 && ctx.spec().strategy.engine != Engine::fma) {
-    const std::string words = "uint" + suffixOf(lanes / 2);
-    return ctx.assign(dereference(cast(fmt::format("{} {}*", space, words), address)),
-                      convertPairs(ctx, type, value, lanes));
+  if (isNarrow(type) && lanes > 1 && castsToVector(*this, lanes) && ctx.spec().strategy.engine != Engine::fma) {
+    const std::string words = fmt::format("{} uint{}*", space, suffixOf(lanes / 2));
+    return ctx.assign(dereference(cast(words, address)), convertPairs(ctx, type, value, lanes));
   }
   if (type == Type::f16) return ctx.statement(call("vstore_half" + n + "_rte", {value, 0, address}));
   const Expr stored = type == Type::bf16 ? roundToBfloat(ctx, value, lanes) : value;
-  if (whole) return ctx.assign(asVector(*this, address, lanes), stored);
+  if (const std::optional<Expr> target = inPlace(ctx, *this, address, lanes)) return ctx.assign(*target, stored);
   ctx.statement(call("vstore" + n, {stored, 0, address}));
 }
 

@@ -13,7 +13,7 @@ struct Memory {
   [[nodiscard]] std::string pointerType() const;
 
   /// Reads `lanes` scalars and converts them to the type that computes with them.
-  [[nodiscard]] Expr load(const Expr& address, int lanes) const;
+  [[nodiscard]] Expr load(KgenContext& ctx, const Expr& address, int lanes) const;
   void store(KgenContext& ctx, const Expr& address, int lanes, const Expr& value) const;
 };
 

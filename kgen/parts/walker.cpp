@@ -1,10 +1,88 @@
 #include "parts/walker.hpp"
 
+#include <fmt/format.h>
+
 #include "parts/multiply.hpp"
 
 namespace kgen {
+namespace {
 
-WalkedOperand::WalkedOperand(KgenContext& ctx, Role role) : ctx_(ctx), role_(role) {
+constexpr int cacheLineBytes = 64;
+
+/// The register tile, in an array of vectors.
+Tile tileIn(const KgenContext& ctx, const Expr& array) {
+  const Strategy& strategy = ctx.spec().strategy;
+  const Type type = ctx.spec().a.type;
+  int count = 0;
+  return {type, strategy.item, strategy.vector * partsOf(type),
+          [&](int /*row*/, int /*col*/) { return array[count++]; }};
+}
+
+/// Sets `result` to the sum, over a range of K, of the products of the two tiles that `operands` gives.
+void sumProducts(KgenContext& ctx, const Tile& result, const Interval& range, int unroll,
+                 const std::function<std::array<Tile, 2>(const Expr&)>& operands) {
+  // The products with B's imaginary parts have sums of their own until the end, so the loop needs no shuffles.
+  const Extent extent{result.rows(), result.cols()};
+  const int parts = partsOf(result.type());
+  const int length = ctx.spec().strategy.vector;
+  std::vector<Tile> sums{Tile::zeros(ctx, "sum", result.type(), extent, length * parts)};
+  if (parts == 2) sums.push_back(Tile::zeros(ctx, "cross", result.type(), extent, length * parts));
+  const auto multiplyAt = [&](const Expr& k) {
+    const auto [a, b] = operands(k);
+    for (int part = 0; part < parts; ++part)
+      multiplyAdd(ctx, sums[part].interleaved(), a.interleaved(), b.realFormOfB().columnTile(part));
+  };
+  ctx.forRange("depth", range.begin, range.end, 1, multiplyAt, unroll);
+  const Tile crossAndTimesI = sums.back().realFormOfA();
+  forEachVector(extent, length, [&](int row, int col) {
+    const Expr timesI = parts == 2 ? crossAndTimesI.column(2 * row, 2 * col + 1, 2 * length) : 0;
+    ctx.assign(result.column(row, col, length), sums.front().column(row, col, length) + timesI);
+  });
+}
+
+/// The loop is a function that is never inlined: beside other code, compilers spill its sums and run at a quarter of
+/// the speed.
+void callMicroKernel(KgenContext& ctx, const Expr& results, const Strip& a, const Strip& b, const Interval& range) {
+  const Strategy& strategy = ctx.spec().strategy;
+  std::string name = fmt::format("multiply{}x{}v{}", strategy.item.rows, strategy.item.cols, strategy.vector);
+  std::string parameters;
+  std::vector<Expr> arguments;
+  const auto pass = [&](const Strip& strip, const std::string& letter) {
+    Matrix inside{strip.matrix.view.general(), strip.matrix.space, Expr(letter), strip.matrix.ld};
+    name += fmt::format("_{}_{}", strip.padded ? inside.space.substr(inside.space.find(' ') + 1) : "strided",
+                        describe(inside.view, '_'));
+    parameters += fmt::format("{} {}, ", inside.memory().pointerType(), letter);
+    arguments.push_back(strip.matrix.address(strip.rows.origin, cast("long", range.begin - strip.firstDepth)));
+    if (strip.padded) return inside;
+    parameters += fmt::format("long ld{}, ", letter);
+    arguments.push_back(inside.ld);
+    inside.ld = Expr("ld" + letter);
+    return inside;
+  };
+  const Matrix insideA = pass(a, "a");
+  const Matrix insideB = pass(b, "b");
+  parameters += fmt::format("int count, {}* results",
+                            registerType(insideA.view.type, strategy.vector * partsOf(insideA.view.type)));
+  arguments.insert(arguments.end(), {range.end - range.begin, results});
+  const auto body = [&] {
+    sumProducts(ctx, tileIn(ctx, Expr("results")), {0, Expr("count")}, 4, [&](const Expr& k) {
+      const Axis depth{cast("long", k)};
+      if (const char* s = std::getenv("PFA"); s && a.padded && insideA.space != "private") {
+        for (int at = 0; at < a.rows.count; at += 64 / bytesOf(insideA.view.type))
+          prefetch(ctx, insideA.address(at + std::atoi(s) / bytesOf(insideA.view.type), depth.origin));
+      }
+      const Tile tileA = read(ctx, "a", insideA, {0, a.rows.count}, depth, strategy.vector);
+      return std::array{tileA, readScalars(ctx, "b", insideB, {0, b.rows.count}, depth)};
+    });
+  };
+  ctx.statement(call(ctx.helper("__attribute__((noinline)) void", name, parameters, body), arguments));
+}
+
+}  // namespace
+
+WalkedOperand::WalkedOperand(KgenContext& ctx, Role role)
+    : type_(computedAs(ctx.spec().a.type)),
+      rows_(role == Role::a ? ctx.spec().strategy.item.rows : ctx.spec().strategy.item.cols) {
   const Strategy& strategy = ctx.spec().strategy;
   if (role == Role::a ? strategy.packsA() : strategy.packsB()) {
     panels_.emplace(ctx, role, "const global");
@@ -13,58 +91,36 @@ WalkedOperand::WalkedOperand(KgenContext& ctx, Role role) : ctx_(ctx), role_(rol
   }
 }
 
-void WalkedOperand::aim(const Expr& outer, const Expr& k) {
-  const Extent item = ctx_.spec().strategy.item;
-  outer_ = {outer, role_ == Role::a ? item.rows : item.cols};
-  if (!panels_) return;
-  const PanelLayout& layout = panels_->layout;
-  const Expr block =
-      ctx_.constant(panels_->memory.pointerType(), role_ == Role::a ? "blockA" : "blockB", panels_->block(outer, k));
-  outer_ = {0, layout.outer * layout.outerParts};
-  blockBegin_ = k;
-  matrix_ = {{layout.scalar}, "const global", block, outer_.count};
+Strip WalkedOperand::strip(const Expr& outer, const Expr& k) const {
+  if (!panels_) return {matrix_, {outer, rows_}};
+  return {{{type_}, "const global", panels_->block(outer, k), rows_}, {0, rows_}, true, k};
 }
 
-Expr WalkedOperand::isPlain(const Interval& range) const {
-  return panels_ ? 1 : matrix_.isPlain({outer_.origin, outer_.last(), range.begin, range.end - 1});
-}
-
-Tile WalkedOperand::at(const Expr& k, bool guarded) const {
-  const std::string_view name = role_ == Role::a ? "a" : "b";
-  const int parts = partsOf(ctx_.spec().a.type);
-  const int length = role_ == Role::a ? ctx_.spec().strategy.vector : 1;
-  if (panels_) {
-    return read(ctx_, name, matrix_, outer_, {(k - blockBegin_) * parts, parts}, length * panels_->layout.outerParts);
-  }
-  const Tile tile =
-      guarded ? readGuarded(ctx_, name, matrix_, outer_, {k}) : read(ctx_, name, matrix_, outer_, {k}, length);
-  return role_ == Role::a ? tile.realFormOfA() : tile.realFormOfB();
-}
-
-Interval evenShare(KgenContext& ctx, std::string_view name, const Expr& extent, int tile, int dimension) {
-  const Expr tiles = ctx.constant("long", std::string(name) + "Tiles", ceilDiv(extent, tile));
-  const auto edge = [&](const Expr& group) { return cast("int", tiles * group / groupCount(dimension)) * tile; };
-  return {ctx.integer(std::string(name) + "Begin", edge(groupId(dimension))),
-          ctx.integer(std::string(name) + "End", edge(groupId(dimension) + 1))};
-}
-
-void multiplyRange(KgenContext& ctx, const Tile& sum, const Interval& range, const Expr& plain,
-                   const std::function<std::array<Tile, 2>(const Expr&, bool)>& operands) {
-  const auto loop = [&](bool guarded) {
-    const auto multiplyAt = [&](const Expr& k) {
-      const auto [a, b] = operands(k, guarded);
-      multiplyAdd(ctx, sum.interleaved(), a, b);
-    };
-    ctx.forRange("depth", range.begin, range.end, 1, multiplyAt, guarded ? 1 : 4 / partsOf(sum.type()));
+Tile multiplyStrips(KgenContext& ctx, const Strip& a, const Strip& b, const Interval& range) {
+  const Strategy& strategy = ctx.spec().strategy;
+  const Type type = ctx.spec().a.type;
+  const Expr results = ctx.array(registerType(type, strategy.vector * partsOf(type)), "product",
+                                 strategy.item.rows / strategy.vector * strategy.item.cols);
+  const auto isPlain = [&](const Strip& strip) {
+    return strip.padded ? 1 : strip.matrix.isPlain({strip.rows.origin, strip.rows.last(), range.begin, range.end - 1});
+  };
+  const auto guarded = [&] {
+    sumProducts(ctx, tileIn(ctx, results), range, 1, [&](const Expr& k) {
+      const auto at = [&](std::string_view name, const Strip& strip) {
+        if (!strip.padded) return readGuarded(ctx, name, strip.matrix, strip.rows, {k});
+        return read(ctx, name, strip.matrix, strip.rows, {cast("long", k - strip.firstDepth)}, strategy.vector);
+      };
+      return std::array{at("a", a), at("b", b)};
+    });
   };
   ctx.ifThen(
-      plain, [&] { loop(false); }, [&] { loop(true); });
+      isPlain(a) && isPlain(b), [&] { callMicroKernel(ctx, results, a, b, range); }, guarded);
+  return tileIn(ctx, results);
 }
 
 void prefetchTile(KgenContext& ctx, const Matrix& matrix, const Corner& corner, Extent tile) {
   if (matrix.view.rowMajor)
     return prefetchTile(ctx, matrix.transposed(), {corner.col, corner.row}, {tile.cols, tile.rows});
-  constexpr int cacheLineBytes = 64;
   for (int col = 0; col < tile.cols; ++col) {
     for (int row = 0; row < tile.rows; row += cacheLineBytes / bytesOf(matrix.view.type)) {
       prefetch(ctx, matrix.address(corner.row + row, corner.col + col));

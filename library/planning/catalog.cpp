@@ -26,10 +26,11 @@ Extent registerTile(int registers, int vector) {
 Strategies cpuStrategies(const Device& device, Type type) {
   const int bytes = bytesOf(computedAs(type));
   const int vector = std::clamp(device.vectorBytes, alignedBytes, 64) / bytes;
-  const Extent item = registerTile(device.itemRegisters, vector);
-  // A's block takes half of the core's cache. In its real form a complex A is twice its size.
-  const int depth = (isDouble(type) ? 256 : 384) / partsOf(type);
-  const int rows = std::max(1, device.cacheBytes / 2 / (depth * bytes * partsOf(type)) / item.rows) * item.rows;
+  Extent item = registerTile(device.itemRegisters, vector);
+  item.cols /= partsOf(type);
+  // A long K step makes few passes over C. A's block then takes half of the core's cache.
+  const int depth = 4096 / bytes;
+  const int rows = std::max(1, device.cacheBytes / 2 / (depth * bytes) / item.rows) * item.rows;
   const Extent group{rows, roundUp(768, item.cols)};
   Strategies strategies;
   for (const Staging staging : {Staging::panel, Staging::panelA, Staging::walk}) {
@@ -95,7 +96,7 @@ Strategies solverStrategies(const Device& device, Type type) {
   if (device.cpu) {
     // A strip's solutions take a quarter of the core's cache at most, and live on the stack.
     Strategy strategy = cpuStrategies(device, type).front();
-    const int unknowns = std::min(device.cacheBytes / 4, 256 << 10) / (strategy.item.rows * bytes * partsOf(type));
+    const int unknowns = std::min(device.cacheBytes / 4, 256 << 10) / (strategy.item.rows * bytes);
     strategy.depth = roundUp(std::min(unknowns, 1024), strategy.item.cols);
     strategy.group = {strategy.item.rows, strategy.depth};
     Strategy packed = strategy;

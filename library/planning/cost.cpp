@@ -44,7 +44,7 @@ double inPlacePenalty(const Device& device, const Operand& operand, std::int64_t
   const double edgeShare = extent % tile == 0 ? 0 : 1 / real(ceilDiv(extent, tile));
   // Long strides along K defeat the caches and their prefetchers.
   const bool scattered = !view.rowMajor && real(operand.ld) * bytesOf(view.type) * depth > device.cacheBytes / 2.0;
-  const double conversion = isNarrow(view.type) || (vectors && isComplex(view.type)) ? 0.3 : 0;
+  const double conversion = isNarrow(view.type) ? 0.3 : 0;
   return (scattered ? 1.8 : 1.12) + conversion + edgeShare * guarded;
 }
 
