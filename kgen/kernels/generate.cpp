@@ -13,7 +13,7 @@ Kernel generate(const Device& device, const KernelSpec& spec) {
     throw StrategyError("tensor staging needs general operands whose offsets and leading dimensions span 16 bytes");
   }
   KgenContext ctx(device, spec);
-  if (spec.generator == Generator::pack) return pack(ctx);
+  if (spec.generator == Generator::pack) return strategy.walks() ? packForWalking(ctx) : packForRing(ctx);
   if (spec.generator == Generator::solve) return solve(ctx);
   if (spec.generator == Generator::copy) return copy(ctx);
   if (strategy.isTiled()) return tiledMatmul(ctx);

@@ -13,8 +13,9 @@ Kernel walkingMatmul(KgenContext& ctx);
 /// Asynchronous copies fill a ring in local memory, from which a 16-bit matrix engine multiplies.
 Kernel ringMatmul(KgenContext& ctx);
 
-/// Packs the operands that the strategy reads from panels, in one launch.
-Kernel pack(KgenContext& ctx);
+// Each packs the operands that the strategy reads from panels, in one launch.
+Kernel packForWalking(KgenContext& ctx);
+Kernel packForRing(KgenContext& ctx);
 
 /// Replaces C with the X for which X * transpose(B) = alpha * C. B is triangular, and has no more rows than the
 /// group tile has columns. The K step of a tiled strategy is the item's columns.

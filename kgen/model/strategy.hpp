@@ -36,8 +36,8 @@ struct Extent {
 /// A group's tile is cut into subgroups' tiles. The `split` items of a subgroup share that tile and divide K.
 /// With a matrix engine, an "item" is the team of work-items that issues one instruction.
 struct Strategy {
-  Extent group;
-  Extent item;
+  Extent group{};
+  Extent item{};
   int depth = 0;   ///< The K that an item multiplies in one step; for a walking item, the K of a cache block.
   int vector = 1;  ///< Elements in a register vector.
   int split = 1;

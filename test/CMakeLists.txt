@@ -1,0 +1,26 @@
+find_package(GTest REQUIRED)
+find_program(OCLGRIND oclgrind REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(kgen_tests ${sources})
+target_include_directories(kgen_tests PRIVATE .)
+target_link_libraries(kgen_tests PRIVATE kgen_harness GTest::gtest_main)
+# Optimising the tests themselves would take longer than it saves.
+target_compile_options(kgen_tests PRIVATE -O0)
+
+add_executable(c_program library/c_program.c)
+target_link_libraries(c_program PRIVATE clBLAS)
+
+# No folder can be made in /dev/null, which keeps the tests out of the user's kernel cache.
+set(environment "CLBLAS_CACHE_PATH=/dev/null")
+gtest_discover_tests(kgen_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT ${environment} TIMEOUT 600)
+
+add_test(NAME CProgram COMMAND c_program)
+add_test(NAME Install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library/install_test.sh ${PROJECT_BINARY_DIR})
+add_test(NAME Command COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/command_test.sh $<TARGET_FILE:kgen>)
+add_test(NAME Oclgrind COMMAND ${CMAKE_COMMAND} -E env KGEN_DEVICE=Oclgrind
+  ${OCLGRIND} --data-races --uniform-writes $<TARGET_FILE:kgen_tests> --gtest_filter=Simulated.*)
+set_tests_properties(CProgram Install Command Oclgrind PROPERTIES ENVIRONMENT ${environment} TIMEOUT 600)
+# Oclgrind reports a fault and carries on. Every report names the kernel.
+set_tests_properties(Oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "Kernel: ")

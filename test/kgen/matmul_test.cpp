@@ -1,0 +1,127 @@
+// Any valid strategy is right for any size. The Simulated suite is small enough to run under Oclgrind too.
+
+#include "model/resources.hpp"
+#include "support/checks.hpp"
+
+namespace kgen {
+namespace {
+
+Strategy randomStrategy(Random& random, const Device& device, Type type, Staging staging) {
+  for (;;) {
+    Strategy strategy{.vector = random.among<int>({1, 2, 4}), .staging = staging};
+    strategy.item = {strategy.vector * random.between(1, 2), random.between(1, 4)};
+    strategy.group = {strategy.item.rows * random.between(1, 5), strategy.item.cols * random.between(1, 4)};
+    strategy.depth = random.between(1, strategy.isTiled() ? 4 : 20);
+    strategy.split = strategy.isTiled() ? random.among<int>({1, 1, 2, 3, 8}) : 1;
+    try {
+      validate(device, type, strategy);
+      return strategy;
+    } catch (const StrategyError&) {
+      continue;
+    }
+  }
+}
+
+/// One random routine and strategy, at sizes below, at and beyond its tile.
+void expectRandomStrategyRight(Executor& executor, unsigned seed, Staging staging) {
+  Random random(seed);
+  const auto routine =
+      random.among<std::string>({"sgemm", "dgemm", "cgemm", "zgemm", "hgemm", "bsgemm", "chemm", "dsyrk", "strmm"});
+  const std::string variant = random.among(variantsOf(findRoutine(routine)));
+  const clblasOrder order = random.among<clblasOrder>({clblasColumnMajor, clblasRowMajor});
+  const Strategy strategy = randomStrategy(random, executor.device(), findRoutine(routine).type, staging);
+  const bool alignsLines = seed % 3 == 0;
+  const auto expectAt = [&](std::size_t m, std::size_t n, std::size_t k) {
+    const Level3Call call = makeCall(routine, variant, m, n, k, order);
+    expectRight(executor, alignsLines ? aligned(call) : call, {.strategy = strategy});
+  };
+  const auto [rows, cols] = strategy.group;
+  expectAt(1, 1, 1);
+  expectAt(rows, cols, strategy.groupDepth());
+  for (int i = 0; i < 2; ++i)
+    expectAt(rows + random.size(rows + 2), cols + random.size(cols + 2), random.size(3 * strategy.groupDepth() + 2));
+}
+
+class AnyStrategy : public testing::TestWithParam<unsigned> {};
+
+TEST_P(AnyStrategy, IsRight) {
+  const std::array stagings{Staging::direct, Staging::local,  Staging::walk,
+                            Staging::panelA, Staging::panelB, Staging::panel};
+  expectRandomStrategyRight(*executorAs(testDevice()), GetParam(), stagings.at(GetParam() % 7 % stagings.size()));
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeded, AnyStrategy, testing::Range(100U, 121U));
+
+TEST(Simulated, RandomGpuStrategiesAreRight) {
+  for (unsigned seed = 0; seed < 10; ++seed) {
+    expectRandomStrategyRight(*executorAs(profile("small")), seed, seed % 2 == 0 ? Staging::local : Staging::direct);
+  }
+}
+
+TEST(Simulated, AMergeInSeveralStepsIsRight) {
+  const Device device = profile("small");
+  const Strategy strategy = parseStrategy("direct,g16x8,i4x4,k2,v1,s8");
+  const int perStep = estimateResources(device, Type::c64, strategy).subgroupsPerMerge;
+  ASSERT_LT(perStep, strategy.subgroups());
+  ASSERT_NE(strategy.subgroups() % perStep, 0);
+  expectRight(*executorAs(device), makeCall("zgemm", "CN", 19, 9, 37), {.strategy = strategy});
+}
+
+TEST(Simulated, EveryPortableGpuCandidateIsRight) {
+  const Catalog catalog(profile("amd"));
+  const auto executor = executorAs(catalog.device());
+  for (const auto& [strategy, resources] : catalog.candidates(Type::f32)) {
+    const Level3Call call = makeCall("sgemm", "TN", strategy.group.rows + 3, 9, strategy.groupDepth() + 1);
+    expectRight(*executor, aligned(call), {.strategy = strategy});
+  }
+}
+
+TEST(Simulated, TheGpuSolverAndTheCopyAreRight) {
+  const auto executor = executorAs(profile("small"));
+  expectRight(*executor, makeCall("strsm", "LLNN", 71, 19, 0));
+  expectRight(*executor, makeCall("ctrsm", "RUCU", 9, 22, 0));
+  expectRight(*executor, makeCall("dtrsm", "LUTN", 13, 5, 0, clblasRowMajor));
+  expectRight(*executor, makeCall("strmm", "LUNU", 21, 10, 0));
+}
+
+// Each vector width has its own register tile, whichever processor runs the test.
+TEST(Profiles, CpuKernelsAreRight) {
+  for (const char* name : {"avx512", "avx2", "neon"}) {
+    const Catalog catalog(profile(name));
+    const Strategy strategy = catalog.candidates(Type::c32).front().strategy;
+    expectRight(*executorAs(catalog.device()), makeCall("cgemm", "NC", 101, 29, 530), {.strategy = strategy});
+  }
+}
+
+TEST(Engines, EveryCandidateIsRight) {
+  if (testDevice().engines.empty()) GTEST_SKIP() << "the device has no matrix engine";
+  const Catalog catalog(testDevice());
+  Random random(1);
+  for (const char* routine : {"sgemm", "dgemm", "cgemm", "zgemm", "hgemm", "bsgemm"}) {
+    for (const auto& [strategy, resources] : catalog.candidates(findRoutine(routine).type)) {
+      if (strategy.engine == Engine::fma) continue;
+      const std::string variant = random.among(variantsOf(findRoutine(routine)));
+      for (const int most : {20, 700, 3000}) {
+        const Level3Call call = makeCall(routine, variant, random.size(most), random.size(most), random.size(most));
+        expectRight(aligned(call), toString(strategy));
+        if (strategy.staging != Staging::tensor) expectRight(call, toString(strategy));
+      }
+    }
+  }
+}
+
+TEST(Engines, TheInstructionsOfSm80AreRight) {
+  if (testDevice().computeCapability < 80) GTEST_SKIP() << "the device does not run sm_80's instructions";
+  Device device = testDevice();
+  device.engines = profile("a100").engines;
+  const auto executor = executorAs(device);
+  for (const char* routine : {"sgemm", "dgemm", "zgemm", "bgemm"}) {
+    const Outcome outcome = expectRight(*executor, makeCall(routine, "NT", 2050, 2040, 1030), {});
+    EXPECT_TRUE(std::ranges::any_of(outcome.plan.launches, [](const Launch& launch) {
+      return launch.spec.strategy.engine == Engine::mma;
+    })) << routine;
+  }
+}
+
+}  // namespace
+}  // namespace kgen

@@ -1,0 +1,108 @@
+#include "kernels/generate.hpp"
+#include "support/checks.hpp"
+
+namespace kgen {
+namespace {
+
+Plan planFor(const Catalog& catalog, const Level3Call& call, const PlanOptions& options = {}) {
+  Planner planner(catalog, options);
+  plan(planner, call);
+  return planner.takePlan();
+}
+
+Strategy chosen(const char* device, const char* routine, std::size_t size, const PlanOptions& options = {}) {
+  const Plan plan = planFor(Catalog(profile(device)), aligned(makeCall(routine, "NN", size, size, size)), options);
+  return plan.launches.front().spec.strategy;
+}
+
+TEST(Planner, RegisterTilesFollowTheVectorUnit) {
+  EXPECT_EQ(chosen("avx512", "sgemm", 2048).item, (Extent{48, 8}));
+  EXPECT_EQ(chosen("avx2", "sgemm", 2048).item, (Extent{16, 6}));
+  EXPECT_EQ(chosen("neon", "dgemm", 2048).item, (Extent{6, 8}));
+  EXPECT_EQ(chosen("avx2", "zgemm", 2048).staging, Staging::panel);
+}
+
+TEST(Planner, EnginesAreChosenOnlyWhereTheyGain) {
+  EXPECT_EQ(chosen("h100", "sgemm", 4096).engine, Engine::wgmma);
+  EXPECT_EQ(chosen("h100", "hgemm", 4096).staging, Staging::tensor);
+  EXPECT_EQ(chosen("h100", "zgemm", 4096).engine, Engine::mma);
+  EXPECT_EQ(chosen("a100", "sgemm", 4096).engine, Engine::mma);
+  EXPECT_EQ(chosen("ada", "bgemm", 4096).engine, Engine::mma);
+  EXPECT_EQ(chosen("ada", "sgemm", 4096).engine, Engine::fma);
+  EXPECT_EQ(chosen("ada", "dgemm", 4096).engine, Engine::fma);
+  EXPECT_EQ(chosen("h100", "sgemm", leastSlicedDepth - 1).engine, Engine::fma);
+  EXPECT_EQ(chosen("h100", "dgemm", 4096, {.engines = false}).engine, Engine::fma);
+}
+
+TEST(Planner, EveryProfileGeneratesEveryRoutine) {
+  for (const DeviceFacts& facts : deviceProfiles()) {
+    const Catalog catalog{Device(facts)};
+    for (const Level3Call& routine : allRoutines()) {
+      const Plan plan = planFor(catalog, makeCall(routineName(routine), variantsOf(routine).back(), 600, 500, 400));
+      ASSERT_FALSE(plan.launches.empty());
+      const Kernel kernel = generate(catalog.device(), plan.launches.back().spec);
+      EXPECT_LE(kernel.groupItems, facts.maxGroupItems) << facts.name << ' ' << routineName(routine);
+    }
+  }
+}
+
+TEST(Planner, WorkspaceStaysUnderTheCapAtAnySize) {
+  Random random(1);
+  for (const char* name : {"avx512", "h100", "a100"}) {
+    const Catalog catalog(profile(name));
+    for (int i = 0; i < 200; ++i) {
+      const auto side = [&] { return random.size(1 << random.between(1, 16)); };
+      const Level3Call routine = random.among(allRoutines());
+      const Level3Call call =
+          makeCall(routineName(routine), random.among(variantsOf(routine)), side(), side(), 30 * side());
+      ASSERT_LE(planFor(catalog, call).workspaceBytes, workspaceCap(catalog.device())) << describe(call);
+    }
+  }
+}
+
+TEST(Planner, WorkspaceIsThePackedOperands) {
+  const Plan plan = planFor(Catalog(profile("avx512")), makeCall("sgemm", "NN", 1920, 1920, 1920));
+  EXPECT_EQ(plan.workspaceBytes, 2 * 1920 * 1920 * 4);
+}
+
+TEST(Planner, SizesBeyondAnIntAreCutIntoLaunches) {
+  const std::size_t m = (std::size_t{1} << 32U) + 5;
+  std::size_t rows = 0;
+  for (const Launch& launch : planFor(Catalog(profile("amd")), makeCall("sgemm", "NN", m, 1, 1)).launches) {
+    EXPECT_LE(launch.sizes.m, largestSize);
+    rows += static_cast<std::size_t>(launch.sizes.m);
+  }
+  EXPECT_EQ(rows, m);
+}
+
+TEST(Planner, LaunchesDoNotGrowWithTheBatch) {
+  for (const char* name : {"avx2", "h100"}) {
+    Level3Call call = makeCall("sgemm", "NN", 512, 512, 512);
+    call.batching = Batching::strided;
+    for (call.batch = 1; call.batch < 1000000; call.batch *= 10)
+      EXPECT_LE(planFor(Catalog(profile(name)), call).launches.size(), 3U);
+  }
+}
+
+TEST(Planner, BlocksCutToFitASmallWorkspaceAreRight) {
+  const auto executor = executorAs(testDevice());
+  const PlanOptions options{.strategy = parseStrategy("panel,g16x12,i8x4,k32,v4"), .workspaceLimit = 16384};
+  for (const auto& [routine, variant] :
+       {std::pair{"sgemm", "NT"}, {"ssymm", "LU"}, {"ssyrk", "LN"}, {"strmm", "RLNN"}}) {
+    const Outcome outcome = expectRight(*executor, makeCall(routine, variant, 141, 150, 300), options);
+    EXPECT_LE(outcome.plan.workspaceBytes, *options.workspaceLimit);
+    EXPECT_GT(outcome.plan.launches.size(), 8U);
+  }
+}
+
+TEST(Planner, RoutinesRunWithNoWorkspace) {
+  const auto executor = executorAs(testDevice());
+  for (const auto& [routine, variant] : {std::pair{"sgemm", "TN"}, {"strmm", "LLNN"}, {"strsm", "LUNN"}}) {
+    EXPECT_EQ(
+        expectRight(*executor, makeCall(routine, variant, 301, 290, 280), {.workspaceLimit = 0}).plan.workspaceBytes,
+        0);
+  }
+}
+
+}  // namespace
+}  // namespace kgen

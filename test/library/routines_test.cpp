@@ -1,0 +1,205 @@
+// Every routine through the C API, against the definition, OpenBLAS and CLBlast.
+
+#include <bit>
+#include <cstring>
+
+#include "harness/reference.hpp"
+#include "support/checks.hpp"
+
+namespace kgen {
+namespace {
+
+void expectAgreement(const Level3Call& call,
+                     const std::function<std::unique_ptr<Contender>(const HostProblem&)>& makePeer) {
+  const HostProblem host(call, HostProblem::Purpose::timing);
+  const std::unique_ptr<Contender> ours = kgenContender(host, compute());
+  const std::unique_ptr<Contender> peer = makePeer(host);
+  ASSERT_NE(peer, nullptr) << "the reference library is not installed";
+  ours->run();
+  peer->run();
+  // A solve has a bound on its residual only, which the peer must then meet too.
+  if (call.routine == Routine::trsm) {
+    EXPECT_LE(measureAccuracy(host, peer->result(), 4096).worst, 1) << describe(call);
+    EXPECT_LE(measureAccuracy(host, ours->result(), 4096).worst, 1) << describe(call);
+  } else {
+    EXPECT_LE(largestDifference(host, ours->result(), peer->result()), 2) << describe(call);
+  }
+}
+
+class EveryRoutine : public testing::TestWithParam<std::string> {};
+
+// Each variant is a compile. The precisions share all their code, so the variants are dealt out among them.
+// KGEN_TEST_ALL=1 gives every variant to every precision.
+TEST_P(EveryRoutine, IsRightInItsVariants) {
+  const Level3Call routine = findRoutine(GetParam());
+  const std::vector<std::string> variants = variantsOf(routine);
+  const bool all =
+      std::getenv("KGEN_TEST_ALL") != nullptr || (routine.routine == Routine::gemm && !isNarrow(routine.type));
+  const bool takesOdd = isDouble(routine.type) || routine.type != routine.outputType;
+  Random random(static_cast<unsigned>(routine.routine) * 8 + static_cast<unsigned>(routine.type));
+  for (std::size_t i = 0; i < variants.size(); ++i) {
+    if (!all && (std::popcount(i) % 2 == 1) != takesOdd) continue;
+    for (const clblasOrder order : {clblasColumnMajor, clblasRowMajor}) {
+      const Level3Call call =
+          makeCall(GetParam(), variants[i], 130 + random.size(90), 130 + random.size(90), 100 + random.size(90), order);
+      expectRight(call);
+      if (!isNarrow(call.type) && order == clblasColumnMajor) expectAgreement(call, openblasContender);
+    }
+  }
+}
+
+TEST_P(EveryRoutine, IsRightWhenSmallAndWithSpecialScalars) {
+  const std::string variant = variantsOf(findRoutine(GetParam())).front();
+  expectRight(makeCall(GetParam(), variant, 1, 1, 1));
+  for (const auto& [alpha, beta] : {std::pair{1.0, 0.0}, {-1.0, 1.0}, {0.0, 0.0}, {0.0, 2.0}}) {
+    Level3Call call = makeCall(GetParam(), variant, 17, 13, 5);
+    call.alpha = alpha;
+    if (!call.isTriangular()) call.beta = beta;
+    expectRight(call);
+  }
+}
+
+// Large enough for a GPU's planner to choose its engines and its largest tiles.
+TEST_P(EveryRoutine, IsRightWhenLarge) {
+  if (testDevice().cpu) GTEST_SKIP() << "a CPU runs the same kernels as at the smaller sizes";
+  Random random(1);
+  for (int i = 0; i < 4; ++i) {
+    const Level3Call call = makeCall(GetParam(), random.among(variantsOf(findRoutine(GetParam()))),
+                                     1500 + random.size(600), 1500 + random.size(600), 600 + random.size(600));
+    expectRight(i % 2 == 0 ? call : aligned(call));
+  }
+}
+
+std::vector<std::string> allNames() {
+  std::vector<std::string> names;
+  for (const Level3Call& call : allRoutines()) names.push_back(routineName(call));
+  return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(Level3, EveryRoutine, testing::ValuesIn(allNames()),
+                         [](const auto& each) { return each.param; });
+
+TEST(Gemm, AgreesWithClblast) {
+  for (const char* variant : {"NN", "TN"}) {
+    expectAgreement(makeCall("sgemm", variant, 67, 45, 91),
+                    [](const HostProblem& host) { return clblastContender(host, compute()); });
+  }
+}
+
+TEST(Gemm, IsRightAtRandomSizes) {
+  Random random(2);
+  const auto side = [&] { return random.size(1 << random.between(0, 9)); };
+  for (int i = 0; i < 60; ++i)
+    expectRight(makeCall("sgemm", random.among<std::string>({"NN", "TT"}), side(), side(), side()));
+}
+
+TEST(Gemm, AddsSeveralBlocksOfK) {
+  for (const char* routine : {"sgemm", "zgemm", "hgemm"}) expectRight(makeCall(routine, "NN", 150, 140, 2500));
+}
+
+TEST(Gemm, WithNoKScalesC) {
+  for (const double beta : {0.0, 1.0, -2.0}) {
+    Level3Call call = makeCall("sgemm", "NN", 20, 9, 0);
+    call.beta = beta;
+    expectRight(call);
+  }
+}
+
+TEST(Gemm, RunsTheInputsThatBrokeOtherLibraries) {
+  const auto expectTight = [](Level3Call call) {
+    layOut(call);
+    call.beta = 0;
+    expectRight(call);
+  };
+  for (const std::size_t n : {7, 11, 15}) expectTight(makeCall("sgemm", "TN", 1, n, 1));
+  for (const auto& [m, n, k] : {std::array<std::size_t, 3>{5, 1, 300}, {10, 10, 10}, {2, 10, 60}})
+    expectTight(makeCall("sgemm", "NT", m, n, k, clblasRowMajor));
+}
+
+TEST(Gemm, TakesBuffersOfHostMemoryThatIsBarelyAligned) {
+  const HostProblem host(aligned(makeCall("sgemm", "NN", 200, 160, 96)), HostProblem::Purpose::testing);
+  DeviceProblem problem(host, compute().context);
+  std::vector<HostArray> storage;
+  for (std::size_t i = 0; i < 3; ++i) {
+    HostArray& array = storage.emplace_back(Type::f32, host.arrays[i].size() + 1);
+    std::memcpy(array.data(1), host.arrays[i].data(), host.arrays[i].bytes());
+    problem.buffers[i] = cl::Buffer(compute().context, CL_MEM_USE_HOST_PTR, host.arrays[i].bytes(), array.data(1));
+    problem.call.matrices[i].buffer = problem.buffers[i]();
+  }
+  ASSERT_EQ(enqueue(problem.call), clblasSuccess);
+  expectRight(problem);
+  problem.buffers.clear();
+}
+
+class Batch : public testing::TestWithParam<const char*> {};
+
+TEST_P(Batch, IsRightStridedAndListed) {
+  for (const Batching batching : {Batching::strided, Batching::listed}) {
+    Level3Call call = makeCall(GetParam(), "NT", 70, 45, 33);
+    call.batching = batching;
+    call.batch = 37;
+    expectRight(call);
+    if (testDevice().cpu) continue;
+    call.m = call.n = call.k = 520;
+    expectRight(aligned(call));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Gemm, Batch, testing::Values("sgemm", "dgemm", "cgemm", "zgemm", "hgemm", "bsgemm"),
+                         [](const auto& each) { return each.param; });
+
+TEST(Gemm, BatchesMayShareInputsAndInterleaveOutputs) {
+  Level3Call call = makeCall("sgemm", "NT", 1, 1, 40, clblasRowMajor);
+  call.batching = Batching::listed;
+  call.batch = 261;
+  call.matrices = {{{.ld = 2560, .stride = 40}, {.ld = 160}, {.ld = 261, .stride = 1}}};
+  expectRight(call);
+  call = makeCall("sgemm", "NT", 3, 4, 2);
+  call.batching = Batching::strided;
+  call.batch = 70000;
+  call.matrices[2] = {.ld = 3 * call.batch, .stride = 3};
+  expectRight(call);
+}
+
+TEST(Trsm, RecursesOverSeveralBlocks) {
+  expectRight(makeCall("strsm", "LLNN", 2300, 150, 0));
+  expectRight(makeCall("dtrsm", "RLTN", 9, 2300, 0));
+}
+
+// A random triangle's condition number grows exponentially, so a solver that inverted blocks would fail here.
+TEST(Trsm, HasASmallResidualOnIllConditionedTriangles) {
+  for (const auto& [routine, size] : {std::pair{"strsm", 70U}, {"dtrsm", 600U}}) {
+    HostProblem host(makeCall(routine, "LLNN", size, 140, 0), HostProblem::Purpose::testing);
+    host.forEachElement(0, [&, scale = 1.5 * size](std::size_t row, std::size_t col, std::size_t index) {
+      if (row != col) host.arrays[0].set(index, host.arrays[0].get(index) * scale);
+    });
+    // With B = A * ones the solution stays small, so the residual's bound does too.
+    host.forEachElement(1, [&](std::size_t row, std::size_t /*col*/, std::size_t index) {
+      Scalar sum = 0;
+      for (std::size_t k = 0; k <= row; ++k) sum += host.arrays[0].get(host.indexOf(0, row, k));
+      host.arrays[1].set(index, sum);
+    });
+    const DeviceProblem problem(host, compute().context);
+    ASSERT_EQ(enqueue(problem.call), clblasSuccess);
+    expectRight(problem);
+  }
+}
+
+TEST(Trsm, DividesByTinyAndHugeDiagonals) {
+  for (const char* routine : {"strsm", "ctrsm"}) {
+    for (const double size : {0x1p-140, 0x1p-100, 0x1p100}) {
+      Level3Call call = makeCall(routine, "LUNN", 1, 1, 0);
+      call.alpha = 1;
+      HostProblem host(call, HostProblem::Purpose::testing);
+      host.arrays[0].set(host.indexOf(0, 0, 0), {size, size});
+      host.arrays[1].set(host.indexOf(1, 0, 0), {4 * size, 4 * size});
+      const DeviceProblem problem(host, compute().context);
+      ASSERT_EQ(enqueue(problem.call), clblasSuccess);
+      EXPECT_NEAR(std::abs(problem.download(compute().queue, 1).get(host.indexOf(1, 0, 0)) - 4.0), 0, 1e-6)
+          << routine << size;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace kgen

@@ -1,0 +1,82 @@
+#include <cstdlib>
+
+#include "runtime/system.hpp"
+#include "support/checks.hpp"
+
+namespace kgen {
+namespace {
+
+/// Sets a variable, which the library reads afresh, for as long as the object lives.
+class Setting {
+ public:
+  Setting(const char* name, const std::string& value) : name_(name), before_(system::environment(name)) { set(value); }
+  Setting(const Setting&) = delete;
+  Setting& operator=(const Setting&) = delete;
+  ~Setting() { set(before_); }
+
+ private:
+  void set(const std::string& value) {
+    setenv(name_, value.c_str(), 1);
+    clblasTeardown();
+  }
+
+  const char* name_;
+  std::string before_;
+};
+
+std::string logOf(const Level3Call& call) {
+  testing::internal::CaptureStderr();
+  expectRight(call);
+  return testing::internal::GetCapturedStderr();
+}
+
+TEST(Settings, TheLibraryIsSilentUnlessAsked) {
+  const Setting quiet("KGEN_LOG", "");
+  EXPECT_EQ(logOf(makeCall("sgemm", "NT", 5, 6, 7)), "");
+}
+
+TEST(Settings, TheLogHasALineForEachCall) {
+  const TemporaryFolder folder;
+  const Setting cache("CLBLAS_CACHE_PATH", folder.path);
+  const Setting log("KGEN_LOG", "1");
+  const Level3Call call = makeCall("sgemm", "NT", 5, 6, 7);
+  const std::string first = logOf(call);
+  EXPECT_TRUE(first.starts_with("kgen: sgemm col NT 5x6x7; strategy ") && first.ends_with("; cache miss\n")) << first;
+  EXPECT_EQ(std::ranges::count(first, '\n'), 1);
+  EXPECT_TRUE(logOf(call).ends_with("; cache hit\n"));
+  clblasTeardown();
+  EXPECT_TRUE(logOf(call).ends_with("; cache hit on disk\n"));
+  EXPECT_FALSE(std::filesystem::is_empty(folder.path / "kgenblas"));
+}
+
+TEST(Settings, TheCacheIsInTheUsersFolderByDefault) {
+  const TemporaryFolder folder;
+  const Setting unset("CLBLAS_CACHE_PATH", "");
+  const Setting home("XDG_CACHE_HOME", folder.path);
+  expectRight(makeCall("sgemm", "NT", 5, 6, 7));
+  EXPECT_FALSE(std::filesystem::is_empty(folder.path / "kgenblas"));
+}
+
+TEST(Settings, BadArithmeticIsRefused) {
+  EXPECT_EQ(clblasSetArithmetic(clblasArithmeticDefault), clblasSuccess);
+  const Setting bad("KGEN_ARITHMETIC", "fast");
+  EXPECT_EQ(clblasSetup(), clblasInvalidValue);
+  EXPECT_STREQ(clblasGetErrorText(), "KGEN_ARITHMETIC must be 'default' or 'fma', not 'fast'");
+}
+
+TEST(Settings, FmaArithmeticUsesNoEngine) {
+  if (testDevice().findEngine(Engine::mma, Type::f16) == nullptr) GTEST_SKIP() << "the device has no matrix engine";
+  const Setting log("KGEN_LOG", "1");
+  const Setting fma("KGEN_ARITHMETIC", "fma");
+  const auto usesEngine = [] {
+    return logOf(makeCall("hgemm", "NN", 1024, 1024, 1024)).find("mma") != std::string::npos;
+  };
+  EXPECT_FALSE(usesEngine());
+  clblasSetArithmetic(clblasArithmeticDefault);
+  EXPECT_TRUE(usesEngine());
+  clblasSetArithmetic(clblasArithmeticFma);
+  EXPECT_FALSE(usesEngine());
+}
+
+}  // namespace
+}  // namespace kgen

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <clBLAS-ext.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <random>
+
+#include "harness/calls.hpp"
+#include "harness/contender.hpp"
+#include "runtime/executor.hpp"
+
+namespace kgen {
+
+/// The device that `KGEN_DEVICE` names, or else PoCL's.
+Compute& compute();
+const Device& testDevice();
+
+/// A call with a gap in every leading dimension, odd offsets, and scalars that are neither 0 nor 1.
+Level3Call makeCall(std::string_view routine, std::string_view variant, std::size_t m, std::size_t n, std::size_t k,
+                    clblasOrder order = clblasColumnMajor);
+
+/// The same call with no offsets, and leading dimensions that keep every line aligned.
+Level3Call aligned(Level3Call call);
+
+/// Expects every element of the output within its error bound, and every other byte of all three arrays as it was.
+void expectRight(const DeviceProblem& problem);
+
+/// Runs the call through the C API, with NaN in all that it must not read, and expects it right.
+void expectRight(const Level3Call& call, const std::string& strategy = "");
+
+/// The same through an executor, which may take the device for another.
+Outcome expectRight(Executor& executor, const Level3Call& call, const PlanOptions& options = {});
+
+/// An executor on the test device that believes this description of it.
+std::unique_ptr<Executor> executorAs(const Device& description, const DiskCache& disk = DiskCache(""));
+
+/// Calls the C API on the test queue, with no events.
+clblasStatus enqueue(const Level3Call& call);
+
+/// An empty folder that lasts as long as the object.
+struct TemporaryFolder {
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  std::filesystem::path path;
+};
+
+/// Seeded choices.
+class Random {
+ public:
+  explicit Random(unsigned seed) : engine_(seed) {}
+
+  int between(int least, int most) {
+    return least + static_cast<int>(engine_() % static_cast<unsigned>(most - least + 1));
+  }
+  std::size_t size(int most) { return static_cast<std::size_t>(between(1, most)); }
+  template <class Value>
+  Value among(const std::vector<Value>& values) {
+    return values[engine_() % values.size()];
+  }
+
+ private:
+  std::mt19937 engine_;
+};
+
+}  // namespace kgen
