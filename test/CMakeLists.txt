@@ -6,8 +6,6 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(kgen_tests ${sources})
 target_include_directories(kgen_tests PRIVATE .)
 target_link_libraries(kgen_tests PRIVATE kgen_harness GTest::gtest_main)
-# Optimising the tests themselves would take longer than it saves.
-target_compile_options(kgen_tests PRIVATE -O0)
 
 add_executable(c_program library/c_program.c)
 target_link_libraries(c_program PRIVATE clBLAS)

@@ -82,6 +82,8 @@ class TiledMatmul {
       update(ctx, c, place.sumRows.shifted(corner.row), place.sumCols.shifted(corner.col), sum,
              ctx.scalar(Field::alpha), ctx.scalar(Field::beta));
     });
+    // After a barrier that an early return can skip, PoCL runs every item down the first item's branch until the next.
+    if (resources.localBytes != 0 && (gate.rows != 0 || !c.view.isGeneral())) ctx.barrier();
     return finishByTiles(ctx, resources.groupItems);
   }
 

@@ -101,7 +101,7 @@ Tile rightHandSides(KgenContext& ctx, const Matrix& c, const Axis& rows, const A
 }
 
 void storeSolutions(KgenContext& ctx, const Matrix& c, const Axis& rows, const Axis& cols, const Tile& x) {
-  update(ctx, c, rows, cols, x, oneOf(x.type()), cast(elementType(x.type()), 0));
+  update(ctx, c, rows, cols, x, oneOf(x.type()), 0);
 }
 
 /// The first unknown of the register tile that is solved at this step.

@@ -132,10 +132,10 @@ std::vector<Candidate> fitting(const Device& device, Type type, const Strategies
 Catalog::Catalog(Device device) : device_(std::move(device)) {
   for (const Type type : numericTypes) {
     Strategies strategies = device_.cpu ? cpuStrategies(device_, type) : portableStrategies(device_, type);
+    strategies.push_back(lastResort);
     for (const Strategy& strategy : engineStrategies(type)) {
       if (device_.findEngine(strategy.engine, type) != nullptr) strategies.push_back(strategy);
     }
-    strategies.push_back(lastResort);
     candidates_.at(static_cast<std::size_t>(type)) = fitting(device_, type, strategies);
     solvers_.at(static_cast<std::size_t>(type)) = fitting(device_, type, solverStrategies(device_, type));
   }

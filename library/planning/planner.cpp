@@ -98,6 +98,7 @@ bool Planner::isRejected(Type type, const Strategy& strategy) const {
 
 std::optional<Planner::Choice> Planner::cheapest(const Product& product, Extent gate) const {
   const Type type = product.a.view.type;
+  int fmaSplit = 1;
   const auto isAllowed = [&](const Strategy& strategy) {
     if (isRejected(type, strategy)) return false;
     if (gate.rows != 0) {
@@ -106,7 +107,8 @@ std::optional<Planner::Choice> Planner::cheapest(const Product& product, Extent 
     }
     if (strategy.engine != Engine::fma && !options_.engines) return false;
     if (product.sizes.k == 0) return strategy.engine == Engine::fma && !strategy.packs();
-    if (isSliced(type, strategy) && product.sizes.k < leastSlicedDepth) return false;
+    // The catalog lists engines after the FMA strategies, so the best of those is known by now.
+    if (isSliced(type, strategy) && !slicesAreAccurate(product.sizes.k, fmaSplit)) return false;
     return canRead(strategy, product.a.kernelView()) && canRead(strategy, product.b.kernelView());
   };
   std::optional<Choice> best;
@@ -118,6 +120,7 @@ std::optional<Planner::Choice> Planner::cheapest(const Product& product, Extent 
     if (const std::optional<Sizes> block = fitBlock(product, candidate.strategy)) {
       best = {candidate.strategy, *block};
       leastTime = time;
+      if (candidate.strategy.engine == Engine::fma) fmaSplit = candidate.strategy.split;
     }
   }
   return best;

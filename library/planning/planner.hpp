@@ -7,8 +7,11 @@
 
 namespace kgen {
 
-/// Slices are at least as accurate as FMAs only from about this K on.
-inline constexpr std::int64_t leastSlicedDepth = 256;
+/// Whether slices are at least as accurate as the FMA strategy that would run instead. A split of K makes its sums
+/// shorter, and so more accurate.
+constexpr bool slicesAreAccurate(std::int64_t k, int fmaSplit) {
+  return fmaSplit == 1 ? k >= 256 : fmaSplit <= 4 && k >= 2048;
+}
 
 /// The most workspace that one call may use on this device.
 std::int64_t workspaceCap(const Device& device);

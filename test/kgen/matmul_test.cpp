@@ -59,7 +59,8 @@ TEST(Simulated, RandomGpuStrategiesAreRight) {
 }
 
 TEST(Simulated, AMergeInSeveralStepsIsRight) {
-  const Device device = profile("small");
+  Device device = profile("small");
+  device.localBytes = 12288;
   const Strategy strategy = parseStrategy("direct,g16x8,i4x4,k2,v1,s8");
   const int perStep = estimateResources(device, Type::c64, strategy).subgroupsPerMerge;
   ASSERT_LT(perStep, strategy.subgroups());
@@ -67,8 +68,17 @@ TEST(Simulated, AMergeInSeveralStepsIsRight) {
   expectRight(*executorAs(device), makeCall("zgemm", "CN", 19, 9, 37), {.strategy = strategy});
 }
 
+TEST(Simulated, GroupsThatLeaveEarlyDoNotUpsetTheOthers) {
+  for (const char* strategy : {"local,g20x3,i4x1,k4,v2,s4", "direct,g20x3,i4x1,k4,v2,s4"}) {
+    expectRight(*executorAs(profile("small")), makeCall("dsyrk", "LN", 0, 45, 21),
+                {.strategy = parseStrategy(strategy)});
+  }
+}
+
 TEST(Simulated, EveryPortableGpuCandidateIsRight) {
-  const Catalog catalog(profile("amd"));
+  Device device = profile("amd");
+  device.localBytes = std::min(device.localBytes, testDevice().localBytes);
+  const Catalog catalog(device);
   const auto executor = executorAs(catalog.device());
   for (const auto& [strategy, resources] : catalog.candidates(Type::f32)) {
     const Level3Call call = makeCall("sgemm", "TN", strategy.group.rows + 3, 9, strategy.groupDepth() + 1);

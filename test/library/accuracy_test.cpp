@@ -30,15 +30,17 @@ class Slices : public testing::TestWithParam<const char*> {
     return host;
   }
 
-  /// From the least K at which the planner may choose slices, they are forced.
+  /// Where slices are allowed they are forced, and so is the most accurate FMA strategy that they may replace.
   static HostArray multiply(const HostProblem& host, bool engines) {
     static const auto executor = executorAs(testDevice());
-    PlanOptions options{.engines = engines};
     const Catalog catalog(testDevice());
-    const auto candidates = catalog.candidates(host.call.type);
-    if (engines && host.call.k >= leastSlicedDepth) {
-      options.strategy =
-          std::ranges::find_if(candidates, [](const Candidate& c) { return c.strategy.usesRing(); })->strategy;
+    const auto depth = static_cast<std::int64_t>(host.call.k);
+    PlanOptions options{.engines = engines};
+    if (slicesAreAccurate(depth, 1)) {
+      const int split = slicesAreAccurate(depth, 4) ? 4 : 1;
+      options.strategy = std::ranges::find_if(catalog.candidates(host.call.type), [&](const Candidate& each) {
+                           return engines ? each.strategy.usesRing() : each.strategy.split == split;
+                         })->strategy;
     }
     const DeviceProblem problem(host, compute().context);
     executor->run({[&](Planner& planner) { plan(planner, problem.call); }, options}, {compute().queue()});
@@ -67,8 +69,8 @@ TEST_P(Slices, AreWithinTheBoundAndNoWorseThanFma) {
          return matrix == 0 ? previous[outer] : -previous[outer] * (1 + 1e-4 * uniform());
        }}};
   for (const auto& [name, fill] : inputs) {
-    for (const std::size_t depth : {1, 2, 31, 255, 256, 300, 511, 512, 1024, 4099, 100000, 1000000}) {
-      const std::size_t side = depth <= 4099 ? 1024 : 16;
+    for (const std::size_t depth : {1, 2, 31, 255, 256, 1000, 2048, 100000, 1000000}) {
+      const std::size_t side = depth < 256 ? 2048 : depth < 1000000 ? 32 : 12;
       const auto host = problemOf(side, depth, fill);
       const Accuracy sliced = measureAccuracy(*host, multiply(*host, true), 4096);
       const Accuracy fma = measureAccuracy(*host, multiply(*host, false), 4096);

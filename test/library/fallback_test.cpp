@@ -37,7 +37,7 @@ TEST(Fallback, AnEngineThatDoesNotBuildGivesWayToAPortableKernel) {
 
 TEST(Fallback, AForcedStrategyFailsWithTheBuildLog) {
   Instruction unknown = ptx::mmaF64;
-  unknown.opcode = "no.such.instruction";
+  unknown.opcode = "a stray \" quote";
   try {
     expectRight(*executorAs(withEngine(unknown)), makeCall("dgemm", "NN", 9, 9, 9),
                 {.strategy = parseStrategy("local,g32x32,i16x16,k16,r3,mma")});

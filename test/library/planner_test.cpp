@@ -30,8 +30,20 @@ TEST(Planner, EnginesAreChosenOnlyWhereTheyGain) {
   EXPECT_EQ(chosen("ada", "bgemm", 4096).engine, Engine::mma);
   EXPECT_EQ(chosen("ada", "sgemm", 4096).engine, Engine::fma);
   EXPECT_EQ(chosen("ada", "dgemm", 4096).engine, Engine::fma);
-  EXPECT_EQ(chosen("h100", "sgemm", leastSlicedDepth - 1).engine, Engine::fma);
+  EXPECT_EQ(chosen("h100", "sgemm", 255).engine, Engine::fma);
   EXPECT_EQ(chosen("h100", "dgemm", 4096, {.engines = false}).engine, Engine::fma);
+}
+
+TEST(Planner, SlicesNeverReplaceAMoreAccurateSum) {
+  const Catalog catalog(profile("h100"));
+  Random random(3);
+  for (int i = 0; i < 500; ++i) {
+    const Level3Call call =
+        makeCall("sgemm", "NN", random.size(1500), random.size(1500), random.size(1 << random.between(6, 16)));
+    const int split = planFor(catalog, call, {.engines = false}).launches.front().spec.strategy.split;
+    const bool sliced = planFor(catalog, call).launches.front().spec.strategy.usesRing();
+    EXPECT_TRUE(!sliced || slicesAreAccurate(static_cast<std::int64_t>(call.k), split)) << describe(call);
+  }
 }
 
 TEST(Planner, EveryProfileGeneratesEveryRoutine) {
