@@ -73,8 +73,10 @@ class TiledMatmul {
     if (gate.rows != 0) ctx.jumpIf(equal(c.rows, 0) || !tileFlag(ctx, corner, gate), "return");
     const Tile sum = Tile::zeros(ctx, "sum", type, {place.sumRows.count, place.sumCols.count},
                                  onEngine ? 1 : strategy.vector * partsOf(type));
-    if (strategy.staging == Staging::local) {
-      multiplyStaged(sum);
+    if (onEngine && (a.view.isMirrored() || b.view.isMirrored())) {
+      multiplyEachSideOfDiagonal(sum);
+    } else if (strategy.staging == Staging::local) {
+      multiplyStaged(sum, a, b, range);
     } else {
       multiplyDirect(sum);
     }
@@ -108,9 +110,28 @@ class TiledMatmul {
     });
   }
 
-  void multiplyStaged(const Tile& sum) {
-    const StagedOperand stagedA(ctx, a, corner.row, strategy.group.rows, item, pool, 0);
-    const StagedOperand stagedB(ctx, b, corner.col, strategy.group.cols, item, pool, stagedA.poolEnd());
+  /// cp.async cannot transpose, so the mirrored part of a symmetric operand gets a loop of its own.
+  void multiplyEachSideOfDiagonal(const Tile& sum) {
+    const bool isA = a.view.isMirrored();
+    const Matrix& mirrored = isA ? a : b;
+    const int step = strategy.groupDepth();
+    const Expr diagonal = (isA ? corner.row : corner.col) + mirrored.diagonal;
+    const Expr edge =
+        mirrored.view.lower ? diagonal + ((isA ? strategy.group.rows : strategy.group.cols) + step - 1) : diagonal;
+    const Expr cut = ctx.integer("cut", minOf(maxOf(edge, 0) / step * step, range.end));
+    for (const bool before : {true, false}) {
+      const Matrix side = before == mirrored.view.lower ? mirrored : mirrored.mirror();
+      ctx.block("", [&] {
+        multiplyStaged(sum, isA ? side : a, isA ? b : side, before ? Interval{0, cut} : Interval{cut, range.end});
+      });
+      if (before) ctx.barrier();
+    }
+  }
+
+  void multiplyStaged(const Tile& sum, Matrix sourceA, Matrix sourceB, const Interval& span) {
+    sourceA.cols = sourceB.cols = span.end;  // The copies run ahead, but read nothing beyond it.
+    const StagedOperand stagedA(ctx, sourceA, corner.row, strategy.group.rows, item, pool, 0);
+    const StagedOperand stagedB(ctx, sourceB, corner.col, strategy.group.cols, item, pool, stagedA.poolEnd());
     const int step = strategy.groupDepth();
     const int multiplies = strategy.depth / place.depthPerMultiply;
     const int ahead = strategy.buffers() - 1;
@@ -146,7 +167,7 @@ class TiledMatmul {
     ctx.forRange(
         "buffer", 0, ahead, 1,
         [&](const Expr& buffer) {
-          startCopy(buffer, range.begin + buffer * step, 0, 1);
+          startCopy(buffer, span.begin + buffer * step, 0, 1);
           endCopy(buffer);
         },
         1);
@@ -171,7 +192,7 @@ class TiledMatmul {
       carried[0].assign(ctx, current[0]);
       carried[1].assign(ctx, current[1]);
     };
-    ctx.forRange("k0", range.begin, range.end, step, pass, 1);
+    ctx.forRange("k0", span.begin, span.end, step, pass, 1);
     if (onEngine) inlinePtx(ctx, "cp.async.wait_all;");
     if (strategy.split > 1) ctx.barrier();  // The merge reuses the buffers.
   }

@@ -67,9 +67,12 @@ void engineMultiplyAdd(KgenContext& ctx, const Tile& sum, const Tile& a, const T
   };
   const int parts = partsOf(sum.type());
   for (int k = 0; k < a.cols(); k += fragment.depth) {
+    // Real and imaginary sums take turns. In the order re, im, im, re, driver 580 miscompiles the smallest tile.
     for (int pair = 0; pair < parts * parts; ++pair) {
+      const int partOfA = pair / parts;
       for (int col = 0; col < sum.cols(); col += fragment.sums.cols) {
-        for (int row = 0; row < sum.rows(); row += fragment.sums.rows) issue(row, col, k, pair / parts, pair % parts);
+        for (int row = 0; row < sum.rows(); row += fragment.sums.rows)
+          issue(row, col, k, partOfA, (pair + partOfA) % parts);
       }
     }
   }

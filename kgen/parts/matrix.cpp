@@ -13,15 +13,6 @@ Matrix anchoredAt(KgenContext& ctx, std::string_view name, Matrix matrix, const 
   return matrix;
 }
 
-Matrix mirrorOf(const Matrix& matrix) {
-  Matrix mirror = matrix;
-  mirror.view = matrix.view.general().transposed();
-  mirror.view.conjugate = matrix.view.conjugate != (matrix.view.structure == Structure::hermitian);
-  mirror.view.aligned = false;
-  mirror.base = matrix.address(-matrix.diagonal, matrix.diagonal);
-  return mirror;
-}
-
 Expr inBounds(const Matrix& matrix, const Region& region) {
   return region.lastRow < matrix.rows && region.lastCol < matrix.cols;
 }
@@ -47,7 +38,7 @@ std::string elementFunction(KgenContext& ctx, View view) {
       const Expr depth = ctx.integer("depth", depthInTriangle(view.lower, matrix.diagonal, row, col));
       if (view.structure == Structure::unitTriangular) returnIf(equal(depth, 0), real(1));
       if (view.structure == Structure::hermitian) returnIf(equal(depth, 0), real(stored.member("x")));
-      Expr mirrored = matrix.memory().load(ctx, mirrorOf(matrix).address(row, col), parts);
+      Expr mirrored = matrix.memory().load(ctx, matrix.mirror().address(row, col), parts);
       if (view.structure == Structure::hermitian) mirrored = mirrored * cast(type, Expr("1, -1"));
       returnIf(depth < 0, view.isTriangular() ? real(0) : mirrored);
     }
@@ -64,6 +55,14 @@ Expr Matrix::address(const Expr& row, const Expr& col) const {
 }
 
 Matrix Matrix::transposed() const { return {view.transposed(), space, base, ld, cols, rows, -diagonal}; }
+
+Matrix Matrix::mirror() const {
+  Matrix other = *this;
+  other.view = view.general().transposed();
+  other.view.conjugate = view.conjugate != (view.structure == Structure::hermitian);
+  other.base = address(-diagonal, diagonal);
+  return other;
+}
 
 Expr Matrix::isPlain(const Region& region) const {
   if (view.isGeneral()) return inBounds(*this, region);
@@ -151,12 +150,14 @@ Tile readGuarded(KgenContext& ctx, std::string_view name, const Matrix& matrix, 
 
 void branchOnStorage(KgenContext& ctx, const Matrix& matrix, const Region& region,
                      const std::function<void(const Matrix&)>& regular, const KgenContext::Body& irregular) {
+  Matrix mirror = matrix.mirror();
+  mirror.view.aligned = false;  // Its vectors run along the other axis, where the region may start anywhere.
   const Expr mirrored = matrix.view.isMirrored() ? inBounds(matrix, region) && matrix.isUnstored(region) : 0;
   ctx.ifThen(
       matrix.isPlain(region), [&] { regular(matrix); },
       [&] {
         ctx.ifThen(
-            mirrored, [&] { regular(mirrorOf(matrix)); }, irregular);
+            mirrored, [&] { regular(mirror); }, irregular);
       });
 }
 

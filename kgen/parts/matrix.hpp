@@ -34,6 +34,9 @@ struct Matrix {
   [[nodiscard]] Expr address(const Expr& row, const Expr& col) const;
   [[nodiscard]] Matrix transposed() const;
 
+  /// The general matrix that equals a symmetric or Hermitian one outside its stored triangle.
+  [[nodiscard]] Matrix mirror() const;
+
   /// Whether all of the region is in bounds and is the elements stored there.
   [[nodiscard]] Expr isPlain(const Region& region) const;
   /// Whether all of the region is outside the stored triangle.

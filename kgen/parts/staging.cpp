@@ -76,41 +76,40 @@ void StagedOperand::startCopy(const Expr& buffer, const Expr& k, int piece, int 
   const Matrix from = flip ? source_.transposed() : source_;
   const Matrix to = flip ? staged(buffer).transposed() : staged(buffer);
   const Axis& rows = flip ? depth_ : outer_;
-  const Axis& allCols = flip ? outer_ : depth_;
-  const int firstCol = allCols.count * piece / pieces;
-  const Axis cols{allCols.at(firstCol), allCols.count * (piece + 1) / pieces - firstCol};
-  if (cols.count == 0) return;
+  const Axis& cols = flip ? outer_ : depth_;
   const Axis fromRows = rows.shifted(flip ? k : origin_);
   const Axis fromCols = cols.shifted(flip ? origin_ : k);
+  // Near a diagonal, values are not just what is stored. Such a share goes through registers, all at once.
+  const Expr stored = from.view.isGeneral() ? 1 : from.isPlain(regionOf(fromRows, fromCols));
+  ctx_.ifThen(piece == 0 && copies_ && !stored,
+              [&] { write(ctx_, to, rows, cols, readGuarded(ctx_, "x", from, fromRows, fromCols), widest_); });
 
-  const auto copyAsync = [&] {
-    const int elementBytes = bytesOf(from.view.type);
-    const int runBytes = rows.run * elementBytes;
-    const int copyBytes = from.view.aligned ? runBytes : bytesOf(Type::f64);
-    const Expr source = ctx_.constant("const global double*", "from", from.address(fromRows.origin, fromCols.origin));
-    const Expr target = ctx_.constant("uint", "to", sharedAddress(to.address(rows.origin, cols.origin)));
-    forEachVector({rows.count, cols.count}, rows.run, [&](int row, int col) {
-      // The copy reads only the bytes that are in bounds, and fills the rest with zeros.
-      const Expr left = maxOf(minOf(from.rows - fromRows.at(row), rows.run), 0);
-      const Expr valid = choose(fromCols.at(col) < from.cols, left * (elementBytes * copyBytes / runBytes), 0);
-      for (int byte = 0; byte < runBytes; byte += copyBytes) {
-        inlinePtx(
-            ctx_,
-            fmt::format("cp.async.{}.shared.global [%0], [%1], {}, %2;", copyBytes == alignedBytes ? "cg" : "ca",
-                        copyBytes),
-            {},
-            {{"r", target + (to.ld * col + rows.offset(row)) * elementBytes + byte},
-             {"l", source + (from.ld * col + rows.offset(row)) * partsOf(from.view.type) + byte / bytesOf(Type::f64)},
-             {"r", valid}},
-            true);
-      }
-    });
-  };
-  const auto copyThroughRegisters = [&] {
-    write(ctx_, to, rows, cols, load(ctx_, "v", from, fromRows, fromCols, widest_), widest_);
-  };
-  ctx_.ifThen(copies_, [&] {
-    ctx_.ifThen(from.view.isGeneral() || from.isPlain(regionOf(fromRows, fromCols)), copyAsync, copyThroughRegisters);
+  const int firstCol = cols.count * piece / pieces;
+  const Extent part{rows.count, cols.count * (piece + 1) / pieces - firstCol};
+  if (part.cols == 0) return;
+  const int elementBytes = bytesOf(from.view.type);
+  const int runBytes = rows.run * elementBytes;
+  const int copyBytes = from.view.aligned ? runBytes : bytesOf(Type::f64);
+  const Expr active = ctx_.integer("active", copies_ && stored);
+  const Expr source =
+      ctx_.constant("const global double*", "from", from.address(fromRows.origin, fromCols.at(firstCol)));
+  const Expr target = ctx_.constant("uint", "to", sharedAddress(to.address(rows.origin, cols.at(firstCol))));
+  std::string text =
+      fmt::format("cp.async.{}.shared.global [%0], [%1], {}, %2;", copyBytes == alignedBytes ? "cg" : "ca", copyBytes);
+  // A predicate, unlike a branch, lets the compiler spread the copies among the multiplies.
+  if (!active.isConstant()) text = "{.reg .pred p; setp.ne.s32 p, %3, 0; @p " + text + '}';
+  forEachVector(part, rows.run, [&](int row, int col) {
+    // The copy reads only the bytes that are in bounds, and fills the rest with zeros.
+    const Expr left = maxOf(minOf(from.rows - fromRows.at(row), rows.run), 0);
+    const Expr valid = choose(fromCols.at(firstCol + col) < from.cols, left * (elementBytes * copyBytes / runBytes), 0);
+    for (int byte = 0; byte < runBytes; byte += copyBytes) {
+      std::vector<PtxOperand> operands{
+          {"r", target + (to.ld * col + rows.offset(row)) * elementBytes + byte},
+          {"l", source + (from.ld * col + rows.offset(row)) * partsOf(from.view.type) + byte / bytesOf(Type::f64)},
+          {"r", valid}};
+      if (!active.isConstant()) operands.push_back({"r", active});
+      inlinePtx(ctx_, text, {}, operands, true);
+    }
   });
 }
 

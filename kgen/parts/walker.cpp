@@ -8,6 +8,7 @@ namespace kgen {
 namespace {
 
 constexpr int cacheLineBytes = 64;
+constexpr int prefetchBytes = 768;
 
 /// The register tile, in an array of vectors.
 Tile tileIn(const KgenContext& ctx, const Expr& array) {
@@ -67,9 +68,10 @@ void callMicroKernel(KgenContext& ctx, const Expr& results, const Strip& a, cons
   const auto body = [&] {
     sumProducts(ctx, tileIn(ctx, Expr("results")), {0, Expr("count")}, 4, [&](const Expr& k) {
       const Axis depth{cast("long", k)};
-      if (const char* s = std::getenv("PFA"); s && a.padded && insideA.space != "private") {
-        for (int at = 0; at < a.rows.count; at += 64 / bytesOf(insideA.view.type))
-          prefetch(ctx, insideA.address(at + std::atoi(s) / bytesOf(insideA.view.type), depth.origin));
+      // Panels of A stream from the second-level cache, a little faster for being asked for early.
+      const int bytes = bytesOf(insideA.view.type);
+      for (int row = 0; a.padded && insideA.space != "private" && row < a.rows.count; row += cacheLineBytes / bytes) {
+        prefetch(ctx, insideA.address(row + prefetchBytes / bytes, depth.origin));
       }
       const Tile tileA = read(ctx, "a", insideA, {0, a.rows.count}, depth, strategy.vector);
       return std::array{tileA, readScalars(ctx, "b", insideB, {0, b.rows.count}, depth)};

@@ -15,7 +15,7 @@ Extent registerTile(int registers, int vector) {
   const auto fmasPerLoad = [](Extent tile) {
     return static_cast<double>(tile.rows * tile.cols) / (tile.rows + tile.cols);
   };
-  for (int vectors = 1; vectors <= 3; ++vectors) {
+  for (const int vectors : {1, 2, 4}) {
     // One register stays spare, or the compiler spills a sum.
     const Extent tile{vectors, (registers - vectors - 2) / vectors / 2 * 2};
     if (fmasPerLoad(tile) > fmasPerLoad(best)) best = tile;
@@ -29,7 +29,7 @@ Strategies cpuStrategies(const Device& device, Type type) {
   Extent item = registerTile(device.itemRegisters, vector);
   item.cols /= partsOf(type);
   // A long K step makes few passes over C. A's block then takes half of the core's cache.
-  const int depth = 4096 / bytes;
+  const int depth = bytes == 4 ? 1024 : 512;
   const int rows = std::max(1, device.cacheBytes / 2 / (depth * bytes) / item.rows) * item.rows;
   const Extent group{rows, roundUp(768, item.cols)};
   Strategies strategies;
@@ -63,18 +63,11 @@ Strategies portableStrategies(const Device& device, Type type) {
 Strategies engineStrategies(Type type) {
   const int parts = partsOf(type);
   if (isDouble(type)) {
-    const auto fp64 = [&](Extent group, Extent item, int depth) {
-      return Strategy{{group.rows / parts, group.cols},
-                      {item.rows / parts, item.cols},
-                      depth,
-                      1,
-                      1,
-                      Staging::local,
-                      Engine::mma,
-                      3};
+    const auto fp64 = [&](Extent group, Extent item, int depth, std::int16_t stages) {
+      return Strategy{group, item, depth, 1, 1, Staging::local, Engine::mma, stages};
     };
-    return {isComplex(type) ? fp64({128, 64}, {64, 32}, 8) : fp64({128, 128}, {64, 32}, 32),
-            fp64({64, 64}, {32, 32}, 16 / parts), fp64({32, 32}, {16, 16}, 16)};
+    const Strategy large = isComplex(type) ? fp64({64, 128}, {32, 32}, 8, 4) : fp64({128, 128}, {64, 32}, 32, 3);
+    return {large, fp64({64, 64}, {32, 32}, 16 / parts, 4), fp64({32, 32}, {16, 16}, 16, 3)};
   }
   const auto ring = [&](Staging staging, Engine engine, Extent group, Extent item, int depth, std::int16_t stages) {
     return Strategy{
@@ -104,13 +97,13 @@ Strategies solverStrategies(const Device& device, Type type) {
     strategy.staging = Staging::walk;
     return {packed, strategy};
   }
-  if (const char* s = std::getenv("SOLVER")) return {parseStrategy(s)};
+
   const int rows = bytes == 16 ? 2 : 4;
   const auto tiled = [&](int itemsAcross, int unknowns) {
     return Strategy{{itemsAcross * rows, unknowns},       {rows, 4}, 4,
                     std::min(rows, alignedBytes / bytes), 1,         Staging::local};
   };
-  return {tiled(8, bytes == 16 ? 128 : 256), tiled(8, 128), tiled(4, 64), tiled(1, 4)};
+  return {bytes == 16 ? tiled(8, 128) : tiled(32 / bytes, 256), tiled(8, 128), tiled(4, 64), tiled(1, 4)};
 }
 
 /// The strategies that the device can run.

@@ -65,7 +65,8 @@ double walkingClocks(const Device& device, const Product& product, const Strateg
 double feedEfficiency(Type type, const Strategy& strategy) {
   const auto reuse = [&](Extent tile) { return real(tile.rows * tile.cols * partsOf(type)) / (tile.rows + tile.cols); };
   if (strategy.engine == Engine::wgmma) return std::min(1.0, reuse(strategy.group) / (isNarrow(type) ? 85 : 56));
-  if (strategy.engine == Engine::mma) return 0.9 * std::min(1.0, reuse(strategy.item) / 20);
+  if (strategy.engine == Engine::mma)
+    return std::min(1.0, reuse(strategy.item) / 16) * reuse(strategy.group) / (reuse(strategy.group) + 10);
   const double fromLocal = reuse(strategy.item) / (reuse(strategy.item) + 1.5);
   return strategy.staging == Staging::local ? fromLocal : fromLocal / 4;
 }

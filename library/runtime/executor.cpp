@@ -65,9 +65,10 @@ std::optional<Executor::Kernels> Executor::prepare(Outcome& outcome, const PlanO
 }
 
 void Executor::requireKnownAnswer(const Launch& launch, Origin& origin) {
-  const auto general = [&](Role role) { return launch[role].kernelView().general(); };
-  const KernelSpec spec{
-      .a = general(Role::a), .b = general(Role::b), .c = general(Role::c), .strategy = launch.spec.strategy};
+  // The launch's own spec has lost the traits that only its packing needs.
+  KernelSpec spec = launch.spec;
+  spec.a = launch[Role::a].kernelView();
+  spec.b = launch[Role::b].kernelView();
   std::unique_lock lock(mutex_);
   if (std::ranges::count(checked_, spec) != 0) return;
   lock.unlock();
@@ -97,8 +98,9 @@ bool Executor::givesKnownAnswer(const KernelSpec& spec, Origin& origin) {
   const Plan plan = planOf();
   const cl::CommandQueue queue(context_, device_);
   const cl::Buffer workspace(context_, CL_MEM_READ_WRITE, static_cast<std::size_t>(plan.workspaceBytes) + 1);
+  const cl::Buffer offsets = offsetsBuffer(std::array<cl_long, 3>{});
   for (const Launch& launch : plan.launches) {
-    kernels_.get(launch.spec, origin).enqueue(queue(), launch, {workspace()}, {}, nullptr);
+    kernels_.get(launch.spec, origin).enqueue(queue(), launch, {workspace(), offsets()}, {}, nullptr);
   }
   const bool right = problem.isRight(queue);
   kernels_.remember(question, right ? "yes" : "no");

@@ -6,7 +6,7 @@
 
 namespace kgen {
 
-/// A small product of integers, which every correct kernel gets exactly, for the types and layouts of a matmul.
+/// A small product of integers, which every correct kernel gets exactly, on the views of a matmul.
 /// It has whole and partial tiles, goes round the ring, and gives floats a second slice.
 class KnownAnswer {
  public:

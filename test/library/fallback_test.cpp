@@ -61,19 +61,21 @@ TEST(Fallback, AnEngineThatGivesWrongAnswersIsNeverUsed) {
 }
 
 TEST(Fallback, TheKnownAnswerTellsRightFromWrong) {
-  const View view{.type = Type::c32, .rowMajor = true, .conjugate = true};
-  KnownAnswer known({.a = view, .b = {Type::c32}, .c = {Type::c32}, .strategy = lastResort});
-  known.upload(compute().context);
+  const View general{Type::c32};
+  const View hermitian{Type::c32, true, true, Structure::hermitian};
+  const View unit{Type::c32, false, false, Structure::unitTriangular, true};
+  const View output{Type::c32, false, false, Structure::hermitian};
   const auto executor = executorAs(testDevice());
-  const auto run = [&](const Product& product) {
-    executor->run({[&](Planner& planner) { planner.multiply(product); }}, {compute().queue()});
-  };
-  Product shortened = known.product();
-  --shortened.sizes.k;
-  run(shortened);
-  EXPECT_FALSE(known.isRight(compute().queue));
-  run(known.product());
-  EXPECT_TRUE(known.isRight(compute().queue));
+  for (const auto& [a, b, c] : {std::array{hermitian, general, general}, {general, unit, output}}) {
+    for (const bool shortened : {false, true}) {
+      KnownAnswer known({.a = a, .b = b, .c = c, .strategy = lastResort});
+      known.upload(compute().context);
+      Product product = known.product();
+      if (shortened) --product.sizes.k;
+      executor->run({[&](Planner& planner) { planner.multiply(product); }}, {compute().queue()});
+      EXPECT_EQ(known.isRight(compute().queue), !shortened);
+    }
+  }
 }
 
 TEST(Fallback, RetargetingChangesTheTargetAndRevealsHiddenLines) {

@@ -16,9 +16,9 @@ Strategy chosen(const char* device, const char* routine, std::size_t size, const
 }
 
 TEST(Planner, RegisterTilesFollowTheVectorUnit) {
-  EXPECT_EQ(chosen("avx512", "sgemm", 2048).item, (Extent{48, 8}));
+  EXPECT_EQ(chosen("avx512", "sgemm", 2048).item, (Extent{64, 6}));
   EXPECT_EQ(chosen("avx2", "sgemm", 2048).item, (Extent{16, 6}));
-  EXPECT_EQ(chosen("neon", "dgemm", 2048).item, (Extent{6, 8}));
+  EXPECT_EQ(chosen("neon", "dgemm", 2048).item, (Extent{8, 6}));
   EXPECT_EQ(chosen("avx2", "zgemm", 2048).staging, Staging::panel);
 }
 

@@ -16,7 +16,7 @@ expect() {
   fi
 }
 
-compiles() { clang -x cl -cl-std=CL1.2 -target "$1" -Werror -fsyntax-only - <<<"$output"; }
+compiles() { clang -x cl -cl-std=CL1.2 -cl-no-stdinc -include opencl-c.h -target "$1" -Werror -fsyntax-only - <<<"$output"; }
 
 expect 0 '0: .*Profiles.* h100' devices
 expect 0 'matmul_[0-9a-f]+: m 1024, n 1024, k 1024; [0-9]+x[0-9]+x1 groups' dump sgemm -m 1024 -n 1024 -k 1024

@@ -104,10 +104,8 @@ struct CublasApi : PointerApi {
   static std::tuple<int> side(clblasSide value) { return {value}; }
   [[nodiscard]] auto alpha(auto /*type*/) const { return addressOf(0); }
   [[nodiscard]] auto beta(auto /*type*/) const { return addressOf(1); }
-  /// Its TRMM is faster out of place, so it gets an array of its own for the result.
-  [[nodiscard]] auto trmmOutput() const {
-    return std::tuple(bases[2] + (std::get<0>(matrix(1)) - bases[1]), std::get<1>(matrix(1)));
-  }
+  /// Given B as its result, its TRMM works in place as the others do.
+  [[nodiscard]] auto trmmOutput() const { return matrix(1); }
 
   [[nodiscard]] BoundCall bind(const auto& middle, const std::string& name = "") const {
     return bindFunction(cuda().cublas.find(name.empty() ? "cublas" + capitalisedName(call) + "_v2" : name),
@@ -138,7 +136,7 @@ class CublasContender : public Contender {
   explicit CublasContender(const HostProblem& problem) : problem_(problem) {
     std::array<std::byte*, 3> bases{};
     for (std::size_t i = 0; i < bases.size(); ++i) {
-      const HostArray& array = i == 2 ? problem.output() : problem.arrays[i];
+      const HostArray& array = problem.arrays[i];
       cuda().call("cuMemAlloc_v2", &bases[i], array.bytes());
       memory_.emplace_back(bases[i], [](std::byte* address) {
         bindFunction(cuda().driver.find("cuMemFree_v2"), std::tuple(address))();
@@ -155,8 +153,7 @@ class CublasContender : public Contender {
 
   HostArray result() override {
     HostArray array(problem_.output().type(), problem_.output().size());
-    cuda().call("cuMemcpyDtoH_v2", array.data(), memory_[problem_.call.routine == Routine::trsm ? 1 : 2].get(),
-                array.bytes());
+    cuda().call("cuMemcpyDtoH_v2", array.data(), memory_[problem_.call.output()].get(), array.bytes());
     return array;
   }
 
