@@ -48,7 +48,7 @@ Tile Ring::readFragments(const Expr& slot, int side, int slice, const Axis& oute
       ctx_.constant("uint", "from",
                     address(slot, side) + packedOffset(side, slice, outer.origin + secondRows * 8 + lane % 8, 0) +
                         secondRun * packedOffset(side, 0, 0, 8));
-  const Tile words = Tile::zeros(ctx_, side == 0 ? "a" : "b", Type::word, {outer.count / 8, 2}, 1);
+  Tile words = Tile::zeros(ctx_, side == 0 ? "a" : "b", Type::word, {outer.count / 8, 2}, 1);
   for (int row = 0; row < words.rows(); row += 2) {
     std::vector<PtxOperand> registers;
     forEachVector({2, 2}, 1, [&](int fast, int slow) {

@@ -10,11 +10,11 @@ namespace {
 std::vector<cl_long> offsetList(const Level3Call& call) {
   std::vector<cl_long> list;
   if (call.batching != Batching::listed) return list;
-  list.reserve(call.batch * call.matrices.size());
-  for (std::size_t i = 0; i < call.batch; ++i) {
-    for (const MatrixArgument& matrix : call.matrices) {
-      list.push_back(matrix.offsets == nullptr ? 0 : static_cast<cl_long>(matrix.offsets[i]));
-    }
+  list.resize(3 * call.batch);
+  for (std::size_t matrix = 0; matrix < 3; ++matrix) {
+    const std::size_t* const offsets = call.matrices[matrix].offsets;
+    for (std::size_t i = 0; offsets != nullptr && i < call.batch; ++i)
+      list[3 * i + matrix] = static_cast<cl_long>(offsets[i]);
   }
   return list;
 }

@@ -47,7 +47,12 @@ bool outputsOverlap(const Level3Call& call, const StoredMatrix& stored, const Ma
     }
     return false;
   }
+  // Sorting costs as much as a batch of small products, and programs tend to repeat one list.
+  thread_local std::vector<std::size_t> lastAccepted;
   std::vector<std::size_t> sorted(argument.offsets, argument.offsets + call.batch);
+  std::vector<std::size_t> question = sorted;
+  question.insert(question.end(), {span, run, argument.ld});
+  if (question == lastAccepted) return false;
   std::sort(sorted.begin(), sorted.end());
   for (auto first = sorted.begin(); first + 1 != sorted.end(); ++first) {
     if (first[1] - *first >= span) continue;
@@ -56,6 +61,7 @@ bool outputsOverlap(const Level3Call& call, const StoredMatrix& stored, const Ma
       if (other != sorted.end() && *other < line + run) return true;
     }
   }
+  lastAccepted = std::move(question);
   return false;
 }
 

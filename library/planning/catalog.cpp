@@ -79,6 +79,7 @@ Strategies engineStrategies(Type type) {
             ring(Staging::panel, Engine::mma, {128, 128}, {64, 32}, 32, 3)};
   }
   return {ring(Staging::tensor, Engine::wgmma, {256, 128}, {256, 64}, 64, 4),
+          ring(Staging::tensor, Engine::wgmma, {128, 128}, {128, 64}, 64, 6),
           ring(Staging::tensor, Engine::wgmma, {64, 128}, {64, 64}, 64, 8),
           ring(Staging::panel, Engine::wgmma, {256, 128}, {256, 64}, 64, 4),
           ring(Staging::panel, Engine::mma, {256, 128}, {64, 64}, 32, 4)};

@@ -45,7 +45,7 @@ double inPlacePenalty(const Device& device, const Operand& operand, std::int64_t
   // Long strides along K defeat the caches and their prefetchers.
   const bool scattered = !view.rowMajor && real(operand.ld) * bytesOf(view.type) * depth > device.cacheBytes / 2.0;
   const double conversion = isNarrow(view.type) ? 0.3 : 0;
-  return (scattered ? 1.8 : 1.12) + conversion + edgeShare * guarded;
+  return (scattered ? 1.8 : view.rowMajor ? 1.04 : 1.3) + conversion + edgeShare * guarded;
 }
 
 double walkingClocks(const Device& device, const Product& product, const Strategy& strategy) {
@@ -94,7 +94,8 @@ double groupClocks(const Device& device, const Product& product, const Candidate
   const double merge = 60.0 * (strategy.split - 1);
   const double ends = 3 * memoryLatencyClocks + merge +
                       resident * tileElements * bytesOf(product.c.view.type) / device.memoryBytesPerClock;
-  return tilesPerUnit / resident * (real(ceilDiv(product.sizes.k, strategy.groupDepth())) * step + ends);
+  const double tensorMaps = strategy.staging == Staging::tensor ? 8 * memoryLatencyClocks : 0;
+  return tensorMaps + tilesPerUnit / resident * (real(ceilDiv(product.sizes.k, strategy.groupDepth())) * step + ends);
 }
 
 }  // namespace
