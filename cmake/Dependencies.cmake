@@ -3,6 +3,8 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(ffi REQUIRED IMPORTED_TARGET libffi)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # Header-only, so that the installed library needs only the OpenCL loader and the C++ runtime.

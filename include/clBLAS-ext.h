@@ -32,6 +32,12 @@ clblasStatus clblasHgemm(clblasOrder order, clblasTranspose transA, clblasTransp
                          cl_command_queue* commandQueues, cl_uint numEventsInWaitList, const cl_event* eventWaitList,
                          cl_event* events);
 
+/* GEMV in the same way. */
+clblasStatus clblasHgemv(clblasOrder order, clblasTranspose trans, size_t M, size_t N, cl_float alpha, const cl_mem A,
+                         size_t offA, size_t lda, const cl_mem X, size_t offX, int incx, cl_float beta, cl_mem Y,
+                         size_t offY, int incy, cl_uint numCommandQueues, cl_command_queue* commandQueues,
+                         cl_uint numEventsInWaitList, const cl_event* eventWaitList, cl_event* events);
+
 /* GEMM with half or bfloat16 A and B, float sums, and a C of any clblasElementType. */
 clblasStatus clblasGemmEx(clblasElementType inputType, clblasElementType outputType, clblasOrder order,
                           clblasTranspose transA, clblasTranspose transB, size_t M, size_t N, size_t K, cl_float alpha,

@@ -8,7 +8,7 @@ source tools/packages.sh
 
 mode=${1:-run}
 packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libfmt-dev libcli11-dev
-  nlohmann-json3-dev libxxhash-dev)
+  nlohmann-json3-dev libxxhash-dev libffi-dev pkgconf)
 case $mode in
   run) testing=OFF ;;
   test)

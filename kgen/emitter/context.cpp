@@ -10,15 +10,12 @@
 namespace kgen {
 namespace {
 
-constexpr std::array<std::string_view, roleCount> roleNames{"A", "B", "C", "PanelsA", "PanelsB", "Scratch", "Offsets"};
-constexpr std::array<std::string_view, 10> fieldNames{"m",      "n",      "k",  "alpha",  "beta",
-                                                      "buffer", "offset", "ld", "stride", "diagonal"};
+constexpr std::array fieldNames{"m",      "n",  "k",      "count",    "alpha",  "beta",   "buffer",
+                                "offset", "ld", "stride", "diagonal", "lowest", "highest"};
 
 std::string nameOf(Field field) { return std::string(fieldNames.at(static_cast<std::size_t>(field))); }
 
-std::string nameOf(Role role, Field field) {
-  return nameOf(field) + std::string(roleNames.at(static_cast<std::size_t>(role)));
-}
+std::string nameOf(Role role, Field field) { return nameOf(field) + std::string(kgen::nameOf(role)); }
 
 }  // namespace
 
@@ -28,8 +25,8 @@ std::string registerType(Type type, int lanes) {
 
 KgenContext::KgenContext(const Device& device, const KernelSpec& spec) : device_(device), spec_(spec) {
   // Arguments are added on demand, so their names are set aside now.
-  function_.names = {"m", "n", "k", "alpha", "beta"};
-  if (isDouble(spec.c.type)) preamble("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
+  function_.names = {"m", "n", "k", "count", "alpha", "beta"};
+  if (isDouble(spec.a.type) || isDouble(spec.c.type)) preamble("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
 }
 
 Expr KgenContext::parameter(Parameter parameter, std::string_view type, const std::string& name) {
@@ -43,11 +40,15 @@ Expr KgenContext::parameter(Parameter parameter, std::string_view type, const st
 SizesOf<Expr> KgenContext::sizes() { return {scalar(Field::m), scalar(Field::n), scalar(Field::k)}; }
 
 Expr KgenContext::scalar(Field field) {
-  return parameter({field}, field <= Field::k ? "int" : elementType(spec_.c.type), nameOf(field));
+  return parameter({field},
+                   field <= Field::k       ? "int"
+                   : field == Field::count ? "long"
+                                           : elementType(spec_.c.type),
+                   nameOf(field));
 }
 
 Expr KgenContext::field(Role role, Field field) {
-  return parameter({field, role}, field == Field::diagonal ? "int" : "long", nameOf(role, field));
+  return parameter({field, role}, field >= Field::diagonal ? "int" : "long", nameOf(role, field));
 }
 
 Expr KgenContext::buffer(Role role, std::string_view pointerType) {
@@ -171,10 +172,11 @@ Kernel KgenContext::finish(std::string_view name, int groupItems, std::string_vi
           : fmt::format("// Build:    in the compiled PTX, set .target to {} and uncomment the marked lines\n",
                         kernel_.ptxTarget);
   kernel_.definition = fmt::format(
-      "// Problem:  {}\n// Strategy: {}\n// Launch:   groups of {}x1x1, {}\n{}"
+      "// Problem:  {}\n{}// Launch:   groups of {}x1x1, {}\n{}"
       "kernel __attribute__((reqd_work_group_size({}, 1, 1))) void {}({}) {{\n{}}}\n",
-      describeProblem(spec_), toString(spec_.strategy), groupItems, groups, note, kernel_.groupItems, kernel_.name,
-      arguments, function_.text);
+      describeProblem(spec_),
+      spec_.generator <= Generator::solve ? "// Strategy: " + toString(spec_.strategy) + '\n' : "", groupItems, groups,
+      note, kernel_.groupItems, kernel_.name, arguments, function_.text);
   return std::move(kernel_);
 }
 

@@ -1,24 +1,51 @@
+#include <fmt/format.h>
+
 #include "kernels/generators.hpp"
 #include "parts/matrix.hpp"
 
 namespace kgen {
+namespace {
 
-Kernel copy(KgenContext& ctx) {
+/// A kernel that runs `body` on each row of a few columns of an m x n matrix.
+Kernel forEachRow(KgenContext& ctx, std::string_view name,
+                  const std::function<void(const Expr& row, const Axis& cols)>& body) {
   const bool cpu = ctx.device().cpu;
   const int items = cpu ? 1 : std::min(128, ctx.device().maxGroupItems);
   const Extent tile{cpu ? 4096 : items, 8};
-  const Matrix from = bindOperand(ctx, Role::a);
-  const Matrix to = bindOperand(ctx, Role::c);
   const Expr firstRow = ctx.integer("firstRow", groupId(0) * tile.rows);
   const Axis cols{ctx.integer("firstCol", groupId(1) * tile.cols), tile.cols};
-  ctx.forRange("row", firstRow + localId(), minOf(firstRow + tile.rows, to.rows), items, [&](const Expr& row) {
+  ctx.forRange("row", firstRow + localId(), minOf(firstRow + tile.rows, ctx.scalar(Field::m)), items,
+               [&](const Expr& row) { body(row, cols); });
+  return ctx.finish(name, items, "one for each tile of C", [tile](const Sizes& sizes) {
+    return Range{ceilDiv(sizes.m, tile.rows), ceilDiv(sizes.n, tile.cols), 1};
+  });
+}
+
+}  // namespace
+
+Kernel copy(KgenContext& ctx) {
+  const Matrix from = bindOperand(ctx, Role::a);
+  const Matrix to = bindOperand(ctx, Role::c);
+  return forEachRow(ctx, "copy", [&](const Expr& row, const Axis& cols) {
     const Tile values = readGuarded(ctx, "x", from, {row}, cols);
-    for (int col = 0; col < tile.cols; ++col) {
+    for (int col = 0; col < cols.count; ++col) {
       ctx.ifThen(cols.at(col) < to.cols, [&] { write(ctx, to, {row}, {cols.at(col)}, values.columnTile(col), 1); });
     }
   });
-  return ctx.finish("copy", items, "one for each tile of C", [tile](const Sizes& sizes) {
-    return Range{ceilDiv(sizes.m, tile.rows), ceilDiv(sizes.n, tile.cols), 1};
+}
+
+Kernel fill(KgenContext& ctx) {
+  const int bytes = ctx.spec().strategy.vector;
+  const Expr halves(commaList({ctx.field(Role::b, Field::offset), ctx.field(Role::b, Field::ld)}));
+  const Expr pattern = ctx.constant("uchar16", "pattern", call("as_uchar16", {cast("long2", halves)}));
+  const Expr element = pattern.member("s" + std::string("0123456789abcdef", bytes));
+  return forEachRow(ctx, "fill", [&](const Expr& row, const Axis& cols) {
+    ctx.forRange("col", cols.origin, minOf(cols.at(cols.count), ctx.scalar(Field::n)), 1, [&](const Expr& col) {
+      const Expr index = ctx.field(Role::c, Field::offset) + col * ctx.field(Role::c, Field::ld) + row;
+      const Expr buffer = ctx.buffer(Role::c, "global uchar*");
+      if (bytes == 1) return ctx.assign(buffer[index], element);
+      ctx.statement(call(fmt::format("vstore{}", bytes), {element, index, buffer}));
+    });
   });
 }
 

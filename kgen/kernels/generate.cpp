@@ -8,21 +8,34 @@ namespace kgen {
 
 Kernel generate(const Device& device, const KernelSpec& spec) {
   const Strategy& strategy = spec.strategy;
-  validate(device, spec.a.type, strategy);
+  if (spec.generator <= Generator::solve) validate(device, spec.a.type, strategy);
   if (!canRead(strategy, spec.a) || !canRead(strategy, spec.b)) {
     throw StrategyError("tensor staging needs general operands whose offsets and leading dimensions span 16 bytes");
   }
   KgenContext ctx(device, spec);
-  if (spec.generator == Generator::pack) return strategy.walks() ? packForWalking(ctx) : packForRing(ctx);
-  if (spec.generator == Generator::solve) return solve(ctx);
-  if (spec.generator == Generator::copy) return copy(ctx);
+  // clang-format off
+  switch (spec.generator) {
+    case Generator::matmul: break;
+    case Generator::pack: return strategy.walks() ? packForWalking(ctx) : packForRing(ctx);
+    case Generator::solve: return solve(ctx);
+    case Generator::copy: return copy(ctx);
+    case Generator::fill: return fill(ctx);
+    case Generator::map: return map(ctx);
+    case Generator::reduce: case Generator::combine: return reduce(ctx);
+    case Generator::makeRotation: return makeRotation(ctx);
+    case Generator::matvec: return device.cpu ? walkingMatvec(ctx) : tiledMatvec(ctx);
+    case Generator::rankUpdate: return rankUpdate(ctx);
+    case Generator::solveVector: return solveVector(ctx);
+    case Generator::probe: return probe(ctx);
+  }
+  // clang-format on
   if (strategy.isTiled()) return tiledMatmul(ctx);
   return strategy.walks() ? walkingMatmul(ctx) : ringMatmul(ctx);
 }
 
 KernelSpec canonical(KernelSpec spec) {
   const Strategy& strategy = spec.strategy;
-  if (spec.generator == Generator::solve || spec.generator == Generator::copy) {
+  if (spec.generator >= Generator::solve) {
     spec.a.aligned = spec.b.aligned = spec.c.aligned = false;
     return spec;
   }

@@ -23,5 +23,25 @@ Kernel solve(KgenContext& ctx);
 
 /// Copies A to C, both column-major.
 Kernel copy(KgenContext& ctx);
+/// Sets m x n elements of `strategy.vector` bytes each in C. The pattern's bytes are B's offset, then its leading
+/// dimension.
+Kernel fill(KgenContext& ctx);
+
+/// SWAP, SCAL, COPY, AXPY, ROT and ROTM on `count` elements of x and y.
+Kernel map(KgenContext& ctx);
+/// DOT, NRM2, ASUM and AMAX into C. Several groups leave partial results, which `Generator::combine` adds up.
+Kernel reduce(KgenContext& ctx);
+/// ROTG and ROTMG.
+Kernel makeRotation(KgenContext& ctx);
+
+// Every matrix-vector product, for a GPU and for a CPU. See `Matvec`.
+Kernel tiledMatvec(KgenContext& ctx);
+Kernel walkingMatvec(KgenContext& ctx);
+/// GER, SYR, SYR2 and their Hermitian and packed forms, on C. The views of A and B are those of x and y.
+Kernel rankUpdate(KgenContext& ctx);
+/// TRSV, TBSV and TPSV, or one diagonal block of them.
+Kernel solveVector(KgenContext& ctx);
+
+Kernel probe(KgenContext& ctx);
 
 }  // namespace kgen

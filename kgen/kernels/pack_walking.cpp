@@ -3,6 +3,7 @@
 #include "kernels/generators.hpp"
 #include "parts/matrix.hpp"
 #include "parts/panel.hpp"
+#include "parts/schedule.hpp"
 
 namespace kgen {
 namespace {
@@ -104,16 +105,14 @@ Kernel packForWalking(KgenContext& ctx) {
   const SizesOf<Expr> sizes = ctx.sizes();
   const Expr depth = ctx.integer("depth", a.layout.blockDepth(sizes.k));
   const Expr ofA = ctx.integer("piecesOfA", a.count(sizes, depth));
-  ctx.comment("A core takes a run of groups, so each run is spread over all the pieces.");
-  const Expr piece = ctx.integer("piece", groupId(0) * groupCount(1) + groupId(1));
+  const Expr piece = dealtPiece(ctx);
   if (a.packed) ctx.ifThen(piece < ofA, [&] { packPiece(ctx, a, piece); });
   if (b.packed)
     ctx.ifThen(piece >= ofA && piece - ofA < b.count(sizes, depth), [&] { packPiece(ctx, b, piece - ofA); });
   return ctx.finish("pack", 1, "at least one for each piece of the packed operands",
                     [a, b, units = ctx.device().units](const Sizes& size) {
                       const std::int64_t blockDepth = a.layout.blockDepth(size.k);
-                      const std::int64_t pieces = a.count(size, blockDepth) + b.count(size, blockDepth);
-                      return Range{ceilDiv(pieces, units), minOf(pieces, units), size.batch};
+                      return dealtGroups(a.count(size, blockDepth) + b.count(size, blockDepth), units, size.batch);
                     });
 }
 

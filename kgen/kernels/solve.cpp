@@ -5,6 +5,7 @@
 
 #include "kernels/generators.hpp"
 #include "model/resources.hpp"
+#include "parts/divisor.hpp"
 #include "parts/epilogue.hpp"
 #include "parts/multiply.hpp"
 #include "parts/staging.hpp"
@@ -13,46 +14,17 @@
 namespace kgen {
 namespace {
 
-/// 1 / d for a complex d, without the overflow or underflow of |d|^2.
-Expr complexReciprocal(KgenContext& ctx, Type type, const Expr& value) {
-  const std::string vector = elementType(type);
-  const auto body = [&] {
-    const auto power = [&](int factor) {
-      return isDouble(type) ? fmt::format("0x1p{}", 400 * factor) : fmt::format("0x1p{}f", 50 * factor);
-    };
-    const std::string real = registerType(type, 1);
-    ctx.line(fmt::format("const {} size = fabs(d.x) + fabs(d.y);", real));
-    ctx.line(fmt::format("const {} scale = size < {} ? {} : size > {} ? {} : 1;", real, power(-1), power(2), power(1),
-                         power(-2)));
-    ctx.line("d *= scale;");
-    ctx.line(fmt::format("return ({})(d.x, -d.y) * (1 / (d.x * d.x + d.y * d.y)) * scale;", vector));
-  };
-  return call(ctx.helper(vector, "reciprocal_" + vector, vector + " d", body), {value});
-}
-
 /// The small triangle that belongs to one register tile.
 class Triangle {
  public:
   Triangle(KgenContext& ctx, const Matrix& matrix, const Expr& first, int size)
       : ctx_(ctx), lower_(matrix.view.lower), size_(size) {
-    const Type type = matrix.view.type;
-    const std::string real = registerType(type, 1);
     const auto element = [&](int row, int col) { return readGuarded(ctx, "t", matrix, {first + row}, {first + col}); };
     for (int step = 0; step < size; ++step) {
       const int j = unknown(step);
       for (int earlier = 0; earlier < step; ++earlier) factors_.push_back(element(j, unknown(earlier)).negated());
-      if (matrix.view.structure == Structure::unitTriangular) continue;
-      // A subnormal has no finite reciprocal, so it and its right-hand side are first made larger.
-      const Tile diagonal = element(j, j);
-      Expr magnitude = call("fabs", {diagonal.scalar(0, 0)});
-      if (isComplex(type)) magnitude = magnitude + call("fabs", {diagonal.scalar(0, 0, 1)});
-      const Expr tiny = magnitude < Expr(isDouble(type) ? "DBL_MIN" : "FLT_MIN");
-      boosts_.push_back(ctx.constant(real, "boost", choose(tiny, Expr("0x1p60f"), 1)));
-      const Expr boosted = diagonal.column(0, 0, 1) * boosts_.back();
-      const Expr inverse = isComplex(type) ? complexReciprocal(ctx, type, boosted) : 1 / boosted;
-      const Expr name =
-          ctx.constant(elementType(type), "inverse", choose(first + j < matrix.rows, inverse, oneOf(type)));
-      inverses_.emplace_back(type, Extent{1, 1}, partsOf(type), [&](int /*row*/, int /*col*/) { return Expr(name); });
+      if (matrix.view.structure != Structure::unitTriangular)
+        divisors_.emplace_back(ctx, element(j, j), first + j < matrix.rows);
     }
   }
 
@@ -65,15 +37,8 @@ class Triangle {
       for (int earlier = 0; earlier < step; ++earlier, ++factor) {
         multiplyAdd(ctx_, column.interleaved(), x.columnTile(unknown(earlier)).realFormOfA(), factor->realFormOfB());
       }
-      if (inverses_.empty()) continue;
-      const Tile quotient =
-          Tile::zeros(ctx_, fmt::format("quotient{}_", step), x.type(), {x.rows(), 1}, length * partsOf(x.type()));
-      for (int row = 0; row < x.rows(); row += length) {
-        ctx_.assign(column.column(row, 0, length), column.column(row, 0, length) * boosts_[step]);
-      }
-      multiplyAdd(ctx_, quotient.interleaved(), column.realFormOfA(), inverses_[step].realFormOfB());
-      for (int row = 0; row < x.rows(); row += length)
-        ctx_.assign(column.column(row, 0, length), quotient.column(row, 0, length));
+      for (int row = 0; !divisors_.empty() && row < x.rows(); row += length)
+        divisors_[step].divide(ctx_, column.column(row, 0, length), length);
     }
   }
 
@@ -84,8 +49,7 @@ class Triangle {
   bool lower_;
   int size_;
   std::vector<Tile> factors_;  ///< Negated, in the order of their use.
-  std::vector<Expr> boosts_;
-  std::vector<Tile> inverses_;
+  std::vector<Divisor> divisors_;
 };
 
 /// alpha * C for one register tile, in variables.

@@ -19,6 +19,13 @@ std::string sourceOf(std::span<const Kernel> kernels) {
 }
 
 std::string describeProblem(const KernelSpec& spec) {
+  constexpr std::array operations{"",    "swap", "scal", "copy", "axpy",           "rot",           "rotm",
+                                  "dot", "nrm2", "asum", "amax", "both triangles", "sum of columns"};
+  if (spec.generator > Generator::solve) {
+    const std::string_view operation = operations.at(static_cast<std::size_t>(spec.operation));
+    return fmt::format("{}{}input ({}), output ({})", operation, operation.empty() ? "" : ", ", describe(spec.a),
+                       describe(spec.c));
+  }
   constexpr std::array batchings{"", ", strided batch", ", listed batch"};
   std::string text = fmt::format("A ({}), B ({}), C ({}){}", describe(spec.a), describe(spec.b.transposed()),
                                  describe(spec.c), batchings.at(static_cast<std::size_t>(spec.batching)));

@@ -11,7 +11,39 @@
 
 namespace kgen {
 
-enum class Generator : std::uint8_t { matmul, pack, solve, copy };
+/// Those up to `solve` follow a `Strategy`. The others take their shape from the device alone.
+enum class Generator : std::uint8_t {
+  matmul,
+  pack,
+  solve,
+  copy,
+  fill,
+  map,
+  reduce,
+  combine,
+  makeRotation,
+  matvec,
+  rankUpdate,
+  solveVector,
+  probe
+};
+
+/// What a generator that serves several routines computes.
+enum class Operation : std::uint8_t {
+  none,
+  swap,
+  scal,
+  copy,
+  axpy,
+  rot,
+  rotm,
+  dot,
+  nrm2,
+  asum,
+  amax,
+  bothWays,    ///< A matvec or a rank update also takes the mirror image.
+  sumColumns,  ///< A matvec whose x is all ones.
+};
 
 enum class Batching : std::uint8_t {
   none,
@@ -21,11 +53,12 @@ enum class Batching : std::uint8_t {
 
 /// All that a kernel is specialised on. It has no padding, so its bytes are its cache key.
 ///
-/// The product is C = alpha * A * transpose(B) + beta * C: A is m x k and B is n x k, so that code can treat
+/// In level 3 the product is C = alpha * A * transpose(B) + beta * C: A is m x k and B is n x k, so that code can treat
 /// the two alike. A matmul's C is column-major.
 struct KernelSpec {
   Generator generator = Generator::matmul;
   Batching batching = Batching::none;
+  Operation operation = Operation::none;
   View a{};
   View b{};
   View c{};
@@ -47,12 +80,17 @@ struct SizesOf {
 };
 using Sizes = SizesOf<std::int64_t>;
 
-/// The memory objects of a launch. `scratch` holds tile flags or tensor maps.
-enum class Role : std::uint8_t { a, b, c, panelA, panelB, scratch, offsets };
-inline constexpr std::size_t roleCount = 7;
+/// The memory objects of a launch. `scratch` holds tile flags, tensor maps or partial results.
+enum class Role : std::uint8_t { a, b, c, x, y, panelA, panelB, scratch, offsets };
+inline constexpr std::size_t roleCount = 9;
 
-/// `m`, `n`, `k` and `diagonal` are `int`; `offset`, `ld` and `stride` are `long` and count elements.
-enum class Field : std::uint8_t { m, n, k, alpha, beta, buffer, offset, ld, stride, diagonal };
+constexpr std::string_view nameOf(Role role) {
+  return std::array{
+      "A", "B", "C", "X", "Y", "PanelsA", "PanelsB", "Scratch", "Offsets"}[static_cast<std::size_t>(role)];
+}
+
+/// `count` is `m` as a `long`. `offset`, `ld` and `stride` are `long` and count elements; other integers are `int`.
+enum class Field : std::uint8_t { m, n, k, count, alpha, beta, buffer, offset, ld, stride, diagonal, lowest, highest };
 
 struct Parameter {
   Field field;

@@ -12,6 +12,7 @@ std::string describe(const View& view, char separator) {
   addIf(view.conjugate, "conj");
   addIf(!view.isGeneral(), structures.at(static_cast<std::size_t>(view.structure)));
   addIf(!view.isGeneral(), view.lower ? "lower" : "upper");
+  addIf(view.storage != Storage::strided, "packed");
   addIf(view.aligned, "aligned");
   return text;
 }

@@ -9,6 +9,10 @@ namespace kgen {
 /// What a matrix's value is, given the elements that are stored.
 enum class Structure : std::uint8_t { general, symmetric, hermitian, triangular, unitTriangular };
 
+/// How far apart the lines of a matrix are: the leading dimension, or in packed storage that plus or minus the line's
+/// number. Banded storage is strided, with each line shifted by one.
+enum class Storage : std::uint8_t { strided, growing, shrinking };
+
 /// The alignment class that `View::aligned` promises.
 inline constexpr int alignedBytes = 16;
 
@@ -20,6 +24,8 @@ struct View {
   Structure structure = Structure::general;
   bool lower = false;    ///< The stored triangle, unless the structure is general.
   bool aligned = false;  ///< Every column (or row, if row-major) starts on a multiple of `alignedBytes`.
+
+  Storage storage = Storage::strided;
 
   bool operator==(const View&) const = default;
 
@@ -35,7 +41,9 @@ struct View {
   }
 
   /// The same storage with every element taken as it is stored.
-  [[nodiscard]] View general() const { return {type, rowMajor, conjugate, Structure::general, false, aligned}; }
+  [[nodiscard]] View general() const {
+    return {type, rowMajor, conjugate, Structure::general, false, aligned, storage};
+  }
 };
 
 /// The view's traits in words, such as "c32 row conj hermitian lower".

@@ -18,8 +18,7 @@ struct Update {
   const Expr& alpha;
   const Expr& beta;
   Type type = sum.type();
-  Expr readsC = isComplex(type) && !beta.isConstant() ? unequal(beta.member("x"), 0) || unequal(beta.member("y"), 0)
-                                                      : unequal(beta, 0);
+  Expr readsC = isNonzero(type, beta);
 
   [[nodiscard]] Expr plusOld(const Expr& product, const Expr& old, int length) const {
     if (isComplex(type)) return product + scale(ctx, type, beta, old, length);

@@ -11,14 +11,16 @@ struct Corner {
   Expr col;
 };
 
-struct Interval {
-  Expr begin;
-  Expr end;
-};
-
 /// The corner of the group tile with this index. Tiles that run together share operands in the cache, and those with
 /// the longest K come first.
 Corner groupCorner(KgenContext& ctx, const Expr& index);
+
+/// A CPU's core takes a run of groups, so pieces of unequal cost are dealt out among the runs. `dealtGroups` may launch
+/// a few groups too many.
+inline Expr dealtPiece(KgenContext& ctx) { return ctx.integer("piece", groupId(0) * groupCount(1) + groupId(1)); }
+inline Range dealtGroups(std::int64_t pieces, int units, std::int64_t batch = 1) {
+  return {ceilDiv(pieces, units), minOf(pieces, units), batch};
+}
 
 /// Ends a matmul whose groups take tiles by `groupCorner`.
 Kernel finishByTiles(KgenContext& ctx, int groupItems);

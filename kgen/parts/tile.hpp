@@ -20,6 +20,11 @@ struct Axis {
   [[nodiscard]] Axis shifted(const Expr& by) const { return {origin + by, count, run, stride}; }
 };
 
+struct Interval {
+  Expr begin;
+  Expr end;
+};
+
 /// One scalar of a register vector, perhaps negated.
 struct Lane {
   Expr vector = 0;

@@ -1,22 +1,13 @@
-// The C functions of level 3. Each only gathers its arguments into a Level3Call.
-
+#include "api/functions.hpp"
 #include "api/library.hpp"
-#include "api/submit.hpp"
 
 namespace {
 
-using kgen::Batching;
-using kgen::Routine;
-using kgen::Scalar;
-using kgen::Type;
+using kgen::scalar;
 
-Scalar scalar(double value) { return value; }
-Scalar scalar(FloatComplex value) { return {CREAL(value), CIMAG(value)}; }
-Scalar scalar(DoubleComplex value) { return {CREAL(value), CIMAG(value)}; }
-
-clblasStatus submitMixed(clblasElementType input, clblasElementType output, kgen::Level3Call call,
+clblasStatus submitMixed(clblasElementType input, clblasElementType output, kgen::Call call,
                          const kgen::Queues& queues) {
-  constexpr std::array types{Type::f16, Type::bf16, Type::f32};
+  constexpr std::array types{kgen::Type::f16, kgen::Type::bf16, kgen::Type::f32};
   const clblasStatus status = kgen::guarded([&] {
     if (static_cast<unsigned>(input) > clblasBfloat16 || static_cast<unsigned>(output) > clblasFloat) {
       throw kgen::Error(clblasInvalidValue, "inputType must be half or bfloat16, and outputType one of those or float");
@@ -31,103 +22,70 @@ clblasStatus submitMixed(clblasElementType input, clblasElementType output, kgen
 
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name)
-#define QUEUE_PARAMETERS cl_uint count, cl_command_queue* queues, cl_uint waits, const cl_event* waitList, cl_event* events
-#define QUEUES {count, queues, waits, waitList, events}
-
-// Three ways to pass a matrix, each as parameters and as a MatrixArgument.
-#define SINGLE(X) cl_mem X, size_t off##X, size_t ld##X
-#define SINGLE_ARGUMENT(X) {X, off##X, ld##X}
-#define STRIDED(X) SINGLE(X), size_t stride##X
+#define STRIDED(X) MATRIX(X), size_t stride##X
 #define STRIDED_ARGUMENT(X) {X, off##X, ld##X, stride##X}
 #define LISTED(X) cl_mem X, const size_t* offsets##X, size_t ld##X
 #define LISTED_ARGUMENT(X) {X, 0, ld##X, 0, offsets##X}
+#define BATCH(KIND) .batching = kgen::Batching::KIND, .batch = batch
+#define SCALARS .alpha = scalar(alpha), .beta = scalar(beta)
+#define ALL_THREE(FORM) .operands = {{FORM##_ARGUMENT(A), FORM##_ARGUMENT(B), FORM##_ARGUMENT(C)}}
 
-#define GEMM_PARAMETERS(T, MATRIX) \
+#define GEMM_PARAMETERS(T, FORM) \
   clblasOrder order, clblasTranspose transA, clblasTranspose transB, size_t m, size_t n, size_t k, \
-  T alpha, MATRIX(A), MATRIX(B), T beta, MATRIX(C)
-#define GEMM_CALL(TYPE, MATRIX, BATCHING, BATCH) \
-  {.type = Type::TYPE, .order = order, .transA = transA, .transB = transB, .m = m, .n = n, .k = k, \
-   .alpha = scalar(alpha), .beta = scalar(beta), \
-   .matrices = {{MATRIX##_ARGUMENT(A), MATRIX##_ARGUMENT(B), MATRIX##_ARGUMENT(C)}}, \
-   .batching = Batching::BATCHING, .batch = BATCH}
+  T alpha, FORM(A), FORM(B), T beta, FORM(C)
+#define GEMM_FIELDS(FORM) .order = order, .transA = transA, .transB = transB, .m = m, .n = n, .k = k, SCALARS, ALL_THREE(FORM)
+#define GEMM(PREFIX, TYPE, T) \
+  FUNCTION(PREFIX##gemm, gemm, TYPE, (GEMM_PARAMETERS(T, MATRIX)), GEMM_FIELDS(MATRIX)) \
+  FUNCTION(PREFIX##gemmStridedBatched, gemm, TYPE, (GEMM_PARAMETERS(T, STRIDED), size_t batch), \
+           GEMM_FIELDS(STRIDED), BATCH(strided)) \
+  FUNCTION(PREFIX##gemmBatched, gemm, TYPE, (GEMM_PARAMETERS(T, LISTED), size_t batch), GEMM_FIELDS(LISTED), BATCH(listed))
 
-#define GEMM(NAME, TYPE, T) \
-  clblasStatus NAME(GEMM_PARAMETERS(T, SINGLE), QUEUE_PARAMETERS) { \
-    return kgen::submit(GEMM_CALL(TYPE, SINGLE, none, 1), QUEUES); \
-  } \
-  clblasStatus NAME##StridedBatched(GEMM_PARAMETERS(T, STRIDED), size_t batch, QUEUE_PARAMETERS) { \
-    return kgen::submit(GEMM_CALL(TYPE, STRIDED, strided, batch), QUEUES); \
-  } \
-  clblasStatus NAME##Batched(GEMM_PARAMETERS(T, LISTED), size_t batch, QUEUE_PARAMETERS) { \
-    return kgen::submit(GEMM_CALL(TYPE, LISTED, listed, batch), QUEUES); \
-  }
-
-#define SYMM(PREFIX, ROUTINE, TYPE, T) \
-  clblasStatus PREFIX##ROUTINE(clblasOrder order, clblasSide side, clblasUplo uplo, size_t m, size_t n, \
-                               T alpha, SINGLE(A), SINGLE(B), T beta, SINGLE(C), QUEUE_PARAMETERS) { \
-    return kgen::submit({.routine = Routine::ROUTINE, .type = Type::TYPE, .order = order, .side = side, .uplo = uplo, \
-                         .m = m, .n = n, .alpha = scalar(alpha), .beta = scalar(beta), \
-                         .matrices = {{SINGLE_ARGUMENT(A), SINGLE_ARGUMENT(B), SINGLE_ARGUMENT(C)}}}, QUEUES); \
-  }
-
-#define RANK_UPDATE_CALL(ROUTINE, TYPE, B_ARGUMENT) \
-  {.routine = Routine::ROUTINE, .type = Type::TYPE, .order = order, .uplo = uplo, .transA = trans, .n = n, .k = k, \
-   .alpha = scalar(alpha), .beta = scalar(beta), .matrices = {{SINGLE_ARGUMENT(A), B_ARGUMENT, SINGLE_ARGUMENT(C)}}}
-
-#define SYRK(PREFIX, ROUTINE, TYPE, T) \
-  clblasStatus PREFIX##ROUTINE(clblasOrder order, clblasUplo uplo, clblasTranspose trans, size_t n, size_t k, \
-                               T alpha, SINGLE(A), T beta, SINGLE(C), QUEUE_PARAMETERS) { \
-    return kgen::submit(RANK_UPDATE_CALL(ROUTINE, TYPE, {}), QUEUES); \
-  }
-
-#define SYR2K(PREFIX, ROUTINE, TYPE, T, BETA) \
-  clblasStatus PREFIX##ROUTINE(clblasOrder order, clblasUplo uplo, clblasTranspose trans, size_t n, size_t k, \
-                               T alpha, SINGLE(A), SINGLE(B), BETA beta, SINGLE(C), QUEUE_PARAMETERS) { \
-    return kgen::submit(RANK_UPDATE_CALL(ROUTINE, TYPE, SINGLE_ARGUMENT(B)), QUEUES); \
-  }
+#define RANK_K clblasOrder order, clblasUplo uplo, clblasTranspose trans, size_t n, size_t k
+#define RANK_K_FIELDS .order = order, .uplo = uplo, .transA = trans, .n = n, .k = k, SCALARS
+// The product and the two updates of a symmetric ("sy") or Hermitian ("he") matrix, whose own scalars are of type OWN.
+#define MIRRORED(PREFIX, KIND, TYPE, T, OWN) \
+  FUNCTION(PREFIX##KIND##mm, KIND##mm, TYPE, \
+           (clblasOrder order, clblasSide side, clblasUplo uplo, size_t m, size_t n, \
+            T alpha, MATRIX(A), MATRIX(B), T beta, MATRIX(C)), \
+           .order = order, .side = side, .uplo = uplo, .m = m, .n = n, SCALARS, ALL_THREE(MATRIX)) \
+  FUNCTION(PREFIX##KIND##rk, KIND##rk, TYPE, (RANK_K, OWN alpha, MATRIX(A), OWN beta, MATRIX(C)), \
+           RANK_K_FIELDS, .operands = {{MATRIX_ARGUMENT(A), {}, MATRIX_ARGUMENT(C)}}) \
+  FUNCTION(PREFIX##KIND##r2k, KIND##r2k, TYPE, (RANK_K, T alpha, MATRIX(A), MATRIX(B), OWN beta, MATRIX(C)), \
+           RANK_K_FIELDS, ALL_THREE(MATRIX))
 
 #define TRIANGULAR(PREFIX, ROUTINE, TYPE, T) \
-  clblasStatus PREFIX##ROUTINE(clblasOrder order, clblasSide side, clblasUplo uplo, clblasTranspose trans, \
-                               clblasDiag diag, size_t m, size_t n, T alpha, SINGLE(A), SINGLE(B), QUEUE_PARAMETERS) { \
-    return kgen::submit({.routine = Routine::ROUTINE, .type = Type::TYPE, .order = order, .side = side, .uplo = uplo, \
-                         .transA = trans, .diag = diag, .m = m, .n = n, .alpha = scalar(alpha), \
-                         .matrices = {{SINGLE_ARGUMENT(A), SINGLE_ARGUMENT(B), {}}}}, QUEUES); \
-  }
+  FUNCTION(PREFIX##ROUTINE, ROUTINE, TYPE, \
+           (clblasOrder order, clblasSide side, clblasUplo uplo, clblasTranspose trans, clblasDiag diag, \
+            size_t m, size_t n, T alpha, MATRIX(A), MATRIX(B)), \
+           .order = order, .side = side, .uplo = uplo, .transA = trans, .diag = diag, .m = m, .n = n, \
+           .alpha = scalar(alpha), .operands = {{MATRIX_ARGUMENT(A), MATRIX_ARGUMENT(B)}})
 
 #define PRECISION(PREFIX, TYPE, T) \
-  GEMM(PREFIX##gemm, TYPE, T) \
-  SYMM(PREFIX, symm, TYPE, T) \
-  SYRK(PREFIX, syrk, TYPE, T) \
-  SYR2K(PREFIX, syr2k, TYPE, T, T) \
+  GEMM(PREFIX, TYPE, T) \
+  MIRRORED(PREFIX, sy, TYPE, T, T) \
   TRIANGULAR(PREFIX, trmm, TYPE, T) \
   TRIANGULAR(PREFIX, trsm, TYPE, T)
 
-#define HERMITIAN(PREFIX, TYPE, T, REAL) \
-  SYMM(PREFIX, hemm, TYPE, T) \
-  SYRK(PREFIX, herk, TYPE, REAL) \
-  SYR2K(PREFIX, her2k, TYPE, T, REAL)
+PRECISION(S, f32, cl_float)
+PRECISION(D, f64, cl_double)
+PRECISION(C, c32, FloatComplex)
+PRECISION(Z, c64, DoubleComplex)
+MIRRORED(C, he, c32, FloatComplex, cl_float)
+MIRRORED(Z, he, c64, DoubleComplex, cl_double)
+GEMM(H, f16, cl_float)
 
-PRECISION(clblasS, f32, cl_float)
-PRECISION(clblasD, f64, cl_double)
-PRECISION(clblasC, c32, FloatComplex)
-PRECISION(clblasZ, c64, DoubleComplex)
-HERMITIAN(clblasC, c32, FloatComplex, cl_float)
-HERMITIAN(clblasZ, c64, DoubleComplex, cl_double)
-GEMM(clblasHgemm, f16, cl_float)
+#define TYPES clblasElementType input, clblasElementType output
 
-clblasStatus clblasGemmEx(clblasElementType input, clblasElementType output,
-                          GEMM_PARAMETERS(cl_float, SINGLE), QUEUE_PARAMETERS) {
-  return submitMixed(input, output, GEMM_CALL(f16, SINGLE, none, 1), QUEUES);
+clblasStatus clblasGemmEx(TYPES, GEMM_PARAMETERS(cl_float, MATRIX), QUEUE_PARAMETERS) {
+  return submitMixed(input, output, {GEMM_FIELDS(MATRIX)}, QUEUES);
 }
 
-clblasStatus clblasGemmExStridedBatched(clblasElementType input, clblasElementType output,
-                                        GEMM_PARAMETERS(cl_float, STRIDED), size_t batch, QUEUE_PARAMETERS) {
-  return submitMixed(input, output, GEMM_CALL(f16, STRIDED, strided, batch), QUEUES);
+clblasStatus clblasGemmExStridedBatched(TYPES, GEMM_PARAMETERS(cl_float, STRIDED), size_t batch, QUEUE_PARAMETERS) {
+  return submitMixed(input, output, {GEMM_FIELDS(STRIDED), BATCH(strided)}, QUEUES);
 }
 
-clblasStatus clblasGemmExBatched(clblasElementType input, clblasElementType output,
-                                 GEMM_PARAMETERS(cl_float, LISTED), size_t batch, QUEUE_PARAMETERS) {
-  return submitMixed(input, output, GEMM_CALL(f16, LISTED, listed, batch), QUEUES);
+clblasStatus clblasGemmExBatched(TYPES, GEMM_PARAMETERS(cl_float, LISTED), size_t batch, QUEUE_PARAMETERS) {
+  return submitMixed(input, output, {GEMM_FIELDS(LISTED), BATCH(listed)}, QUEUES);
 }
 // NOLINTEND(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name)
 // clang-format on

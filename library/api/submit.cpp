@@ -3,27 +3,28 @@
 #include <fmt/format.h>
 
 #include "api/library.hpp"
+#include "planning/routines.hpp"
 
 namespace kgen {
 namespace {
 
-std::vector<cl_long> offsetList(const Level3Call& call) {
+std::vector<cl_long> offsetList(const Call& call) {
   std::vector<cl_long> list;
   if (call.batching != Batching::listed) return list;
   list.resize(3 * call.batch);
   for (std::size_t matrix = 0; matrix < 3; ++matrix) {
-    const std::size_t* const offsets = call.matrices[matrix].offsets;
+    const std::size_t* const offsets = call.operands[matrix].offsets;
     for (std::size_t i = 0; offsets != nullptr && i < call.batch; ++i)
       list[3 * i + matrix] = static_cast<cl_long>(offsets[i]);
   }
   return list;
 }
 
-void log(const Level3Call& call, const Outcome& outcome) {
+void log(const Call& call, const Outcome& outcome) {
   constexpr std::array origins{"hit", "hit on disk", "miss"};
   std::vector<std::string> strategies;
   for (const Launch& launch : outcome.plan.launches) {
-    const std::string text = toString(launch.spec.strategy);
+    const std::string text = launch.spec.generator <= Generator::solve ? toString(launch.spec.strategy) : "streaming";
     if (launch.spec.gate.rows == 0 && std::ranges::count(strategies, text) == 0) strategies.push_back(text);
   }
   const std::string line =
@@ -35,10 +36,10 @@ void log(const Level3Call& call, const Outcome& outcome) {
 
 }  // namespace
 
-clblasStatus submit(Level3Call call, const Queues& queues) noexcept {
+clblasStatus submit(Call call, const Queues& queues) noexcept {
   return guarded([&] {
     validateShape(call);
-    const Target target = validateQueues(queues);
+    const Target target = validateQueues(queues, call);
     validateBuffers(call, target.context);
     const std::shared_ptr<Library> library = Library::instance();
     const std::shared_ptr<Executor> executor = library->executor(target.context, target.device);

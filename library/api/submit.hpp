@@ -5,6 +5,6 @@
 namespace kgen {
 
 /// Validates, plans and enqueues a call.
-clblasStatus submit(Level3Call call, const Queues& queues) noexcept;
+clblasStatus submit(Call call, const Queues& queues) noexcept;
 
 }  // namespace kgen

@@ -9,10 +9,6 @@
 namespace kgen {
 namespace {
 
-constexpr std::array matrixNames{'A', 'B', 'C'};
-constexpr std::array invalidMatrix{clblasInvalidMatA, clblasInvalidMatB, clblasInvalidMatC};
-constexpr std::array invalidLd{clblasInvalidLeadDimA, clblasInvalidLeadDimB, clblasInvalidLeadDimC};
-constexpr std::array tooSmall{clblasInsufficientMemMatA, clblasInsufficientMemMatB, clblasInsufficientMemMatC};
 constexpr std::size_t largestBatch = (std::size_t{1} << 31U) - 1;
 
 template <class... Args>
@@ -20,25 +16,24 @@ void require(bool holds, cl_int status, fmt::format_string<Args...> reason, Args
   if (!holds) throw Error(status, fmt::format(reason, std::forward<Args>(args)...));
 }
 
-/// first + count * step, or the largest size if that overflows.
-std::size_t saturated(std::size_t first, std::size_t count, std::size_t step) {
-  std::size_t result = 0;
-  return __builtin_mul_overflow(count, step, &result) || __builtin_add_overflow(result, first, &result) ? SIZE_MAX
-                                                                                                        : result;
+/// The statuses for A, B, C, X and Y follow each other. So do the leading dimensions' and the increments'.
+cl_int statusFor(const Stored& stored, clblasStatus ofA) {
+  return ofA + static_cast<cl_int>(std::string_view("ABCXY").find(stored.role));
 }
 
-std::size_t spanOf(const StoredMatrix& stored, std::size_t ld) {
-  return saturated(stored.contiguous(), stored.strided() - 1, ld);
+/// The operand as messages name it.
+std::string nameOf(const Stored& stored, std::size_t slot) {
+  return stored.kind == 'S' ? fmt::format("buffer argument {}", slot + 1) : std::string(1, stored.role);
 }
 
-std::size_t lastOffset(const Level3Call& call, const MatrixArgument& argument) {
+std::size_t lastOffset(const Call& call, const Argument& argument) {
   if (call.batching == Batching::listed) return *std::max_element(argument.offsets, argument.offsets + call.batch);
   return saturated(argument.offset, call.batch - 1, argument.stride);
 }
 
 /// Two products that write one element would race. Outputs may interleave, as long as they share none.
-bool outputsOverlap(const Level3Call& call, const StoredMatrix& stored, const MatrixArgument& argument) {
-  const std::size_t span = spanOf(stored, argument.ld);
+bool outputsOverlap(const Call& call, const Stored& stored, const Argument& argument) {
+  const std::size_t span = stored.span(argument);
   const std::size_t run = stored.contiguous();
   if (call.batching == Batching::strided) {
     for (std::size_t apart = 1; apart < call.batch && apart * argument.stride < span; ++apart) {
@@ -73,8 +68,14 @@ bool query(cl_mem buffer, cl_mem_info name, Value& value) {
 
 }  // namespace
 
-Target validateQueues(const Queues& queues) {
-  require(queues.count != 0 && queues.queues != nullptr, clblasInvalidValue, "there is no command queue");
+Target validateQueues(const Queues& queues, const Call& call) {
+  // clBLAS has another status for this in SCAL, and in TRSM other than DTRSM.
+  const bool strict =
+      call.isIn(Routine::scal, Routine::realScal) || (call.routine == Routine::trsm && call.type != Type::f64);
+  require(queues.count != 0 && queues.queues != nullptr, strict ? clblasInvalidCommandQueue : clblasInvalidValue,
+          "there is no command queue");
+  require(!strict || std::count(queues.queues + 1, queues.queues + queues.count, nullptr) == 0,
+          clblasInvalidCommandQueue, "a command queue is null");
   cl_command_queue queue = queues.queues[0];
   Target target;
   cl_command_queue_properties properties = 0;
@@ -93,7 +94,7 @@ Target validateQueues(const Queues& queues) {
   return target;
 }
 
-void validateShape(const Level3Call& call) {
+void validateShape(const Call& call) {
   const auto requireEnum = [](std::string_view name, unsigned value, unsigned count) {
     require(value < count, clblasInvalidValue, "{} is {}, which is out of range", name, static_cast<int>(value));
   };
@@ -103,32 +104,44 @@ void validateShape(const Level3Call& call) {
   requireEnum("transA", call.transA, 3);
   requireEnum("transB", call.transB, 3);
   requireEnum("diag", call.diag, 2);
-  if (call.isRankUpdate() && isComplex(call.type)) {
+  if (call.isRankK() && isComplex(call.type)) {
     require(call.transA != (call.isHermitian() ? clblasTrans : clblasConjTrans), clblasInvalidValue,
             "trans must be clblasNoTrans or {}", call.isHermitian() ? "clblasConjTrans" : "clblasTrans");
   }
-  require(call.isRankUpdate() ? call.k != 0 : call.m != 0, clblasInvalidDim, "{} is 0",
-          call.isRankUpdate() ? 'K' : 'M');
-  require(call.n != 0, clblasInvalidDim, "N is 0");
+  const auto requireSize = [&](char parameter, char name, std::size_t size) {
+    require(size != 0 || !call.has(parameter), clblasInvalidDim, "{} is 0", name);
+    require(call.level() != 2 || size <= largestSize, clblasInvalidDim, "{} is above 2^29, the limit in level 2", name);
+  };
+  requireSize('m', 'M', call.m);
+  requireSize('n', 'N', call.n);
+  if (call.isRankK()) requireSize('k', 'K', call.k);
+  require(call.routine != Routine::amax || call.n <= UINT32_MAX, clblasInvalidDim,
+          "N is above what the result can count");
   require(call.batch != 0 && call.batch <= largestBatch, clblasInvalidDim, "batchCount must be from 1 to {}",
           largestBatch);
-  const auto stored = storedMatrices(call);
+  const auto stored = storedOperands(call);
   for (std::size_t i = 0; i < stored.size(); ++i) {
     if (!stored[i]) continue;
-    const MatrixArgument& argument = call.matrices[i];
-    require(argument.ld >= stored[i]->contiguous(), invalidLd[i],
-            "the leading dimension of {} is {}; it must be at least {}", matrixNames[i], argument.ld,
-            stored[i]->contiguous());
+    const Argument& argument = call.operands[i];
+    const Stored& operand = *stored[i];
+    if (operand.kind == 'M' || operand.kind == 'B') {
+      require(argument.ld >= operand.contiguous(), statusFor(operand, clblasInvalidLeadDimA),
+              "the leading dimension of {} is {}; it must be at least {}", operand.role, argument.ld,
+              operand.contiguous());
+    }
+    require(argument.increment != 0, statusFor(operand, clblasInvalidLeadDimA), "the increment of {} is 0",
+            operand.role);
     require(call.batching != Batching::listed || argument.offsets != nullptr, clblasInvalidValue,
-            "the list of offsets of {} is null", matrixNames[i]);
+            "the list of offsets of {} is null", operand.role);
   }
 }
 
-void validateBuffers(Level3Call& call, cl_context context) {
-  const auto stored = storedMatrices(call);
+void validateBuffers(Call& call, cl_context context) {
+  const auto stored = storedOperands(call);
   for (std::size_t i = 0; i < stored.size(); ++i) {
     if (!stored[i]) continue;
-    MatrixArgument& argument = call.matrices[i];
+    Argument& argument = call.operands[i];
+    const std::string name = nameOf(*stored[i], i);
     cl_mem_object_type kind = 0;
     std::size_t bytes = 0;
     cl_context owner = nullptr;
@@ -136,16 +149,17 @@ void validateBuffers(Level3Call& call, cl_context context) {
     require(argument.buffer != nullptr && query(argument.buffer, CL_MEM_TYPE, kind) && kind == CL_MEM_OBJECT_BUFFER &&
                 query(argument.buffer, CL_MEM_SIZE, bytes) && query(argument.buffer, CL_MEM_CONTEXT, owner) &&
                 query(argument.buffer, CL_MEM_HOST_PTR, hostPointer),
-            invalidMatrix[i], "{} is not a buffer", matrixNames[i]);
-    require(owner == context, clblasInvalidContext, "{} belongs to another context than the queue", matrixNames[i]);
+            statusFor(*stored[i], clblasInvalidMatA), "{} is not a buffer", name);
+    require(owner == context, clblasInvalidContext, "{} belongs to another context than the queue", name);
     const std::size_t held = bytes / static_cast<std::size_t>(bytesOf(stored[i]->view.type));
-    const std::size_t needed = saturated(lastOffset(call, argument), 1, spanOf(*stored[i], argument.ld));
-    require(needed <= held, tooSmall[i], "{} needs {} elements, but its buffer holds {}", matrixNames[i], needed, held);
+    const std::size_t needed = saturated(lastOffset(call, argument), 1, stored[i]->span(argument));
+    require(needed <= held, statusFor(*stored[i], clblasInsufficientMemMatA),
+            "{} needs {} elements, but its buffer holds {}", name, needed, held);
     argument.bufferAligned = hostPointer % alignedBytes == 0;
     // A single line's leading dimension may be anything, but kernels multiply by it.
     if (stored[i]->strided() == 1) argument.ld = std::min(argument.ld, roundUp(held, std::size_t{alignedBytes}));
   }
-  require(call.batch == 1 || !outputsOverlap(call, *stored[2], call.matrices[2]), clblasInvalidValue,
+  require(call.batch == 1 || !outputsOverlap(call, *stored[2], call.operands[2]), clblasInvalidValue,
           "the outputs of the batch overlap");
 }
 

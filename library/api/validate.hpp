@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planning/level3.hpp"
+#include "planning/call.hpp"
 #include "runtime/opencl.hpp"
 
 namespace kgen {
@@ -23,12 +23,12 @@ struct Target {
 
 // Each throws `Error` with the status of the first bad argument and a reason that names it.
 
-Target validateQueues(const Queues& queues);
+Target validateQueues(const Queues& queues, const Call& call = {});
 
 /// The checks that need no OpenCL object: enums, sizes and leading dimensions.
-void validateShape(const Level3Call& call);
+void validateShape(const Call& call);
 
 /// Also notes in the call how each buffer is aligned.
-void validateBuffers(Level3Call& call, cl_context context);
+void validateBuffers(Call& call, cl_context context);
 
 }  // namespace kgen

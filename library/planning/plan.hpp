@@ -10,7 +10,7 @@ namespace kgen {
 
 using Scalar = std::complex<double>;
 
-/// A view of a place in a buffer. Offsets and strides count elements.
+/// A view of a place in a buffer. Offsets and strides count elements. A vector is one row: `ld` is its increment.
 struct Operand {
   View view{};  ///< Its `aligned` speaks of everything but `offset`.
   cl_mem buffer = nullptr;
@@ -18,13 +18,18 @@ struct Operand {
   std::int64_t ld = 0;
   std::int64_t stride = 0;    ///< Between the products of a batch; in a listed batch, the operand's place in the list.
   std::int64_t diagonal = 0;  ///< The column at which row 0 meets the diagonal.
-  bool inWorkspace = false;   ///< If so, `buffer` is not known until the plan runs.
+  std::int64_t lowest = -2 * largestSize;  ///< In level 2, the least column less row of an element,
+  std::int64_t highest = 2 * largestSize;  ///< and the greatest.
+  bool inWorkspace = false;                ///< If so, `buffer` is not known until the plan runs.
 
   /// The part from this row and column on.
   [[nodiscard]] Operand block(std::int64_t row, std::int64_t col) const {
     Operand part = *this;
-    part.offset += view.rowMajor ? row * ld + col : col * ld + row;
-    part.diagonal += row - col;
+    const std::int64_t line = view.rowMajor ? row : col;
+    const std::int64_t growth = view.storage == Storage::strided ? 0 : view.storage == Storage::growing ? 1 : -1;
+    part.offset += line * ld + growth * line * (line + 1) / 2 + (view.rowMajor ? col : row);
+    part.ld += growth * line;
+    for (std::int64_t* shifted : {&part.diagonal, &part.lowest, &part.highest}) *shifted += row - col;
     return part;
   }
 
@@ -32,6 +37,8 @@ struct Operand {
     Operand other = *this;
     other.view = view.transposed();
     other.diagonal = -diagonal;
+    other.lowest = -highest;
+    other.highest = -lowest;
     return other;
   }
 

@@ -14,7 +14,7 @@ constexpr std::int64_t mebibyte = std::int64_t{1} << 20;
 constexpr int workspaceAlignment = 128;
 
 KernelSpec specOf(const Product& product, const Strategy& strategy) {
-  return {Generator::matmul,      product.batching,       product.a.kernelView(),
+  return {Generator::matmul,      product.batching,       Operation::none, product.a.kernelView(),
           product.b.kernelView(), product.c.kernelView(), strategy};
 }
 
@@ -90,6 +90,11 @@ std::optional<Sizes> Planner::fitBlock(const Product& product, const Strategy& s
     if (!halve(block.m, strategy.group.rows) && !(cutsDepth && halve(block.k, 64))) return std::nullopt;
   }
   return block;
+}
+
+Operand Planner::temporary(Type type, std::int64_t count) {
+  plan_.workspaceBytes = std::max(plan_.workspaceBytes, count * bytesOf(type));
+  return {.view = {type}, .ld = 1, .inWorkspace = true};
 }
 
 bool Planner::isRejected(Type type, const Strategy& strategy) const {

@@ -46,6 +46,12 @@ class Planner {
   /// Replaces C with the X for which X * transpose(B) = alpha * C.
   void solve(const Product& system, const Strategy& solver) { launch(Generator::solve, system, solver); }
 
+  /// Adds a launch that follows no strategy.
+  void add(const Launch& next) { plan_.launches.push_back(next); }
+  /// A vector at the start of the workspace, which lasts until the next one is asked for.
+  [[nodiscard]] Operand temporary(Type type, std::int64_t count);
+
+  [[nodiscard]] std::int64_t workspaceLimit() const { return workspaceLimit_; }
   [[nodiscard]] bool hasWorkspace() const { return workspaceLimit_ > 0; }
 
   [[nodiscard]] const Device& device() const { return catalog_.device(); }

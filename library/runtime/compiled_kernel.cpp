@@ -29,6 +29,7 @@ void CompiledKernel::setArguments(const Launch& launch, const PlanBuffers& buffe
       case Field::m: setInt(launch.sizes.m); break;
       case Field::n: setInt(launch.sizes.n); break;
       case Field::k: setInt(launch.sizes.k); break;
+      case Field::count: setLong(launch.sizes.m); break;
       case Field::alpha: setScalar(launch.alpha); break;
       case Field::beta: setScalar(launch.beta); break;
       case Field::buffer: kernel_.setArg(index, sizeof(cl_mem), &buffer); break;
@@ -36,6 +37,8 @@ void CompiledKernel::setArguments(const Launch& launch, const PlanBuffers& buffe
       case Field::ld: setLong(operand.ld); break;
       case Field::stride: setLong(operand.stride); break;
       case Field::diagonal: setInt(operand.diagonal); break;
+      case Field::lowest: setInt(std::max(operand.lowest, -largestSize)); break;
+      case Field::highest: setInt(std::min(operand.highest, largestSize)); break;
     }
     // clang-format on
     ++index;

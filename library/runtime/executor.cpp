@@ -9,7 +9,10 @@ namespace kgen {
 namespace {
 
 bool writesUserMemory(const Launch& launch) {
-  return launch.spec.generator != Generator::pack && !launch[Role::c].inWorkspace;
+  const Generator generator = launch.spec.generator;
+  // In a plan with workspace, the first pass of a reduction writes only there.
+  if (generator == Generator::pack || generator == Generator::reduce) return false;
+  return !launch[generator == Generator::matvec ? Role::y : Role::c].inWorkspace;
 }
 
 }  // namespace
@@ -34,8 +37,8 @@ Outcome Executor::run(const Job& job, const Submission& submission) {
     outcome.plan = planner.takePlan();
     const std::optional<Kernels> kernels = prepare(outcome, options);
     if (!kernels) continue;
-    if (enqueue(outcome, *kernels, job, submission)) return outcome;
-    if (options.strategy) throw Error(CL_OUT_OF_RESOURCES, "the strategy's workspace cannot be had");
+    if (enqueue(outcome, *kernels, job, submission, options.workspaceLimit == 0)) return outcome;
+    if (options.strategy || options.workspaceLimit == 0) throw Error(CL_OUT_OF_RESOURCES, "workspace cannot be had");
     options.workspaceLimit = 0;
   }
 }
@@ -51,7 +54,7 @@ std::optional<Executor::Kernels> Executor::prepare(Outcome& outcome, const PlanO
         requireKnownAnswer(launch, outcome.origin);
       }
     } catch (const std::exception&) {
-      if (options.strategy) throw;
+      if (options.strategy || spec.generator > Generator::solve) throw;
       const std::lock_guard lock(mutex_);
       if (spec.strategy == lastResort) {
         rejected_.clear();  // If the last resort fails too, the fault is not in the strategies.
@@ -120,7 +123,8 @@ cl::Buffer Executor::offsetsBuffer(std::span<const cl_long> offsets) {
   return lastOffsetsBuffer_;
 }
 
-bool Executor::enqueue(Outcome& outcome, const Kernels& kernels, const Job& job, const Submission& submission) {
+bool Executor::enqueue(Outcome& outcome, const Kernels& kernels, const Job& job, const Submission& submission,
+                       bool essential) {
   const Plan& plan = outcome.plan;
   std::span<const cl_event> waitList = submission.waitList;
   if (plan.launches.empty()) {
@@ -130,7 +134,7 @@ bool Executor::enqueue(Outcome& outcome, const Kernels& kernels, const Job& job,
     return true;
   }
   const cl::Buffer offsets = offsetsBuffer(job.offsets);
-  WorkspacePool::Lease lease = workspace_.acquire(plan.workspaceBytes, submission);
+  WorkspacePool::Lease lease = workspace_.acquire(plan.workspaceBytes, submission, essential);
   const bool hasWorkspace = lease.buffer() != nullptr;
   if (plan.workspaceBytes != 0 && !hasWorkspace) return false;
   std::vector<cl_event> firstWaits;

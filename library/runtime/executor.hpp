@@ -39,7 +39,7 @@ class Executor {
   void requireKnownAnswer(const Launch& launch, Origin& origin);
   bool givesKnownAnswer(const KernelSpec& spec, Origin& origin);
   /// Returns false, with the user's buffers untouched, if the plan could not have its workspace.
-  bool enqueue(Outcome& outcome, const Kernels& kernels, const Job& job, const Submission& submission);
+  bool enqueue(Outcome& outcome, const Kernels& kernels, const Job& job, const Submission& submission, bool essential);
   cl::Buffer offsetsBuffer(std::span<const cl_long> offsets);
 
   cl::Context context_;

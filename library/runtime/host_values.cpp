@@ -40,6 +40,8 @@ void encode(Type type, std::complex<double> value, void* element) {
       return put(std::complex<float>(value), element);
     case Type::c64:
       return put(value, element);
+    case Type::word:
+      return put(std::isnan(value.real()) ? UINT32_MAX : static_cast<std::uint32_t>(std::abs(value.real())), element);
     default:
       return put(static_cast<float>(value.real()), element);
   }
@@ -57,6 +59,8 @@ std::complex<double> decode(Type type, const void* element) {
       return take<std::complex<float>>(element);
     case Type::c64:
       return take<std::complex<double>>(element);
+    case Type::word:
+      return take<std::uint32_t>(element);
     default:
       return take<float>(element);
   }

@@ -24,7 +24,7 @@ void WorkspacePool::Lease::discard() {
   slab_ = nullptr;
 }
 
-WorkspacePool::Lease WorkspacePool::acquire(std::int64_t bytes, const Submission& submission) {
+WorkspacePool::Lease WorkspacePool::acquire(std::int64_t bytes, const Submission& submission, bool essential) {
   if (bytes == 0) return {};
   const auto isAvailable = [&](Slab& slab) {
     if (slab.leased) return false;
@@ -58,7 +58,7 @@ WorkspacePool::Lease WorkspacePool::acquire(std::int64_t bytes, const Submission
     bytesHeld_ -= slab.bytes;
     return true;
   });
-  if (bytesHeld_ + size > capsInPool * cap_) return {};
+  if (bytesHeld_ + size > capsInPool * cap_ && !essential) return {};
   cl_int status = CL_SUCCESS;
   cl::Buffer buffer(clCreateBuffer(context_(), CL_MEM_READ_WRITE, static_cast<std::size_t>(size), nullptr, &status));
   if (status != CL_SUCCESS) return {};

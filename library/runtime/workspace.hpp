@@ -47,7 +47,8 @@ class WorkspacePool {
 
   /// The lease is empty if `bytes` is zero, if the pool is full of work that this call must not wait for, or if the
   /// device has no memory.
-  Lease acquire(std::int64_t bytes, const Submission& submission);
+  /// A full pool still grows for an `essential` buffer, which a plan cannot do without.
+  Lease acquire(std::int64_t bytes, const Submission& submission, bool essential = false);
 
   [[nodiscard]] std::int64_t bytesHeld() const;
 

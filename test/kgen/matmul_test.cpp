@@ -32,7 +32,7 @@ void expectRandomStrategyRight(Executor& executor, unsigned seed, Staging stagin
   const Strategy strategy = randomStrategy(random, executor.device(), findRoutine(routine).type, staging);
   const bool alignsLines = seed % 3 == 0;
   const auto expectAt = [&](std::size_t m, std::size_t n, std::size_t k) {
-    const Level3Call call = makeCall(routine, variant, m, n, k, order);
+    const Call call = makeCall(routine, variant, m, n, k, order);
     expectRight(executor, alignsLines ? aligned(call) : call, {.strategy = strategy});
   };
   const auto [rows, cols] = strategy.group;
@@ -81,7 +81,7 @@ TEST(Simulated, EveryPortableGpuCandidateIsRight) {
   const Catalog catalog(device);
   const auto executor = executorAs(catalog.device());
   for (const auto& [strategy, resources] : catalog.candidates(Type::f32)) {
-    const Level3Call call = makeCall("sgemm", "TN", strategy.group.rows + 3, 9, strategy.groupDepth() + 1);
+    const Call call = makeCall("sgemm", "TN", strategy.group.rows + 3, 9, strategy.groupDepth() + 1);
     expectRight(*executor, aligned(call), {.strategy = strategy});
   }
 }
@@ -112,7 +112,7 @@ TEST(Engines, EveryCandidateIsRight) {
       if (strategy.engine == Engine::fma) continue;
       const std::string variant = random.among(variantsOf(findRoutine(routine)));
       for (const int most : {20, 700, 3000}) {
-        const Level3Call call = makeCall(routine, variant, random.size(most), random.size(most), random.size(most));
+        const Call call = makeCall(routine, variant, random.size(most), random.size(most), random.size(most));
         expectRight(aligned(call), toString(strategy));
         if (strategy.staging != Staging::tensor) expectRight(call, toString(strategy));
       }

@@ -18,7 +18,7 @@ class Slices : public testing::TestWithParam<const char*> {
 
   /// A product C = A * transpose(B) with values from `fill`.
   static std::unique_ptr<HostProblem> problemOf(std::size_t side, std::size_t depth, const Fill& fill) {
-    Level3Call call = makeCall(GetParam(), "NT", side, side, depth);
+    Call call = makeCall(GetParam(), "NT", side, side, depth);
     call.alpha = 1;
     call.beta = 0;
     auto host = std::make_unique<HostProblem>(call, HostProblem::Purpose::timing);
@@ -72,11 +72,10 @@ TEST_P(Slices, AreWithinTheBoundAndNoWorseThanFma) {
     for (const std::size_t depth : {1, 2, 31, 255, 256, 1000, 2048, 100000, 1000000}) {
       const std::size_t side = depth < 256 ? 2048 : depth < 1000000 ? 32 : 12;
       const auto host = problemOf(side, depth, fill);
-      const Accuracy sliced = measureAccuracy(*host, multiply(*host, true), 4096);
-      const Accuracy fma = measureAccuracy(*host, multiply(*host, false), 4096);
+      const Accuracy sliced = measureAccuracy(*host, {multiply(*host, true)}, 4096);
+      const Accuracy fma = measureAccuracy(*host, {multiply(*host, false)}, 4096);
       EXPECT_LE(sliced.worst, 1) << name << ", K = " << depth;
       EXPECT_LE(sliced.typical, fma.typical) << name << ", K = " << depth;
-      std::printf("ACC %s %s %zu %.3f\n", GetParam(), name, depth, sliced.typical / fma.typical);
     }
   }
 }
@@ -100,7 +99,7 @@ TEST_P(Slices, MultiplySmallIntegersExactly) {
     const std::array largest{largestOfA, largestOfB};
     const auto host =
         problemOf(200, 600, [&](std::size_t matrix, auto...) { return std::round(largest.at(matrix) * uniform()); });
-    EXPECT_EQ(measureAccuracy(*host, multiply(*host, true), 40000).worst, 0);
+    EXPECT_EQ(measureAccuracy(*host, {multiply(*host, true)}, 40000).worst, 0);
   }
 }
 

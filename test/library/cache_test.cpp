@@ -60,7 +60,7 @@ TEST_F(Cache, AFolderThatOthersCanWriteIsNotUsed) {
 }
 
 TEST_F(Cache, KernelsComeFromMemoryThenDiskThenTheCompiler) {
-  const Level3Call call = makeCall("sgemm", "NN", 9, 8, 7);
+  const Call call = makeCall("sgemm", "NN", 9, 8, 7);
   const auto first = executorAs(testDevice(), cache);
   EXPECT_EQ(expectRight(*first, call).origin, Origin::compiler);
   EXPECT_EQ(expectRight(*first, call).origin, Origin::memory);

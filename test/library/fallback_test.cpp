@@ -26,7 +26,7 @@ TEST(Fallback, AnEngineThatDoesNotBuildGivesWayToAPortableKernel) {
   Instruction unknown = ptx::mmaF64;
   unknown.opcode = "no.such.instruction";
   const auto executor = executorAs(withEngine(unknown));
-  const Level3Call call = makeCall("dgemm", "NN", 70, 60, 50);
+  const Call call = makeCall("dgemm", "NN", 70, 60, 50);
   const Catalog catalog(executor->device());
   Planner planner(catalog, {});
   plan(planner, call);
@@ -52,7 +52,7 @@ TEST(Fallback, AnEngineThatGivesWrongAnswersIsNeverUsed) {
   if (testDevice().computeCapability < 80) GTEST_SKIP() << "the device has no matrix engine";
   Instruction wrong = ptx::mmaF16;
   wrong.opcode = ptx::mmaBf16.opcode;
-  const Level3Call call = makeCall("hgemm", "NN", 600, 500, 400);
+  const Call call = makeCall("hgemm", "NN", 600, 500, 400);
   const TemporaryFolder folder;
   const DiskCache disk(folder.path);
   EXPECT_TRUE(usesEngine(expectRight(*executorAs(withEngine(ptx::mmaF16), disk), call)));

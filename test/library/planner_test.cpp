@@ -4,7 +4,7 @@
 namespace kgen {
 namespace {
 
-Plan planFor(const Catalog& catalog, const Level3Call& call, const PlanOptions& options = {}) {
+Plan planFor(const Catalog& catalog, const Call& call, const PlanOptions& options = {}) {
   Planner planner(catalog, options);
   plan(planner, call);
   return planner.takePlan();
@@ -38,7 +38,7 @@ TEST(Planner, SlicesNeverReplaceAMoreAccurateSum) {
   const Catalog catalog(profile("h100"));
   Random random(3);
   for (int i = 0; i < 500; ++i) {
-    const Level3Call call =
+    const Call call =
         makeCall("sgemm", "NN", random.size(1500), random.size(1500), random.size(1 << random.between(6, 16)));
     const int split = planFor(catalog, call, {.engines = false}).launches.front().spec.strategy.split;
     const bool sliced = planFor(catalog, call).launches.front().spec.strategy.usesRing();
@@ -49,7 +49,7 @@ TEST(Planner, SlicesNeverReplaceAMoreAccurateSum) {
 TEST(Planner, EveryProfileGeneratesEveryRoutine) {
   for (const DeviceFacts& facts : deviceProfiles()) {
     const Catalog catalog{Device(facts)};
-    for (const Level3Call& routine : allRoutines()) {
+    for (const Call& routine : allRoutines()) {
       const Plan plan = planFor(catalog, makeCall(routineName(routine), variantsOf(routine).back(), 600, 500, 400));
       ASSERT_FALSE(plan.launches.empty());
       const Kernel kernel = generate(catalog.device(), plan.launches.back().spec);
@@ -64,9 +64,8 @@ TEST(Planner, WorkspaceStaysUnderTheCapAtAnySize) {
     const Catalog catalog(profile(name));
     for (int i = 0; i < 200; ++i) {
       const auto side = [&] { return random.size(1 << random.between(1, 16)); };
-      const Level3Call routine = random.among(allRoutines());
-      const Level3Call call =
-          makeCall(routineName(routine), random.among(variantsOf(routine)), side(), side(), 30 * side());
+      const Call routine = random.among(allRoutines());
+      const Call call = makeCall(routineName(routine), random.among(variantsOf(routine)), side(), side(), 30 * side());
       ASSERT_LE(planFor(catalog, call).workspaceBytes, workspaceCap(catalog.device())) << describe(call);
     }
   }
@@ -89,7 +88,7 @@ TEST(Planner, SizesBeyondAnIntAreCutIntoLaunches) {
 
 TEST(Planner, LaunchesDoNotGrowWithTheBatch) {
   for (const char* name : {"avx2", "h100"}) {
-    Level3Call call = makeCall("sgemm", "NN", 512, 512, 512);
+    Call call = makeCall("sgemm", "NN", 512, 512, 512);
     call.batching = Batching::strided;
     for (call.batch = 1; call.batch < 1000000; call.batch *= 10)
       EXPECT_LE(planFor(Catalog(profile(name)), call).launches.size(), 3U);

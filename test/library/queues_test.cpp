@@ -90,7 +90,7 @@ TEST(Queues, EverySlotGetsAnEventEvenWithNothingToDo) {
   const Problem problem(1);
   const cl::CommandQueue second(compute().context, compute().device);
   std::array queues{compute().queue(), second()};
-  Level3Call call = problem.device.call;
+  Call call = problem.device.call;
   call.alpha = 0;
   call.beta = 1;
   std::array<cl_event, 2> events{};

@@ -24,7 +24,7 @@ class Setting {
   std::string before_;
 };
 
-std::string logOf(const Level3Call& call) {
+std::string logOf(const Call& call) {
   testing::internal::CaptureStderr();
   expectRight(call);
   return testing::internal::GetCapturedStderr();
@@ -39,7 +39,7 @@ TEST(Settings, TheLogHasALineForEachCall) {
   const TemporaryFolder folder;
   const Setting cache("CLBLAS_CACHE_PATH", folder.path);
   const Setting log("KGEN_LOG", "1");
-  const Level3Call call = makeCall("sgemm", "NT", 5, 6, 7);
+  const Call call = makeCall("sgemm", "NT", 5, 6, 7);
   const std::string first = logOf(call);
   EXPECT_TRUE(first.starts_with("kgen: sgemm col NT 5x6x7; strategy ") && first.ends_with("; cache miss\n")) << first;
   EXPECT_EQ(std::ranges::count(first, '\n'), 1);

@@ -1,7 +1,9 @@
 #include "support/checks.hpp"
 
+#include <bit>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include "harness/reference.hpp"
 #include "model/integers.hpp"
@@ -12,9 +14,11 @@ namespace kgen {
 namespace {
 
 /// Every element of a small product is checked, and a sample of a large one.
-std::size_t elementsToCheck(const Level3Call& call) {
+std::size_t elementsToCheck(const Call& call) {
   constexpr std::size_t budget = 30'000'000;
-  const std::size_t depth = call.routine == Routine::gemm || call.isRankUpdate() ? call.k : std::max(call.m, call.n);
+  const std::size_t depth = call.routine == Routine::gemm || call.isRankK() ? call.k
+                            : call.level() == 1                             ? 1
+                                                                            : std::max(call.m, call.n);
   return std::max<std::size_t>(64, budget / (depth + 1));
 }
 
@@ -31,29 +35,28 @@ const Device& testDevice() {
   return device;
 }
 
-Level3Call makeCall(std::string_view routine, std::string_view variant, std::size_t m, std::size_t n, std::size_t k,
-                    clblasOrder order) {
-  Level3Call call = findRoutine(routine);
+Call makeCall(std::string_view routine, std::string_view variant, std::size_t m, std::size_t n, std::size_t k,
+              clblasOrder order) {
+  Call call = findRoutine(routine);
   setVariant(call, variant);
   call.order = order;
   call.m = m;
   call.n = n;
   call.k = k;
-  const bool complexAlpha = isComplex(call.type) && call.routine != Routine::herk;
-  const bool complexBeta = complexAlpha && call.routine != Routine::her2k;
-  call.alpha = {0.75, complexAlpha ? -0.5 : 0};
-  call.beta = {call.isTriangular() ? 0 : -1.25, complexBeta && !call.isTriangular() ? 0.25 : 0};
+  setScalars(call, {0.75, -0.5}, {-1.25, 0.25});
+  if (call.has('h')) call.above = k;
+  if (call.has('l')) call.below = k / 2;
   layOut(call, 3);
-  for (std::size_t i = 0; i < call.matrices.size(); ++i) call.matrices[i].offset = 2 * i + 1;
+  for (std::size_t i = 0; i < call.operands.size(); ++i) call.operands[i].offset = 2 * i + 1;
   return call;
 }
 
-Level3Call aligned(Level3Call call) {
-  const auto stored = storedMatrices(call);
+Call aligned(Call call) {
+  const auto stored = storedOperands(call);
   for (std::size_t i = 0; i < stored.size(); ++i) {
     if (!stored[i]) continue;
     const std::size_t ld = roundUp(stored[i]->contiguous(), std::size_t{8});
-    call.matrices[i] = {.ld = ld, .stride = ld * stored[i]->strided()};
+    call.operands[i] = {.ld = ld, .stride = ld * stored[i]->strided()};
   }
   return call;
 }
@@ -61,24 +64,73 @@ Level3Call aligned(Level3Call call) {
 void expectRight(const DeviceProblem& problem) {
   const HostProblem& host = problem.host;
   SCOPED_TRACE(describe(host.call));
-  for (std::size_t matrix = 0; matrix < host.arrays.size(); ++matrix) {
-    HostArray after = problem.download(compute().queue, matrix);
-    if (matrix == host.call.output()) {
-      EXPECT_LE(measureAccuracy(host, after, elementsToCheck(host.call)).worst, 1);
-      host.forEachElement(matrix, [&](std::size_t row, std::size_t col, std::size_t index) {
-        if (row == col && host.stored[matrix]->view.structure == Structure::hermitian) {
+  Outputs outputs;
+  // A rank update by zero returns at once, as reference BLAS does.
+  const bool touchesDiagonal = host.call.level() == 3 || host.call.alpha != 0.0;
+  for (std::size_t slot = 0; slot < host.arrays.size(); ++slot) {
+    HostArray after = problem.download(compute().queue, slot);
+    if (host.stored[slot] && host.stored[slot]->written) {
+      outputs.push_back(after);
+      host.forEachElement(slot, [&](std::size_t row, std::size_t col, std::size_t index) {
+        if (row == col && touchesDiagonal && host.stored[slot]->view.structure == Structure::hermitian) {
           EXPECT_EQ(after.get(index).imag(), 0);
         }
-        std::memcpy(after.data(index), host.output().data(index), after.elementBytes());
+        std::memcpy(after.data(index), host.arrays[slot].data(index), after.elementBytes());
       });
     }
-    EXPECT_TRUE(after == host.arrays[matrix]) << "storage of matrix " << matrix << " that must not be written changed";
+    EXPECT_TRUE(after == host.arrays[slot]) << "storage of operand " << slot << " that must not be written changed";
+  }
+  EXPECT_LE(measureAccuracy(host, outputs, elementsToCheck(host.call)).worst, 1);
+}
+
+void expectAgreement(const Call& call, const std::function<std::unique_ptr<Contender>(const HostProblem&)>& makePeer) {
+  const HostProblem host(call, HostProblem::Purpose::timing);
+  const std::unique_ptr<Contender> ours = kgenContender(host, compute());
+  const std::unique_ptr<Contender> peer = makePeer(host);
+  ASSERT_NE(peer, nullptr) << "the reference library is not installed, or lacks " << describe(call);
+  ours->run();
+  peer->run();
+  // A solve has a bound on its residual only, which the peer must then meet too.
+  if (call.isSolve()) {
+    EXPECT_LE(measureAccuracy(host, outputsOf(host, *peer), 4096).worst, 1) << describe(call);
+    EXPECT_LE(measureAccuracy(host, outputsOf(host, *ours), 4096).worst, 1) << describe(call);
+  } else {
+    EXPECT_LE(largestDifference(host, outputsOf(host, *ours), outputsOf(host, *peer)), 2) << describe(call);
   }
 }
 
-clblasStatus enqueue(const Level3Call& call) { return callClblas(call, {1, &compute().queue(), 0, nullptr, nullptr}); }
+Call withIncrements(Call call, int first, int second) {
+  const StoredOperands stored = storedOperands(call);
+  for (std::size_t slot = 0; slot < stored.size(); ++slot) {
+    if (stored[slot] && stored[slot]->kind == 'V') call.operands[slot].increment = std::exchange(first, second);
+  }
+  return call;
+}
 
-void expectRight(const Level3Call& call, const std::string& strategy) {
+std::vector<std::string> namesOfLevel(int level) {
+  std::vector<std::string> names;
+  for (const Call& call : allRoutines()) {
+    if (call.level() == level) names.push_back(routineName(call));
+  }
+  return names;
+}
+
+std::vector<std::string> variantsToTest(const Call& routine) {
+  std::vector<std::string> variants = variantsOf(routine);
+  if (std::getenv("KGEN_TEST_ALL") != nullptr || variants.size() == 1 ||
+      (routine.routine == Routine::gemm && !isNarrow(routine.type))) {
+    return variants;
+  }
+  const bool takesOdd = isDouble(routine.type) || routine.type != routine.outputType;
+  unsigned index = 0;
+  std::erase_if(variants,
+                [&](const std::string& /*variant*/) { return (std::popcount(index++) % 2 == 1) != takesOdd; });
+  return variants;
+}
+
+clblasStatus enqueue(const Call& call) { return callClblas(call, {1, &compute().queue(), 0, nullptr, nullptr}); }
+
+void expectRight(const Call& call, const std::string& strategy) {
   SCOPED_TRACE(strategy);
   const HostProblem host(call, HostProblem::Purpose::testing);
   const DeviceProblem problem(host, compute().context);
@@ -88,7 +140,7 @@ void expectRight(const Level3Call& call, const std::string& strategy) {
   expectRight(problem);
 }
 
-Outcome expectRight(Executor& executor, const Level3Call& call, const PlanOptions& options) {
+Outcome expectRight(Executor& executor, const Call& call, const PlanOptions& options) {
   SCOPED_TRACE(options.strategy ? toString(*options.strategy) : "");
   const HostProblem host(call, HostProblem::Purpose::testing);
   const DeviceProblem problem(host, compute().context);

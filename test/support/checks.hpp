@@ -9,6 +9,7 @@
 
 #include "harness/calls.hpp"
 #include "harness/contender.hpp"
+#include "planning/routines.hpp"
 #include "runtime/executor.hpp"
 
 namespace kgen {
@@ -18,26 +19,39 @@ Compute& compute();
 const Device& testDevice();
 
 /// A call with a gap in every leading dimension, odd offsets, and scalars that are neither 0 nor 1.
-Level3Call makeCall(std::string_view routine, std::string_view variant, std::size_t m, std::size_t n, std::size_t k,
-                    clblasOrder order = clblasColumnMajor);
+/// A band has `k` diagonals beside the main one; GBMV has half as many again below it.
+Call makeCall(std::string_view routine, std::string_view variant, std::size_t m, std::size_t n, std::size_t k,
+              clblasOrder order = clblasColumnMajor);
 
 /// The same call with no offsets, and leading dimensions that keep every line aligned.
-Level3Call aligned(Level3Call call);
+Call aligned(Call call);
 
-/// Expects every element of the output within its error bound, and every other byte of all three arrays as it was.
+/// Expects every element of the output within its error bound, and every other byte of all arrays as it was.
 void expectRight(const DeviceProblem& problem);
 
 /// Runs the call through the C API, with NaN in all that it must not read, and expects it right.
-void expectRight(const Level3Call& call, const std::string& strategy = "");
+void expectRight(const Call& call, const std::string& strategy = "");
 
 /// The same through an executor, which may take the device for another.
-Outcome expectRight(Executor& executor, const Level3Call& call, const PlanOptions& options = {});
+Outcome expectRight(Executor& executor, const Call& call, const PlanOptions& options = {});
+
+/// Expects our result as close to a peer's as two right results must be.
+void expectAgreement(const Call& call, const std::function<std::unique_ptr<Contender>(const HostProblem&)>& makePeer);
+
+/// The same call with these increments for its first vector and its second.
+Call withIncrements(Call call, int first, int second);
+
+std::vector<std::string> namesOfLevel(int level);
+
+/// Each variant is a compile. The precisions share all their code, so the variants are dealt out among them.
+/// KGEN_TEST_ALL=1 gives every variant to every precision.
+std::vector<std::string> variantsToTest(const Call& routine);
 
 /// An executor on the test device that believes this description of it.
 std::unique_ptr<Executor> executorAs(const Device& description, const DiskCache& disk = DiskCache(""));
 
 /// Calls the C API on the test queue, with no events.
-clblasStatus enqueue(const Level3Call& call);
+clblasStatus enqueue(const Call& call);
 
 /// An empty folder that lasts as long as the object.
 struct TemporaryFolder {

@@ -24,6 +24,8 @@ expect 0 'Strategy: direct,g16x8,i4x4,k8,v4,s8' dump sgemm --layout row --trans 
 for profile in avx512 neon amd mali; do
   expect 0 'void solve_' dump sgemm hgemm chemm cher2k strmm ctrsm --size 30 3000 --variant all --profile "$profile"
   compiles spir64
+  expect 0 'void reduce_' dump cswap saxpy srotm srotmg crotg cdotc snrm2 icamax hgemv cgbmv chpmv stpmv ctbsv strsv cher2 --size 30 3000 --variant all --profile "$profile"
+  compiles spir64
 done
 for profile in h100 a100; do
   expect 0 'mma.sync.aligned.m[0-9]+n8k4' dump sgemm zgemm hgemm bsgemm ssyrk dsymm --size 4096 4095 --profile "$profile"
@@ -38,7 +40,7 @@ expect 0 'first SGEMM.*more than a bare launch' latency
 
 expect 1 "no routine is named 'xgemm'.* sgemm" dump xgemm
 expect 1 "no variant 'XY'; it has NN NT TN TT" dump sgemm -t XY
-expect 1 "size '4x4' is neither" bench sgemm -s 4x4
+expect 1 "size '4x' is not N" bench sgemm -s 4x
 expect 1 'N is 0' dump sgemm -s 4x0x4
 expect 1 'profiles are: avx512' dump sgemm --profile z80
 expect 1 'no double precision' dump dgemm --profile mali

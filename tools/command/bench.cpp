@@ -3,12 +3,14 @@
 #include <unistd.h>
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "command/commands.hpp"
-#include "command/timing.hpp"
 #include "harness/calls.hpp"
 #include "harness/contender.hpp"
+#include "harness/limits.hpp"
 #include "harness/reference.hpp"
+#include "harness/timing.hpp"
 #include "runtime/device_query.hpp"
 
 namespace kgen {
@@ -52,7 +54,7 @@ std::vector<Entry> enterContenders(const BenchOptions& options, const HostProble
 void checkFirstCall(Entry& entry, const HostProblem& problem) {
   try {
     entry.contender->run();
-    entry.error = measureAccuracy(problem, entry.contender->result(), checkedElements).worst;
+    entry.error = measureAccuracy(problem, outputsOf(problem, *entry.contender), checkedElements).worst;
     if (entry.error > 1) entry.failure = fmt::format("wrong result: the error is {:.3g} times its bound", entry.error);
   } catch (const std::exception&) {
     entry.failure = currentError().what();
@@ -60,7 +62,8 @@ void checkFirstCall(Entry& entry, const HostProblem& problem) {
 }
 
 /// The contenders take turns, so that all meet the same noise. A slow one sits out once it has had its time.
-void timeInTurns(std::vector<Entry>& entries, double seconds, const std::string& title) {
+void timeInTurns(std::vector<Entry>& entries, double seconds, const std::string& title,
+                 const std::function<void()>& afterRound) {
   std::vector<double> spent(entries.size());
   for (int round = 0; round < leastRounds || spent.front() < seconds; ++round) {
     for (std::size_t i = 0; i < entries.size(); ++i) {
@@ -72,10 +75,40 @@ void timeInTurns(std::vector<Entry>& entries, double seconds, const std::string&
         entry.seconds.push_back(secondsOf([&] { entry.contender->run(); }));
       }
     }
+    afterRound();
   }
 }
 
-nlohmann::ordered_json report(const Level3Call& call, const std::vector<Entry>& entries) {
+/// What `kgen probe` found. On a shared machine the bandwidth drifts, so it is measured again after each round.
+class CurrentLimits {
+ public:
+  explicit CurrentLimits(const Compute& compute) : compute_(compute), stored_(storedLimits(compute.device)) {}
+
+  void sample(const Call& call) {
+    if (!stored_ || stored_->boundOf(call, true).cause != "memory") return;
+    if (!prober_) prober_.emplace(compute_);
+    for (std::size_t kind = 0; kind < rates_.size(); ++kind)
+      rates_.at(kind).push_back(prober_->measureStream(kind, stored_->streams.at(kind), 3));
+  }
+
+  std::optional<Limits::Bound> takeBound(const Call& call, bool engines) {
+    std::optional<Limits> limits = stored_;
+    for (std::size_t kind = 0; kind < rates_.size() && !rates_.at(kind).empty(); ++kind) {
+      limits->streams.at(kind).bytes = median(std::exchange(rates_.at(kind), {}));
+    }
+    return limits ? std::optional(limits->boundOf(call, engines)) : std::nullopt;
+  }
+
+ private:
+  const Compute& compute_;
+  std::optional<Limits> stored_;
+  std::optional<Prober> prober_;
+  std::array<std::vector<double>, 3> rates_;
+};
+
+nlohmann::ordered_json report(const Call& call, const std::vector<Entry>& entries,
+                              const std::optional<Limits::Bound>& bound) {
+  const Work work = workOf(call);
   nlohmann::ordered_json results = nlohmann::ordered_json::array();
   for (const Entry& entry : entries) {
     nlohmann::ordered_json& result = results.emplace_back(nlohmann::ordered_json{{"name", entry.name}});
@@ -85,9 +118,11 @@ nlohmann::ordered_json report(const Level3Call& call, const std::vector<Entry>& 
     }
     const double seconds = median(entry.seconds);
     result.update({{"seconds", seconds},
-                   {"gflops", flopsOf(call) / seconds / 1e9},
+                   {"gflops", work.flops / seconds / 1e9},
+                   {"gbytes", work.bytes() / seconds / 1e9},
                    {"calls", entry.seconds.size()},
                    {"error", entry.error}});
+    if (bound) result.update({{"share", bound->seconds / seconds}, {"limit", bound->cause}});
     if (entries.front().failure.empty()) result["ratio"] = seconds / median(entries.front().seconds);
   }
   return {{"case", describe(call)},
@@ -106,9 +141,13 @@ void printRows(const nlohmann::ordered_json& record) {
     if (result.contains("failure")) {
       fmt::print("{:<40} {:<10} {}\n", title, name, result["failure"].get<std::string>());
     } else {
-      fmt::print("{:<40} {:<10} {:>12.1f} {:>10.1f} {:>7}\n", title, name, 1e6 * result["seconds"].get<double>(),
-                 result["gflops"].get<double>(),
-                 name == "kgen" ? "checked" : fmt::format("{:.2f}x", result.value("ratio", 0.0)));
+      const std::string share =
+          result.contains("share")
+              ? fmt::format("  {:3.0f}% of {}", 100 * result["share"].get<double>(), result["limit"].get<std::string>())
+              : "";
+      fmt::print("{:<40} {:<10} {:>12.1f} {:>10.1f} {:>8.1f} {:>8}{}\n", title, name,
+                 1e6 * result["seconds"].get<double>(), result["gflops"].get<double>(), result["gbytes"].get<double>(),
+                 name == "kgen" ? "checked" : fmt::format("{:.2f}x", result.value("ratio", 0.0)), share);
     }
     title.clear();
   }
@@ -118,17 +157,19 @@ void printRows(const nlohmann::ordered_json& record) {
 }  // namespace
 
 int bench(const BenchOptions& options) {
-  const std::vector<Level3Call> calls = callsOf(options);
+  const std::vector<Call> calls = callsOf(options);
   for (const std::string& strategy : options.strategies) parseStrategy(strategy);
   const Compute compute(findDevice(options.device));
   if (options.fma) clblasSetArithmetic(clblasArithmeticFma);
   const std::string deviceName = compute.device.getInfo<CL_DEVICE_NAME>();
+  CurrentLimits limits(compute);
   if (!options.json) {
-    fmt::print("{}\n{:<40} {:<10} {:>12} {:>10} {:>7}\n", deviceName, "case", "library", "us", "GFLOP/s", "our lead");
+    fmt::print("{}\n{:<40} {:<10} {:>12} {:>10} {:>8} {:>8}\n", deviceName, "case", "library", "us", "GFLOP/s", "GB/s",
+               "our lead");
   }
   nlohmann::ordered_json records = nlohmann::ordered_json::array();
   bool allRight = true;
-  for (const Level3Call& call : calls) {
+  for (const Call& call : calls) {
     const std::string title = fmt::format("[{}/{}] {}", records.size() + 1, calls.size(), describe(call));
     showProgress(title);
     const HostProblem problem(call, HostProblem::Purpose::timing);
@@ -138,9 +179,9 @@ int bench(const BenchOptions& options) {
       checkFirstCall(entry, problem);
       allRight = allRight && (!entry.ours || entry.failure.empty());
     }
-    timeInTurns(entries, options.seconds, title);
+    timeInTurns(entries, options.seconds, title, [&] { limits.sample(call); });
     showProgress("");
-    records.push_back(report(call, entries));
+    records.push_back(report(call, entries, limits.takeBound(call, !options.fma)));
     if (!options.json) printRows(records.back());
   }
   if (options.json) {

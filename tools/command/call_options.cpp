@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t largestSide = std::size_t{1} << 31U;
 
-/// "N" for a cube, or "MxNxK".
+/// "N" for a cube, "MxN", or "MxNxK".
 std::array<std::size_t, 3> parseSize(const std::string& text) {
   std::vector<std::size_t> numbers;
   const char* const end = text.data() + text.size();
@@ -21,23 +21,29 @@ std::array<std::size_t, 3> parseSize(const std::string& text) {
     next = stop + 1;
   }
   if (numbers.size() == 1) return {numbers[0], numbers[0], numbers[0]};
-  if (numbers.size() == 3) return {numbers[0], numbers[1], numbers[2]};
-  throw std::invalid_argument("the size '" + text + "' is neither N nor MxNxK, with numbers up to 2^31");
+  if (numbers.size() <= 3) return {numbers[0], numbers[1], numbers.back()};
+  throw std::invalid_argument("the size '" + text + "' is not N, MxN or MxNxK, with numbers up to 2^31");
 }
 
-std::vector<std::string> variantsFor(const Level3Call& call, const std::vector<std::string>& asked) {
+std::vector<std::string> variantsFor(const Call& call, const std::vector<std::string>& asked) {
   if (asked.empty()) return {variantsOf(call).front()};
   return asked == std::vector<std::string>{"all"} ? variantsOf(call) : asked;
 }
 
 }  // namespace
 
-std::vector<Level3Call> callsOf(const CallOptions& options) {
-  std::vector<Level3Call> calls;
+std::vector<Call> callsOf(const CallOptions& options) {
+  std::vector<Call> calls;
   for (const std::string& routine : options.routines) {
-    Level3Call call = findRoutine(routine);
+    Call call = findRoutine(routine);
     call.order = options.layout == "row" ? clblasRowMajor : clblasColumnMajor;
-    call.beta = call.isTriangular() ? 0 : options.beta;
+    // Values must stay tame in place, with no scalar that a library could skip.
+    setScalars(call, 1, options.beta);
+    if (call.level() == 1)
+      setScalars(call, call.routine == Routine::rot || (isComplex(call.type) && call.has('a')) ? Scalar(0.6, 0.8) : -1,
+                 0.8);
+    call.below = call.above = options.band;
+    for (Argument& argument : call.operands) argument.increment = options.increment;
     if (options.batch != 0) {
       if (call.routine != Routine::gemm) throw std::invalid_argument("only GEMM has a batched form");
       call.batching = options.listed ? Batching::listed : Batching::strided;
@@ -51,10 +57,11 @@ std::vector<Level3Call> callsOf(const CallOptions& options) {
       for (const std::string& variant : variantsFor(call, options.variants)) {
         setVariant(call, variant);
         layOut(call, options.padding);
-        Level3Call withoutList = call;
+        Call withoutList = call;
         withoutList.batching = Batching::none;
         validateShape(withoutList);
-        if (flopsOf(call) > 1e17) throw std::invalid_argument(describe(call) + " is too large: over 10^17 operations");
+        if (workOf(call).flops > 1e17)
+          throw std::invalid_argument(describe(call) + " is too large: over 10^17 operations");
         calls.push_back(call);
       }
     }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "planning/level3.hpp"
+#include "planning/call.hpp"
 
 namespace kgen {
 
@@ -19,13 +19,15 @@ struct CallOptions {
   std::size_t batch = 0;
   bool listed = false;
   std::size_t padding = 0;
+  std::size_t band = 64;
+  int increment = 1;
   double beta = 0;
   bool fma = false;
   std::string device;
 };
 
 /// Throws if the options name no valid call.
-std::vector<Level3Call> callsOf(const CallOptions& options);
+std::vector<Call> callsOf(const CallOptions& options);
 
 struct DumpOptions : CallOptions {
   std::string profile;
@@ -43,6 +45,7 @@ struct BenchOptions : CallOptions {
 int listDevices();
 int dump(const DumpOptions& options);
 int bench(const BenchOptions& options);
+int probe(const std::string& device);
 int latency(const std::string& device);
 
 }  // namespace kgen

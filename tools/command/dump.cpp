@@ -5,6 +5,7 @@
 #include "command/commands.hpp"
 #include "harness/devices.hpp"
 #include "kernels/generate.hpp"
+#include "planning/routines.hpp"
 #include "runtime/device_query.hpp"
 
 namespace kgen {
@@ -18,13 +19,13 @@ int dump(const DumpOptions& options) {
   std::vector<KernelSpec> specs;
   std::vector<Kernel> kernels;
   std::string heading = fmt::format("// Device: {}\n", device.name);
-  for (Level3Call call : callsOf(options)) {
+  for (Call call : callsOf(options)) {
     if (isDouble(call.type) && !device.doubles) throw std::invalid_argument(device.name + " has no double precision");
     // A list's offsets matter only for their alignment, which the stride shows.
     std::array<std::vector<std::size_t>, 3> lists;
     for (std::size_t i = 0; i < lists.size() && call.batching == Batching::listed; ++i) {
-      lists[i].assign(call.batch, call.matrices[i].stride);
-      call.matrices[i].offsets = lists[i].data();
+      lists[i].assign(call.batch, call.operands[i].stride);
+      call.operands[i].offsets = lists[i].data();
     }
     Planner planner(catalog, planOptions);
     plan(planner, call);

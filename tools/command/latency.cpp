@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include "command/commands.hpp"
-#include "command/timing.hpp"
 #include "harness/devices.hpp"
+#include "harness/timing.hpp"
 
 namespace kgen {
 namespace {

@@ -17,9 +17,9 @@ void addCallOptions(CLI::App& command, kgen::CallOptions& options) {
   options.sizes = {"1024"};
   command
       .add_option("routine", options.routines,
-                  "Such as sgemm, zherk, dtrsm; hgemm and bgemm (16-bit), hsgemm and bsgemm (float out)")
+                  "Such as sgemm, zherk, dtbsv, icamax; hgemm and bgemm (16-bit), hsgemm and bsgemm (float out)")
       ->required();
-  command.add_option("-s,--size", options.sizes, "Sizes, each N or MxNxK (default: 1024)");
+  command.add_option("-s,--size", options.sizes, "Sizes, each N, MxN or MxNxK (default: 1024)");
   command.add_option("-m", options.m, "M, in place of the size's")->check(side);
   command.add_option("-n", options.n, "N, in place of the size's")->check(side);
   command.add_option("-k", options.k, "K, in place of the size's")->check(side);
@@ -32,6 +32,10 @@ void addCallOptions(CLI::App& command, kgen::CallOptions& options) {
       command.add_option("--batch", options.batch, "Products in a strided batch")->check(CLI::Range(1, 1 << 24));
   command.add_flag("--list", options.listed, "Give the batch as lists of offsets")->needs(batch);
   command.add_option("--pad", options.padding, "Add this to each leading dimension")->check(CLI::Range(0, 1 << 24));
+  command.add_option("--band", options.band, "Diagonals on each stored side of a band (default: 64)")
+      ->check(CLI::Range(0, 1 << 24));
+  command.add_option("--inc", options.increment, "The increment of each vector (default: 1)")
+      ->check(CLI::Range(-(1 << 20), 1 << 20));
   command.add_option("--beta", options.beta, "Beta (default: 0)")->check(CLI::Range(-1.0, 1.0));
   command.add_flag("--fma", options.fma, "Use no matrix engine");
   addDeviceOption(command, options.device);
@@ -63,6 +67,9 @@ int run(int argc, char** argv) {
   bench->add_flag("--json", benchOptions.json, "Print JSON");
 
   std::string device;
+  CLI::App* probe =
+      app.add_subcommand("probe", "Measure the device's memory bandwidth, peak arithmetic and launch cost");
+  addDeviceOption(*probe, device);
   addDeviceOption(*app.add_subcommand("latency", "Time the first SGEMM call, and the host's share of a warm one"),
                   device);
 
@@ -72,6 +79,7 @@ int run(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : 2;
   }
   if (devices->parsed()) return kgen::listDevices();
+  if (probe->parsed()) return kgen::probe(device);
   if (dump->parsed()) return kgen::dump(dumpOptions);
   return bench->parsed() ? kgen::bench(benchOptions) : kgen::latency(device);
 }

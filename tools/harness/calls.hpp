@@ -1,26 +1,41 @@
 #pragma once
 
-#include "planning/level3.hpp"
+#include "planning/call.hpp"
 
 namespace kgen {
 
 /// One call for each routine in each of its precisions, with no sizes.
-std::vector<Level3Call> allRoutines();
+std::vector<Call> allRoutines();
 
 /// The routine with this `routineName`. Throws if there is none.
-Level3Call findRoutine(std::string_view name);
+Call findRoutine(std::string_view name);
 
 /// The letters of each variant of the routine, as `describe` prints them: the side (L, R), the triangle (U, L),
 /// transposes (N, T, C) and the diagonal (N, U), as far as it has them.
-std::vector<std::string> variantsOf(const Level3Call& call);
+std::vector<std::string> variantsOf(const Call& call);
 
 /// Throws if the letters are not one of `variantsOf`.
-void setVariant(Level3Call& call, std::string_view letters);
+void setVariant(Call& call, std::string_view letters);
 
 /// Sets the leading dimensions to the least possible plus `padding`, and strides that put a batch end to end.
-void layOut(Level3Call& call, std::size_t padding = 0);
+void layOut(Call& call, std::size_t padding = 0);
 
-/// The real floating-point operations that the call is credited with.
-double flopsOf(const Level3Call& call);
+/// Sets as much of alpha and beta as the routine takes.
+void setScalars(Call& call, Scalar alpha, Scalar beta);
+
+/// Whether the call may look at this operand's values.
+bool isRead(const Call& call, const Stored& stored, std::size_t slot);
+
+/// What a call is credited with: real floating-point operations, and each operand's bytes once.
+struct Work {
+  double flops = 0;
+  double read = 0;
+  double written = 0;
+  double updated = 0;  ///< Both read and written.
+
+  [[nodiscard]] double bytes() const { return read + written + 2 * updated; }
+};
+
+Work workOf(const Call& call);
 
 }  // namespace kgen

@@ -8,7 +8,7 @@
 
 namespace kgen {
 
-/// A library with its own copy of one problem's matrices.
+/// A library with its own copy of one problem's operands.
 class Contender {
  public:
   Contender() = default;
@@ -18,9 +18,11 @@ class Contender {
 
   /// Makes the call and waits for it. Throws if it fails.
   virtual void run() = 0;
-  /// The whole array that holds the output.
-  virtual HostArray result() = 0;
+  /// The whole array of one operand, as it is now.
+  virtual HostArray operand(std::size_t slot) = 0;
 };
+
+Outputs outputsOf(const HostProblem& problem, Contender& contender);
 
 // Each gives null if the library is not installed or lacks the routine. The problem must outlive the contender.
 
@@ -32,18 +34,21 @@ std::unique_ptr<Contender> openblasContender(const HostProblem& problem);
 /// On the first CUDA device, for column-major calls.
 std::unique_ptr<Contender> cublasContender(const HostProblem& problem);
 
-/// Calls the function of our C API that takes these arguments.
-clblasStatus callClblas(const Level3Call& call, const Queues& queues);
+/// CBLAS and CLBlast count AMAX's result from zero. Any other array stays as it is.
+HostArray countedFromOne(const Call& call, HostArray array);
 
-/// A problem's matrices in OpenCL buffers.
+/// Calls the function of our C API that takes these arguments.
+clblasStatus callClblas(const Call& call, const Queues& queues);
+
+/// A problem's operands in OpenCL buffers.
 struct DeviceProblem {
   DeviceProblem(const HostProblem& problem, const cl::Context& context);
 
   /// Waits for the queue and reads a whole array back.
-  [[nodiscard]] HostArray download(const cl::CommandQueue& queue, std::size_t matrix) const;
+  [[nodiscard]] HostArray download(const cl::CommandQueue& queue, std::size_t slot) const;
 
   const HostProblem& host;
-  Level3Call call;
+  Call call;
   std::vector<cl::Buffer> buffers;
 };
 

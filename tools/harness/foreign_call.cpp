@@ -4,6 +4,8 @@
 
 #include <cctype>
 
+#include "runtime/host_values.hpp"
+
 namespace kgen {
 
 SharedLibrary::SharedLibrary(std::initializer_list<const char*> names) {
@@ -14,9 +16,74 @@ SharedLibrary::SharedLibrary(std::initializer_list<const char*> names) {
 
 void* SharedLibrary::find(const std::string& name) const { return isLoaded() ? dlsym(handle_, name.c_str()) : nullptr; }
 
-std::string capitalisedName(const Level3Call& call) {
+void* NativeCall::slot(ffi_type* type) {
+  types_.push_back(type);
+  return values_.emplace_back(&storage_.emplace_back());
+}
+
+void NativeCall::addScalar(Type type, Scalar value, bool byAddress) {
+  static std::array<ffi_type*, 3> floats{&ffi_type_float, &ffi_type_float};
+  static std::array<ffi_type*, 3> doubles{&ffi_type_double, &ffi_type_double};
+  static ffi_type floatPair{sizeof(cl_float2), alignof(cl_float2), FFI_TYPE_STRUCT, floats.data()};
+  static ffi_type doublePair{sizeof(cl_double2), alignof(cl_double2), FFI_TYPE_STRUCT, doubles.data()};
+  ffi_type* const pair = isDouble(type) ? &doublePair : &floatPair;
+  void* const place = byAddress ? &storage_.emplace_back() : slot(isComplex(type) ? pair : pair->elements[0]);
+  encode(type, value, place);
+  if (byAddress) add(place);
+}
+
+bool NativeCall::bind(void* function, Type result) {
+  function_ = function;
+  ffi_type* const returned = result == Type::f32   ? &ffi_type_float
+                             : result == Type::f64 ? &ffi_type_double
+                                                   : &ffi_type_sint;
+  return function != nullptr && ffi_prep_cif(&interface_, FFI_DEFAULT_ABI, static_cast<unsigned>(types_.size()),
+                                             returned, types_.data()) == FFI_OK;
+}
+
+void NativeCall::run(void* result) {
+  // libffi may redirect the entries of the list that it is given.
+  std::array<void*, 32> values{};
+  std::copy(values_.begin(), values_.end(), values.begin());
+  ffi_call(&interface_, reinterpret_cast<void (*)()>(function_), result, values.data());
+}
+
+int NativeCall::run() {
+  ffi_sarg status = 0;
+  run(&status);
+  return static_cast<int>(status);
+}
+
+void spell(NativeCall& native, const Call& call, const Dialect& dialect,
+           const std::function<void(std::size_t, char)>& addOperand) {
+  const std::array<unsigned, 6> options{call.order, call.side, call.uplo, call.diag, call.transA, call.transB};
+  const std::array sizes{call.m, call.n, call.k, call.below, call.above};
+  std::size_t slot = 0;
+  for (const char letter : traitsOf(call.routine).signature) {
+    const auto among = [&](std::string_view letters) { return letters.find(letter); };
+    constexpr std::size_t none = std::string_view::npos;
+    if (among(dialect.lacks) != none) continue;
+    if (const std::size_t option = among("osudtT"); option != none) {
+      const unsigned value = options.at(option);
+      native.add(value > 2 ? static_cast<int>(value) : dialect.enums.at(std::min<std::size_t>(option, 4)).at(value));
+    } else if (const std::size_t size = among("mnklh"); size != none) {
+      dialect.intSizes ? native.add(static_cast<int>(sizes.at(size))) : native.add(sizes.at(size));
+    } else if (const std::size_t scalar = among("abre"); scalar != none) {
+      const Type type = scalar < 2 ? computedAs(call.type) : realOf(call.type);
+      native.addScalar(type, scalar % 2 == 0 ? call.alpha : call.beta,
+                       isComplex(type) ? dialect.complexByAddress : dialect.realByAddress);
+    } else if (letter == 'W') {
+      native.add(nullptr);
+    } else {
+      if (letter != '_') addOperand(slot, letter);
+      ++slot;
+    }
+  }
+}
+
+std::string capitalisedName(const Call& call, std::size_t position) {
   std::string name = routineName(call);
-  name.front() = static_cast<char>(std::toupper(name.front()));
+  name.at(position) = static_cast<char>(std::toupper(name.at(position)));
   return name;
 }
 

@@ -6,140 +6,128 @@
 namespace kgen {
 namespace {
 
-/// What clBLAS and CLBlast spell alike.
-struct OpenclApi {
-  const Level3Call& call;
+/// What clBLAS and CLBlast spell alike. They differ in the type of an increment.
+template <class Increment>
+void spellBuffers(NativeCall& native, const Call& call, const Dialect& dialect) {
+  spell(native, call, dialect, [&](std::size_t slot, char kind) {
+    const Argument& argument = call.operands.at(slot);
+    native.add(argument.buffer);
+    call.batching == Batching::listed ? native.add(argument.offsets) : native.add(argument.offset);
+    if (kind == 'M' || kind == 'B') native.add(argument.ld);
+    if (kind == 'V') native.add(static_cast<Increment>(argument.increment));
+    if (call.batching == Batching::strided) native.add(argument.stride);
+  });
+  if (call.batching != Batching::none) native.add(call.batch);
+}
 
-  static std::tuple<std::size_t> size(std::size_t value) { return {value}; }
-  static std::tuple<> trmmOutput() { return {}; }
-  template <class Value>
-  [[nodiscard]] std::tuple<Value> alpha(Value /*type*/) const {
-    return {scalarAs<Value>(call.alpha)};
-  }
-  template <class Value>
-  [[nodiscard]] std::tuple<Value> beta(Value /*type*/) const {
-    return {scalarAs<Value>(call.beta)};
-  }
+std::string batchSuffix(const Call& call) {
+  return std::array{"", "StridedBatched", "Batched"}.at(static_cast<std::size_t>(call.batching));
+}
 
-  [[nodiscard]] auto matrix(std::size_t index) const {
-    const MatrixArgument& argument = call.matrices.at(index);
-    return std::tuple(argument.buffer, argument.offset, argument.ld);
-  }
-  [[nodiscard]] auto stridedMatrix(std::size_t index) const {
-    return std::tuple_cat(matrix(index), std::tuple(call.matrices.at(index).stride));
-  }
-};
+std::string functionName(const Call& call) {
+  return capitalisedName(call, call.routine == Routine::amax ? 1 : 0) + batchSuffix(call);
+}
 
-struct ClblasApi : OpenclApi {
-  Queues queues;
-
-  static auto transpose(clblasTranspose value) { return std::tuple(value); }
-  static auto uplo(clblasUplo value) { return std::tuple(value); }
-  static auto diag(clblasDiag value) { return std::tuple(value); }
-  static auto side(clblasSide value) { return std::tuple(value); }
-
-  [[nodiscard]] BoundCall bind(const auto& middle, const std::string& suffix = "") const {
-    static const SharedLibrary self{nullptr};
-    const auto arguments =
-        std::tuple_cat(std::tuple(call.order), middle,
-                       std::tuple(queues.count, queues.queues, queues.waitCount, queues.waitList, queues.events));
-    if (call.type != Type::bf16 && call.outputType == call.type) {
-      return bindFunction(self.find("clblas" + capitalisedName(call) + suffix), arguments);
-    }
-    // clblasElementType counts as Type does.
-    const auto types = std::tuple(static_cast<int>(call.type), static_cast<int>(call.outputType));
-    return bindFunction(self.find("clblasGemmEx" + suffix), std::tuple_cat(types, arguments));
-  }
-
-  [[nodiscard]] BoundCall bindCall() const {
-    if (call.batching == Batching::none) return bindRoutine(*this, call);
-    return withScalarType(call.type, [&](auto value) {
-      const auto bindBatch = [&](const auto& matrix, const char* suffix) {
-        return bind(std::tuple_cat(gemmArguments(*this, call, value, matrix), size(call.batch)), suffix);
-      };
-      const auto listed = [&](std::size_t i) {
-        return std::tuple(call.matrices[i].buffer, call.matrices[i].offsets, call.matrices[i].ld);
-      };
-      if (call.batching == Batching::listed) return bindBatch(listed, "Batched");
-      return bindBatch([&](std::size_t i) { return stridedMatrix(i); }, "StridedBatched");
-    });
-  }
-};
-
-struct ClblastApi : OpenclApi, CblasEnums {
-  cl_command_queue* queue;
-
-  [[nodiscard]] BoundCall bind(const auto& middle, const std::string& suffix = "") const {
-    static const SharedLibrary library{"libclblast.so.1"};
-    return bindFunction(library.find("CLBlast" + capitalisedName(call) + suffix),
-                        std::tuple_cat(order(call.order), middle, std::tuple(queue, static_cast<cl_event*>(nullptr))));
-  }
-
-  [[nodiscard]] BoundCall bindCall() const {
-    if (isNarrow(call.type)) return {};  // Its HGEMM sums in half precision.
-    if (call.batching == Batching::none) return bindRoutine(*this, call);
-    return withScalarType(call.type, [&](auto value) {
-      const auto strided = [&](std::size_t i) { return stridedMatrix(i); };
-      return bind(std::tuple_cat(gemmArguments(*this, call, value, strided), size(call.batch)), "StridedBatched");
-    });
-  }
-};
+void bindClblas(NativeCall& native, const Call& call, const Queues& queues) {
+  static const SharedLibrary self{nullptr};
+  constexpr std::array same{0, 1, 2};
+  const bool mixed = call.type == Type::bf16 || call.outputType != call.type;
+  // clblasElementType counts as Type does.
+  if (mixed) native.add(static_cast<int>(call.type), static_cast<int>(call.outputType));
+  spellBuffers<int>(native, call, {"", {same, same, same, same, same}});
+  native.add(queues.count, queues.queues, queues.waitCount, queues.waitList, queues.events);
+  const std::string name = "clblas" + (mixed ? "GemmEx" + batchSuffix(call) : functionName(call));
+  if (!native.bind(self.find(name))) throw std::runtime_error("the library has no " + name);
+}
 
 class OpenclContender : public Contender {
  public:
   OpenclContender(const HostProblem& problem, const Compute& compute)
       : device(problem, compute.context), queue(compute.queue) {}
 
-  void run() override {
-    enqueue();
-    queue.finish();
-  }
-  HostArray result() override { return device.download(queue, device.call.output()); }
+  HostArray operand(std::size_t slot) override { return device.download(queue, slot); }
 
   DeviceProblem device;
   cl::CommandQueue queue;
-  std::function<void()> enqueue;
+  NativeCall native;
+};
+
+class KgenContender : public OpenclContender {
+ public:
+  KgenContender(const HostProblem& problem, const Compute& compute, std::string strategy)
+      : OpenclContender(problem, compute), strategy_(std::move(strategy)) {
+    bindClblas(native, device.call, {1, &queue(), 0, nullptr, nullptr});
+  }
+
+  void run() override {
+    const bool failed =
+        (!strategy_.empty() && clblasSetStrategy(strategy_.c_str()) != clblasSuccess) || native.run() != 0;
+    const std::string reason = clblasGetErrorText();
+    if (!strategy_.empty()) clblasSetStrategy(nullptr);
+    if (failed) throw std::runtime_error(reason);
+    queue.finish();
+  }
+
+ private:
+  std::string strategy_;
+};
+
+class ClblastContender : public OpenclContender {
+ public:
+  using OpenclContender::OpenclContender;
+
+  void run() override {
+    check(native.run(), "CLBlast");
+    queue.finish();
+  }
+
+  HostArray operand(std::size_t slot) override { return countedFromOne(device.call, OpenclContender::operand(slot)); }
 };
 
 }  // namespace
 
+Outputs outputsOf(const HostProblem& problem, Contender& contender) {
+  Outputs outputs;
+  for (const std::size_t slot : problem.outputSlots) outputs.push_back(contender.operand(slot));
+  return outputs;
+}
+
 DeviceProblem::DeviceProblem(const HostProblem& problem, const cl::Context& context)
     : host(problem), call(problem.call) {
-  for (std::size_t i = 0; i < call.matrices.size(); ++i) {
+  for (std::size_t i = 0; i < problem.arrays.size(); ++i) {
     const HostArray& array = problem.arrays[i];
-    call.matrices[i].buffer =
+    call.operands[i].buffer =
         buffers.emplace_back(context, CL_MEM_COPY_HOST_PTR, array.bytes(), const_cast<void*>(array.data()))();
   }
 }
 
-HostArray DeviceProblem::download(const cl::CommandQueue& queue, std::size_t matrix) const {
-  HostArray array(host.arrays[matrix].type(), host.arrays[matrix].size());
-  queue.enqueueReadBuffer(buffers[matrix], CL_TRUE, 0, array.bytes(), array.data());
+HostArray DeviceProblem::download(const cl::CommandQueue& queue, std::size_t slot) const {
+  HostArray array(host.arrays[slot].type(), host.arrays[slot].size());
+  queue.enqueueReadBuffer(buffers[slot], CL_TRUE, 0, array.bytes(), array.data());
   return array;
 }
 
-clblasStatus callClblas(const Level3Call& call, const Queues& queues) {
-  return static_cast<clblasStatus>(ClblasApi{{call}, queues}.bindCall()());
+clblasStatus callClblas(const Call& call, const Queues& queues) {
+  NativeCall native;
+  bindClblas(native, call, queues);
+  return static_cast<clblasStatus>(native.run());
 }
 
 std::unique_ptr<Contender> kgenContender(const HostProblem& problem, const Compute& compute,
                                          const std::string& strategy) {
-  auto contender = std::make_unique<OpenclContender>(problem, compute);
-  const BoundCall bound = ClblasApi{{contender->device.call}, {1, &contender->queue(), 0, nullptr, nullptr}}.bindCall();
-  contender->enqueue = [bound, strategy] {
-    const bool failed = (!strategy.empty() && clblasSetStrategy(strategy.c_str()) != clblasSuccess) || bound() != 0;
-    const std::string reason = clblasGetErrorText();
-    if (!strategy.empty()) clblasSetStrategy(nullptr);
-    if (failed) throw std::runtime_error(reason);
-  };
-  return contender;
+  return std::make_unique<KgenContender>(problem, compute, strategy);
 }
 
 std::unique_ptr<Contender> clblastContender(const HostProblem& problem, const Compute& compute) {
-  auto contender = std::make_unique<OpenclContender>(problem, compute);
-  const BoundCall bound = ClblastApi{{contender->device.call}, {}, &contender->queue()}.bindCall();
-  if (!bound) return nullptr;
-  contender->enqueue = [bound] { check(bound(), "CLBlast"); };
+  static const SharedLibrary library{"libclblast.so.1"};
+  // Its 16-bit routines sum in half precision.
+  if (!library.isLoaded() || isNarrow(problem.call.type)) return nullptr;
+  auto contender = std::make_unique<ClblastContender>(problem, compute);
+  Call call = contender->device.call;
+  if (call.batching == Batching::listed) call.batching = Batching::strided;
+  spellBuffers<std::size_t>(contender->native, call, {"W", cblasEnums});
+  contender->native.add(&contender->queue(), nullptr);
+  if (!contender->native.bind(library.find("CLBlast" + functionName(call)))) return nullptr;
   return contender;
 }
 

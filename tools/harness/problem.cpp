@@ -5,6 +5,8 @@
 #include <numeric>
 #include <random>
 
+#include "harness/calls.hpp"
+
 namespace kgen {
 namespace {
 
@@ -23,8 +25,8 @@ void fillRandom(HostArray& array, std::mt19937& random, double magnitude) {
 
 }  // namespace
 
-HostProblem::HostProblem(const Level3Call& shape, Purpose purpose, unsigned seed)
-    : call(shape), stored(storedMatrices(shape)) {
+HostProblem::HostProblem(const Call& shape, Purpose purpose, unsigned seed)
+    : call(shape), stored(storedOperands(shape)) {
   std::mt19937 random(seed);
   std::vector<std::size_t> places(call.batch);
   std::iota(places.begin(), places.end(), 0);
@@ -34,16 +36,31 @@ HostProblem::HostProblem(const Level3Call& shape, Purpose purpose, unsigned seed
       arrays.emplace_back(call.type, 1);
       continue;
     }
-    MatrixArgument& argument = call.matrices[i];
+    Argument& argument = call.operands[i];
     for (const std::size_t place : places) offsets_[i].push_back(argument.offset + place * argument.stride);
     argument.offsets = offsets_[i].data();
-    const std::size_t size = argument.offset + (call.batch - 1) * argument.stride +
-                             (stored[i]->strided() - 1) * argument.ld + stored[i]->contiguous();
+    const std::size_t size = argument.offset + (call.batch - 1) * argument.stride + stored[i]->span(argument);
     const View& view = stored[i]->view;
+    const std::size_t width = std::min(stored[i]->rows, stored[i]->contiguous());
     fillRandom(arrays.emplace_back(view.type, size + (purpose == Purpose::testing ? guardElements : 0)), random,
-               view.isTriangular() ? 1.0 / static_cast<double>(stored[i]->rows) : 1.0);
+               view.isTriangular() ? 0.5 / static_cast<double>(width) : 1.0);
     if (view.isTriangular()) conditionTriangle(purpose);
-    if (purpose == Purpose::testing) poison(i);
+    if (stored[i]->written) outputSlots.push_back(i);
+  }
+  conditionRotation(seed);
+  for (std::size_t i = 0; purpose == Purpose::testing && i < stored.size(); ++i) {
+    if (stored[i]) poison(i);
+  }
+}
+
+void HostProblem::conditionRotation(unsigned seed) {
+  if (call.routine == Routine::rotm) {
+    // The seed picks the flag. Seed 1 gives a plain rotation, which keeps values tame.
+    const std::array values{static_cast<double>(seed % 4) - 2, 0.6, -0.8, 0.8, 0.6};
+    for (std::size_t i = 0; i < values.size(); ++i) arrays[2].set(indexOf(2, i), values[i]);
+  }
+  for (std::size_t weight = 0; call.routine == Routine::rotmg && weight < 2; ++weight) {
+    arrays[weight].set(indexOf(weight, 0), std::abs(arrays[weight].get(indexOf(weight, 0))));
   }
 }
 
@@ -55,36 +72,59 @@ void HostProblem::conditionTriangle(Purpose purpose) {
   }
 }
 
-void HostProblem::poison(std::size_t matrix) {
-  const Structure structure = stored[matrix]->view.structure;
-  const bool isRead = matrix == 2 ? call.beta != 0.0 : call.alpha != 0.0;
-  HostArray& array = arrays[matrix];
+void HostProblem::poison(std::size_t slot) {
+  const Structure structure = stored[slot]->view.structure;
+
+  HostArray& array = arrays[slot];
   const HostArray values = array;
   for (std::size_t i = 0; i < array.size(); ++i) array.set(i, {notANumber, notANumber});
-  if (!isRead) return;
-  forEachElement(matrix, [&](std::size_t row, std::size_t col, std::size_t index) {
+  if (!isRead(call, *stored[slot], slot)) return;
+  forEachElement(slot, [&](std::size_t row, std::size_t col, std::size_t index) {
     if (row == col && structure == Structure::unitTriangular) return;
     const Scalar value = values.get(index);
     array.set(index, row == col && structure == Structure::hermitian ? Scalar(value.real(), notANumber) : value);
   });
 }
 
-std::size_t HostProblem::indexOf(std::size_t matrix, std::size_t row, std::size_t col, std::size_t product) const {
-  const std::size_t ld = call.matrices[matrix].ld;
-  return offsets_[matrix][product] + (call.order == clblasRowMajor ? row * ld + col : col * ld + row);
+std::size_t HostProblem::indexOf(std::size_t slot, std::size_t row, std::size_t col, std::size_t product) const {
+  const Stored& operand = *stored[slot];
+  const Argument& argument = call.operands[slot];
+  const std::size_t first = offsets_[slot][product];
+  const bool rowMajor = operand.view.rowMajor;
+  const std::size_t line = rowMajor ? row : col;
+  const std::size_t position = rowMajor ? col : row;
+  switch (operand.kind) {
+    case 'V':
+      return first + (argument.increment > 0 ? row : operand.rows - 1 - row) *
+                         static_cast<std::size_t>(std::abs(argument.increment));
+    case 'B':
+      return first + line * argument.ld + (rowMajor ? operand.below : operand.above) + position - line;
+    case 'P':
+      return first + position +
+             (operand.view.lower == rowMajor ? line * (line + 1) : line * (2 * operand.rows - line - 1)) / 2;
+    default:
+      return first + line * argument.ld + position;
+  }
 }
 
-bool HostProblem::isStored(std::size_t matrix, std::size_t row, std::size_t col) const {
-  return stored[matrix]->view.isGeneral() || (call.uplo == clblasLower ? row >= col : row <= col);
+std::array<std::size_t, 2> HostProblem::storedRows(std::size_t slot, std::size_t col) const {
+  const Stored& operand = *stored[slot];
+  if (operand.kind == 'B') return {col - std::min(col, operand.above), std::min(col + operand.below + 1, operand.rows)};
+  if (operand.view.isGeneral()) return {0, operand.rows};
+  return {operand.view.lower ? col : 0, operand.view.lower ? operand.rows : col + 1};
 }
 
-void HostProblem::forEachElement(std::size_t matrix,
+bool HostProblem::isStored(std::size_t slot, std::size_t row, std::size_t col) const {
+  const auto [begin, end] = storedRows(slot, col);
+  return row >= begin && row < end;
+}
+
+void HostProblem::forEachElement(std::size_t slot,
                                  const std::function<void(std::size_t, std::size_t, std::size_t)>& body) const {
   for (std::size_t product = 0; product < call.batch; ++product) {
-    for (std::size_t col = 0; col < stored[matrix]->cols; ++col) {
-      for (std::size_t row = 0; row < stored[matrix]->rows; ++row) {
-        if (isStored(matrix, row, col)) body(row, col, indexOf(matrix, row, col, product));
-      }
+    for (std::size_t col = 0; col < stored[slot]->cols; ++col) {
+      const auto [begin, end] = storedRows(slot, col);
+      for (std::size_t row = begin; row < end; ++row) body(row, col, indexOf(slot, row, col, product));
     }
   }
 }

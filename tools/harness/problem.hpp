@@ -1,42 +1,49 @@
 #pragma once
 
-#include "planning/level3.hpp"
+#include "planning/call.hpp"
 #include "runtime/host_values.hpp"
 
 namespace kgen {
 
-/// A call with its matrices in host memory.
+/// The arrays of the operands that a call writes, in their order.
+using Outputs = std::vector<HostArray>;
+
+/// A call with its operands in host memory.
 class HostProblem {
  public:
   enum class Purpose {
     timing,   ///< Values stay tame when a call runs in place again and again.
-    testing,  ///< All storage that must not be read holds NaN, and guard elements follow each matrix.
+    testing,  ///< All storage that must not be read holds NaN, and guard elements follow each operand.
   };
 
-  /// Fills the matrices with seeded random values. A listed batch visits the strided batch's places, shuffled.
-  HostProblem(const Level3Call& shape, Purpose purpose, unsigned seed = 1);
+  /// Fills the operands with seeded random values. A listed batch visits the strided batch's places, shuffled.
+  HostProblem(const Call& shape, Purpose purpose, unsigned seed = 1);
   HostProblem(const HostProblem&) = delete;
   HostProblem& operator=(const HostProblem&) = delete;
   ~HostProblem() = default;
 
-  /// Where element (row, col) of stored matrix A, B or C lies in its array, for one product of the batch.
-  [[nodiscard]] std::size_t indexOf(std::size_t matrix, std::size_t row, std::size_t col,
+  /// Where element (row, col) of a stored operand lies in its array, for one product of the batch.
+  [[nodiscard]] std::size_t indexOf(std::size_t slot, std::size_t row, std::size_t col = 0,
                                     std::size_t product = 0) const;
-  /// Whether that element is in the matrix's stored triangle, if it has one.
-  [[nodiscard]] bool isStored(std::size_t matrix, std::size_t row, std::size_t col) const;
+  /// The first row of a column that is in the operand's triangle or band, and the row after the last.
+  [[nodiscard]] std::array<std::size_t, 2> storedRows(std::size_t slot, std::size_t col) const;
+  [[nodiscard]] bool isStored(std::size_t slot, std::size_t row, std::size_t col) const;
   /// Runs `body` with the row, column and index of each stored element.
-  void forEachElement(std::size_t matrix, const std::function<void(std::size_t, std::size_t, std::size_t)>& body) const;
-  [[nodiscard]] const HostArray& output() const { return arrays[call.output()]; }
+  void forEachElement(std::size_t slot, const std::function<void(std::size_t, std::size_t, std::size_t)>& body) const;
+  /// The first output, as it is before the call.
+  [[nodiscard]] const HostArray& output() const { return arrays[outputSlots.front()]; }
 
-  Level3Call call;
-  const std::array<std::optional<StoredMatrix>, 3> stored;
+  Call call;
+  const StoredOperands stored;
   std::vector<HostArray> arrays;
+  std::vector<std::size_t> outputSlots;
 
  private:
   void conditionTriangle(Purpose purpose);
-  void poison(std::size_t matrix);
+  void conditionRotation(unsigned seed);
+  void poison(std::size_t slot);
 
-  std::array<std::vector<std::size_t>, 3> offsets_;
+  std::array<std::vector<std::size_t>, mostOperands> offsets_;
 };
 
 }  // namespace kgen

@@ -15,9 +15,9 @@ struct Accuracy {
 
 /// Compares a result with the routine's definition, evaluated in higher precision. It looks at every element, or at
 /// the corners and a random sample if there are more than `mostElements`.
-Accuracy measureAccuracy(const HostProblem& problem, const HostArray& result, std::size_t mostElements);
+Accuracy measureAccuracy(const HostProblem& problem, const Outputs& outputs, std::size_t mostElements);
 
 /// The largest difference between two results as a share of that bound. Two right results are within 2.
-double largestDifference(const HostProblem& problem, const HostArray& result, const HostArray& other);
+double largestDifference(const HostProblem& problem, const Outputs& outputs, const Outputs& others);
 
 }  // namespace kgen

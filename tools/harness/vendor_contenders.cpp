@@ -6,26 +6,15 @@
 namespace kgen {
 namespace {
 
-/// What CBLAS and cuBLAS spell alike: `int` sizes, and matrices by address.
-struct PointerApi {
-  const Level3Call& call;
-  std::array<std::byte*, 3> bases;
-  std::array<cl_double2, 2>& scalars;  ///< Keeps alpha and beta for the functions that take their addresses.
+/// What CBLAS and cuBLAS spell alike: an operand's address and its `int` step.
+void addPointer(NativeCall& native, const Argument& argument, char kind, void* address) {
+  native.add(address);
+  if (kind == 'M' || kind == 'B') native.add(static_cast<int>(argument.ld));
+  if (kind == 'V') native.add(argument.increment);
+}
 
-  static std::tuple<int> size(std::size_t value) { return {static_cast<int>(value)}; }
-
-  [[nodiscard]] auto matrix(std::size_t index) const {
-    const MatrixArgument& argument = call.matrices.at(index);
-    const auto bytes = static_cast<std::size_t>(bytesOf(index == 2 ? call.outputType : call.type));
-    return std::tuple_cat(std::tuple(bases.at(index) + argument.offset * bytes), size(argument.ld));
-  }
-
-  /// A real scalar is the first part of a complex one, so one encoding serves both.
-  [[nodiscard]] std::tuple<const void*> addressOf(std::size_t slot) const {
-    encode(computedAs(call.type), slot == 0 ? call.alpha : call.beta, &scalars.at(slot));
-    return {&scalars.at(slot)};
-  }
-};
+/// These two libraries return a reduction's result, or take its address last.
+bool reduces(const Call& call) { return call.isIn(Routine::dot, Routine::amax); }
 
 const SharedLibrary& openblas() {
   // Its idle threads would otherwise spin, and slow whatever is timed next.
@@ -34,58 +23,58 @@ const SharedLibrary& openblas() {
   return library;
 }
 
-struct CblasApi : PointerApi, CblasEnums {
-  static std::tuple<> trmmOutput() { return {}; }
-
-  template <class Value>
-  [[nodiscard]] auto scalar(std::size_t slot) const {
-    if constexpr (std::is_floating_point_v<Value>) {
-      return std::tuple(scalarAs<Value>(slot == 0 ? call.alpha : call.beta));
-    } else {
-      return addressOf(slot);
-    }
-  }
-  [[nodiscard]] auto alpha(auto type) const { return scalar<decltype(type)>(0); }
-  [[nodiscard]] auto beta(auto type) const { return scalar<decltype(type)>(1); }
-
-  [[nodiscard]] BoundCall bind(const auto& middle) const {
-    return bindFunction(openblas().find("cblas_" + routineName(call)), std::tuple_cat(order(call.order), middle));
-  }
-};
-
 class OpenblasContender : public Contender {
  public:
-  explicit OpenblasContender(const HostProblem& problem) : arrays_(problem.arrays), output_(problem.call.output()) {
-    for (std::size_t product = 0; product < problem.call.batch; ++product) {
-      std::array<std::byte*, 3> bases{};
-      for (std::size_t i = 0; i < bases.size(); ++i) {
-        bases[i] = static_cast<std::byte*>(arrays_[i].data(product * problem.call.matrices[i].stride));
-      }
-      calls_.push_back(bindRoutine(CblasApi{{problem.call, bases, scalars_}, {}}, problem.call));
+  explicit OpenblasContender(const HostProblem& problem) : call_(problem.call), arrays_(problem.arrays) {}
+
+  bool bind() {
+    const bool takesResult = call_.isIn(Routine::dotu, Routine::dotc);
+    returnsResult_ = reduces(call_) && !takesResult;
+    for (std::size_t product = 0; product < call_.batch; ++product) {
+      NativeCall& native = products_.emplace_back();
+      spell(native, call_, {"W", cblasEnums, true, false, true}, [&](std::size_t slot, char kind) {
+        const Argument& argument = call_.operands.at(slot);
+        const std::size_t first = argument.offset + product * argument.stride;
+        if (call_.routine == Routine::rotmg && slot == 3)
+          return native.addScalar(call_.type, arrays_[slot].get(first), false);
+        if (slot != 0 || !reduces(call_)) addPointer(native, argument, kind, arrays_[slot].data(first));
+      });
+      if (takesResult) native.add(result());
+      const std::string name = "cblas_" + routineName(call_) + (takesResult ? "_sub" : "");
+      if (!native.bind(openblas().find(name), returnsResult_ ? arrays_[0].type() : Type::word)) return false;
     }
+    return true;
   }
 
   void run() override {
-    for (const BoundCall& call : calls_) call();
+    ffi_arg returned = 0;
+    for (NativeCall& native : products_) native.run(&returned);
+    if (returnsResult_) std::memcpy(result(), &returned, arrays_[0].elementBytes());
   }
-  HostArray result() override { return arrays_[output_]; }
+
+  HostArray operand(std::size_t slot) override { return countedFromOne(call_, arrays_[slot]); }
 
  private:
+  void* result() { return arrays_[0].data(call_.operands[0].offset); }
+
+  const Call& call_;
   std::vector<HostArray> arrays_;
-  std::size_t output_;
-  std::array<cl_double2, 2> scalars_{};
-  std::vector<BoundCall> calls_;
+  std::deque<NativeCall> products_;
+  bool returnsResult_ = false;
 };
 
 /// The CUDA driver and a cuBLAS handle, which is null if either is missing.
 struct Cuda {
   Cuda() {
-    if (driver.isLoaded() && cublas.isLoaded()) bindFunction(cublas.find("cublasCreate_v2"), std::tuple(&handle))();
+    if (driver.isLoaded() && cublas.isLoaded()) invoke(cublas.find("cublasCreate_v2"), &handle);
   }
 
-  void call(const char* name, auto... arguments) const {
-    check(bindFunction(driver.find(name), std::tuple(arguments...))(), name);
+  template <class... Args>
+  static int invoke(void* function, Args... arguments) {
+    return reinterpret_cast<int (*)(Args...)>(function)(arguments...);
   }
+
+  void call(const char* name, auto... arguments) const { check(invoke(driver.find(name), arguments...), name); }
 
   SharedLibrary driver{"libcuda.so.1"};
   SharedLibrary cublas{"libcublas.so", "libcublas.so.13", "libcublas.so.12", "/usr/local/cuda/lib64/libcublas.so"};
@@ -97,84 +86,88 @@ const Cuda& cuda() {
   return instance;
 }
 
-struct CublasApi : PointerApi {
-  static std::tuple<int> transpose(clblasTranspose value) { return {value}; }
-  static std::tuple<int> uplo(clblasUplo value) { return {value == clblasUpper ? 1 : 0}; }
-  static std::tuple<int> diag(clblasDiag value) { return {value == clblasUnit ? 1 : 0}; }
-  static std::tuple<int> side(clblasSide value) { return {value}; }
-  [[nodiscard]] auto alpha(auto /*type*/) const { return addressOf(0); }
-  [[nodiscard]] auto beta(auto /*type*/) const { return addressOf(1); }
-  /// Given B as its result, its TRMM works in place as the others do.
-  [[nodiscard]] auto trmmOutput() const { return matrix(1); }
-
-  [[nodiscard]] BoundCall bind(const auto& middle, const std::string& name = "") const {
-    return bindFunction(cuda().cublas.find(name.empty() ? "cublas" + capitalisedName(call) + "_v2" : name),
-                        std::tuple_cat(std::tuple(cuda().handle), middle));
-  }
-
-  [[nodiscard]] BoundCall bindCall() const {
-    if (call.batching == Batching::none && !isNarrow(call.type)) return bindRoutine(*this, call);
-    const auto typed = [&](std::size_t index) {
-      constexpr std::array dataTypes{2, 14, 0, 1, 4, 5};  // cudaDataType, in the order of Type.
-      const auto [address, ld] = matrix(index);
-      return std::tuple(address, dataTypes.at(static_cast<std::size_t>(index == 2 ? call.outputType : call.type)), ld);
-    };
-    const auto strided = [&](std::size_t index) {
-      return std::tuple_cat(typed(index), std::tuple(call.matrices.at(index).stride));
-    };
-    // CUBLAS_COMPUTE_64F or _32F, and CUBLAS_GEMM_DEFAULT.
-    const std::tuple how(isDouble(call.type) ? 70 : 68, -1);
-    if (call.batching == Batching::none)
-      return bind(std::tuple_cat(gemmArguments(*this, call, 0, typed), how), "cublasGemmEx");
-    return bind(std::tuple_cat(gemmArguments(*this, call, 0, strided), size(call.batch), how),
-                "cublasGemmStridedBatchedEx");
-  }
-};
-
 class CublasContender : public Contender {
  public:
   explicit CublasContender(const HostProblem& problem) : problem_(problem) {
-    std::array<std::byte*, 3> bases{};
-    for (std::size_t i = 0; i < bases.size(); ++i) {
-      const HostArray& array = problem.arrays[i];
-      cuda().call("cuMemAlloc_v2", &bases[i], array.bytes());
-      memory_.emplace_back(bases[i], [](std::byte* address) {
-        bindFunction(cuda().driver.find("cuMemFree_v2"), std::tuple(address))();
-      });
-      cuda().call("cuMemcpyHtoD_v2", bases[i], array.data(), array.bytes());
+    for (const HostArray& array : problem.arrays) {
+      std::byte* address = nullptr;
+      cuda().call("cuMemAlloc_v2", &address, array.bytes());
+      memory_.emplace_back(address, [](std::byte* held) { Cuda::invoke(cuda().driver.find("cuMemFree_v2"), held); });
+      cuda().call("cuMemcpyHtoD_v2", address, array.data(), array.bytes());
     }
-    call_ = CublasApi{{problem.call, bases, scalars_}}.bindCall();
+  }
+
+  bool bind() {
+    const Call& call = problem_.call;
+    const bool batched = call.batching != Batching::none;
+    const bool typed = batched || isNarrow(call.type);
+    if (typed && call.routine != Routine::gemm) return false;
+    const auto address = [&](std::size_t slot) {
+      return memory_[slot].get() + call.operands.at(slot).offset * problem_.arrays[slot].elementBytes();
+    };
+    const auto addOperand = [&](std::size_t slot, char kind) {
+      const Argument& argument = call.operands.at(slot);
+      if (slot == 0 && reduces(call)) return;
+      if (!typed) return addPointer(native_, argument, kind, address(slot));
+      constexpr std::array dataTypes{2, 14, 0, 1, 4, 5};  // cudaDataType, in the order of Type.
+      native_.add(address(slot), dataTypes.at(static_cast<std::size_t>(problem_.arrays[slot].type())),
+                  static_cast<int>(argument.ld));
+      if (batched) native_.add(argument.stride);
+    };
+    native_.add(cuda().handle);
+    spell(native_, call, {"oW", {{{}, {0, 1}, {1, 0}, {1, 0}, {0, 1, 2}}}, true, true, true}, addOperand);
+    if (reduces(call)) native_.add(address(0));
+    // Given B as its result, its TRMM works in place as the others do.
+    if (call.routine == Routine::trmm) addOperand(1, 'M');
+    if (batched) native_.add(static_cast<int>(call.batch));
+    // CUBLAS_COMPUTE_64F or _32F, and CUBLAS_GEMM_DEFAULT.
+    if (typed) native_.add(isDouble(call.type) ? 70 : 68, -1);
+    // Scalars in buffers stay on the device, as ours do.
+    Cuda::invoke(cuda().cublas.find("cublasSetPointerMode_v2"), cuda().handle, call.has('S') ? 1 : 0);
+    const std::string name = batched ? "GemmStridedBatchedEx" : typed ? "GemmEx" : capitalisedName(call) + "_v2";
+    return native_.bind(cuda().cublas.find("cublas" + name));
   }
 
   void run() override {
-    check(call_(), "cuBLAS");
-    check(synchronise_(), "cuCtxSynchronize");
+    check(native_.run(), "cuBLAS");
+    check(Cuda::invoke(synchronise_), "cuCtxSynchronize");
   }
 
-  HostArray result() override {
-    HostArray array(problem_.output().type(), problem_.output().size());
-    cuda().call("cuMemcpyDtoH_v2", array.data(), memory_[problem_.call.output()].get(), array.bytes());
+  HostArray operand(std::size_t slot) override {
+    HostArray array(problem_.arrays[slot].type(), problem_.arrays[slot].size());
+    cuda().call("cuMemcpyDtoH_v2", array.data(), memory_[slot].get(), array.bytes());
     return array;
   }
 
  private:
   const HostProblem& problem_;
   std::vector<std::shared_ptr<std::byte>> memory_;
-  std::array<cl_double2, 2> scalars_{};
-  BoundCall call_;
-  BoundCall synchronise_ = bindFunction(cuda().driver.find("cuCtxSynchronize"), std::tuple());
+  NativeCall native_;
+  void* synchronise_ = cuda().driver.find("cuCtxSynchronize");
 };
+
+template <class Library>
+std::unique_ptr<Contender> bound(const HostProblem& problem) {
+  auto contender = std::make_unique<Library>(problem);
+  return contender->bind() ? std::move(contender) : nullptr;
+}
 
 }  // namespace
 
+HostArray countedFromOne(const Call& call, HostArray array) {
+  const Argument& result = call.operands[0];
+  if (array.type() == Type::word && call.operands[1].increment > 0)
+    array.set(result.offset, array.get(result.offset) + 1.0);
+  return array;
+}
+
 std::unique_ptr<Contender> openblasContender(const HostProblem& problem) {
-  if (!openblas().isLoaded() || isNarrow(problem.call.type)) return nullptr;
-  return std::make_unique<OpenblasContender>(problem);
+  return openblas().isLoaded() && !isNarrow(problem.call.type) ? bound<OpenblasContender>(problem) : nullptr;
 }
 
 std::unique_ptr<Contender> cublasContender(const HostProblem& problem) {
-  if (cuda().handle == nullptr || problem.call.order == clblasRowMajor) return nullptr;
-  return std::make_unique<CublasContender>(problem);
+  return cuda().handle != nullptr && problem.call.order == clblasColumnMajor ? bound<CublasContender>(problem)
+                                                                             : nullptr;
 }
 
 }  // namespace kgen

@@ -1,47 +1,21 @@
-// Every routine through the C API, against the definition, OpenBLAS and CLBlast.
+// Level 3 through the C API, against the definition, OpenBLAS and CLBlast.
 
-#include <bit>
 #include <cstring>
 
-#include "harness/reference.hpp"
 #include "support/checks.hpp"
 
 namespace kgen {
 namespace {
 
-void expectAgreement(const Level3Call& call,
-                     const std::function<std::unique_ptr<Contender>(const HostProblem&)>& makePeer) {
-  const HostProblem host(call, HostProblem::Purpose::timing);
-  const std::unique_ptr<Contender> ours = kgenContender(host, compute());
-  const std::unique_ptr<Contender> peer = makePeer(host);
-  ASSERT_NE(peer, nullptr) << "the reference library is not installed";
-  ours->run();
-  peer->run();
-  // A solve has a bound on its residual only, which the peer must then meet too.
-  if (call.routine == Routine::trsm) {
-    EXPECT_LE(measureAccuracy(host, peer->result(), 4096).worst, 1) << describe(call);
-    EXPECT_LE(measureAccuracy(host, ours->result(), 4096).worst, 1) << describe(call);
-  } else {
-    EXPECT_LE(largestDifference(host, ours->result(), peer->result()), 2) << describe(call);
-  }
-}
-
 class EveryRoutine : public testing::TestWithParam<std::string> {};
 
-// Each variant is a compile. The precisions share all their code, so the variants are dealt out among them.
-// KGEN_TEST_ALL=1 gives every variant to every precision.
 TEST_P(EveryRoutine, IsRightInItsVariants) {
-  const Level3Call routine = findRoutine(GetParam());
-  const std::vector<std::string> variants = variantsOf(routine);
-  const bool all =
-      std::getenv("KGEN_TEST_ALL") != nullptr || (routine.routine == Routine::gemm && !isNarrow(routine.type));
-  const bool takesOdd = isDouble(routine.type) || routine.type != routine.outputType;
+  const Call routine = findRoutine(GetParam());
   Random random(static_cast<unsigned>(routine.routine) * 8 + static_cast<unsigned>(routine.type));
-  for (std::size_t i = 0; i < variants.size(); ++i) {
-    if (!all && (std::popcount(i) % 2 == 1) != takesOdd) continue;
+  for (const std::string& variant : variantsToTest(routine)) {
     for (const clblasOrder order : {clblasColumnMajor, clblasRowMajor}) {
-      const Level3Call call =
-          makeCall(GetParam(), variants[i], 130 + random.size(90), 130 + random.size(90), 100 + random.size(90), order);
+      const Call call =
+          makeCall(GetParam(), variant, 130 + random.size(90), 130 + random.size(90), 100 + random.size(90), order);
       expectRight(call);
       if (!isNarrow(call.type) && order == clblasColumnMajor) expectAgreement(call, openblasContender);
     }
@@ -52,9 +26,8 @@ TEST_P(EveryRoutine, IsRightWhenSmallAndWithSpecialScalars) {
   const std::string variant = variantsOf(findRoutine(GetParam())).front();
   expectRight(makeCall(GetParam(), variant, 1, 1, 1));
   for (const auto& [alpha, beta] : {std::pair{1.0, 0.0}, {-1.0, 1.0}, {0.0, 0.0}, {0.0, 2.0}}) {
-    Level3Call call = makeCall(GetParam(), variant, 17, 13, 5);
-    call.alpha = alpha;
-    if (!call.isTriangular()) call.beta = beta;
+    Call call = makeCall(GetParam(), variant, 17, 13, 5);
+    setScalars(call, alpha, beta);
     expectRight(call);
   }
 }
@@ -64,19 +37,13 @@ TEST_P(EveryRoutine, IsRightWhenLarge) {
   if (testDevice().cpu) GTEST_SKIP() << "a CPU runs the same kernels as at the smaller sizes";
   Random random(1);
   for (int i = 0; i < 4; ++i) {
-    const Level3Call call = makeCall(GetParam(), random.among(variantsOf(findRoutine(GetParam()))),
-                                     1500 + random.size(600), 1500 + random.size(600), 600 + random.size(600));
+    const Call call = makeCall(GetParam(), random.among(variantsOf(findRoutine(GetParam()))), 1500 + random.size(600),
+                               1500 + random.size(600), 600 + random.size(600));
     expectRight(i % 2 == 0 ? call : aligned(call));
   }
 }
 
-std::vector<std::string> allNames() {
-  std::vector<std::string> names;
-  for (const Level3Call& call : allRoutines()) names.push_back(routineName(call));
-  return names;
-}
-
-INSTANTIATE_TEST_SUITE_P(Level3, EveryRoutine, testing::ValuesIn(allNames()),
+INSTANTIATE_TEST_SUITE_P(Level3, EveryRoutine, testing::ValuesIn(namesOfLevel(3)),
                          [](const auto& each) { return each.param; });
 
 TEST(Gemm, AgreesWithClblast) {
@@ -99,14 +66,14 @@ TEST(Gemm, AddsSeveralBlocksOfK) {
 
 TEST(Gemm, WithNoKScalesC) {
   for (const double beta : {0.0, 1.0, -2.0}) {
-    Level3Call call = makeCall("sgemm", "NN", 20, 9, 0);
+    Call call = makeCall("sgemm", "NN", 20, 9, 0);
     call.beta = beta;
     expectRight(call);
   }
 }
 
 TEST(Gemm, RunsTheInputsThatBrokeOtherLibraries) {
-  const auto expectTight = [](Level3Call call) {
+  const auto expectTight = [](Call call) {
     layOut(call);
     call.beta = 0;
     expectRight(call);
@@ -124,7 +91,7 @@ TEST(Gemm, TakesBuffersOfHostMemoryThatIsBarelyAligned) {
     HostArray& array = storage.emplace_back(Type::f32, host.arrays[i].size() + 1);
     std::memcpy(array.data(1), host.arrays[i].data(), host.arrays[i].bytes());
     problem.buffers[i] = cl::Buffer(compute().context, CL_MEM_USE_HOST_PTR, host.arrays[i].bytes(), array.data(1));
-    problem.call.matrices[i].buffer = problem.buffers[i]();
+    problem.call.operands[i].buffer = problem.buffers[i]();
   }
   ASSERT_EQ(enqueue(problem.call), clblasSuccess);
   expectRight(problem);
@@ -135,7 +102,7 @@ class Batch : public testing::TestWithParam<const char*> {};
 
 TEST_P(Batch, IsRightStridedAndListed) {
   for (const Batching batching : {Batching::strided, Batching::listed}) {
-    Level3Call call = makeCall(GetParam(), "NT", 70, 45, 33);
+    Call call = makeCall(GetParam(), "NT", 70, 45, 33);
     call.batching = batching;
     call.batch = 37;
     expectRight(call);
@@ -149,15 +116,15 @@ INSTANTIATE_TEST_SUITE_P(Gemm, Batch, testing::Values("sgemm", "dgemm", "cgemm",
                          [](const auto& each) { return each.param; });
 
 TEST(Gemm, BatchesMayShareInputsAndInterleaveOutputs) {
-  Level3Call call = makeCall("sgemm", "NT", 1, 1, 40, clblasRowMajor);
+  Call call = makeCall("sgemm", "NT", 1, 1, 40, clblasRowMajor);
   call.batching = Batching::listed;
   call.batch = 261;
-  call.matrices = {{{.ld = 2560, .stride = 40}, {.ld = 160}, {.ld = 261, .stride = 1}}};
+  call.operands = {{{.ld = 2560, .stride = 40}, {.ld = 160}, {.ld = 261, .stride = 1}}};
   expectRight(call);
   call = makeCall("sgemm", "NT", 3, 4, 2);
   call.batching = Batching::strided;
   call.batch = 70000;
-  call.matrices[2] = {.ld = 3 * call.batch, .stride = 3};
+  call.operands[2] = {.ld = 3 * call.batch, .stride = 3};
   expectRight(call);
 }
 
@@ -188,7 +155,7 @@ TEST(Trsm, HasASmallResidualOnIllConditionedTriangles) {
 TEST(Trsm, DividesByTinyAndHugeDiagonals) {
   for (const char* routine : {"strsm", "ctrsm"}) {
     for (const double size : {0x1p-140, 0x1p-100, 0x1p100}) {
-      Level3Call call = makeCall(routine, "LUNN", 1, 1, 0);
+      Call call = makeCall(routine, "LUNN", 1, 1, 0);
       call.alpha = 1;
       HostProblem host(call, HostProblem::Purpose::testing);
       host.arrays[0].set(host.indexOf(0, 0, 0), {size, size});

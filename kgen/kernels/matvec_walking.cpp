@@ -1,0 +1,156 @@
+#include "kernels/generators.hpp"
+#include "parts/matvec.hpp"
+#include "parts/schedule.hpp"
+
+namespace kgen {
+namespace {
+
+constexpr int linesTogether = 4;
+
+/// One item reads a few lines at a time from end to end. It adds their multiples to a sum for each position, or
+/// takes their dot products for a sum for each line, or both.
+class WalkingMatvec {
+ public:
+  explicit WalkingMatvec(const Matvec& product) : matvec(product) {}
+
+  void generate() {
+    const int run = matvec.streaming.cpuRun();
+    const auto zero = [&](const Vector& sums, const Interval& range) {
+      ctx.forRange("i", range.begin, range.end, 1,
+                   [&](const Expr& i) { sums.store(ctx, i, 1, cast(elementType(type), 0)); });
+    };
+    const Interval allLines = rowMajor ? matvec.rows : matvec.allCols;
+    if (dots) zero(lineSums = privateVector(ctx, "lineSums", type, Streaming::cpuLines, allLines.begin), allLines);
+    if (!rowMajor) zero(positionSums = privateVector(ctx, "positionSums", type, run, positions.begin), positions);
+    ctx.forRange(
+        "runBegin", positions.begin, positions.end, run,
+        [&](const Expr& begin) {
+          part = {begin, ctx.integer("runEnd", minOf(begin + run, positions.end))};
+          const Interval inBand = stored.transposed().rowsOf(part.begin, part.end - 1);
+          const Interval active{ctx.integer("firstLine", maxOf(lines.begin, inBand.begin)),
+                                ctx.integer("lineEnd", minOf(lines.end, inBand.end))};
+          ctx.jumpIf(active.begin >= active.end, "continue");
+          if (dots) {
+            factors = privateVector(ctx, "factors", type, run, begin);
+            ctx.forRange("i", part.begin, part.end, 1,
+                         [&](const Expr& i) { factors.store(ctx, i, 1, matvec.factor(i).column(0, 0, 1)); });
+          }
+          ctx.forRange(
+              "lineIndex", active.begin, active.end, linesTogether,
+              [&](const Expr& first) {
+                ctx.ifThen(
+                    first + linesTogether <= active.end, [&] { multiply(first, linesTogether); },
+                    [&] {
+                      ctx.forRange(
+                          "single", first, active.end, 1, [&](const Expr& line) { multiply(line, 1); }, 1);
+                    });
+              },
+              1);
+        },
+        1);
+    const auto sumAt = [&](const Vector& sums, const Expr& i) { return sums.load(ctx, "sum", i).column(0, 0, 1); };
+    ctx.forRange(
+        "i", matvec.rows.begin, matvec.rows.end, 1,
+        [&](const Expr& i) { matvec.storeRow(i, sumAt(rowMajor ? lineSums : positionSums, i)); }, 1);
+    if (!matvec.bothWays) return;
+    ctx.forRange(
+        "i", allLines.begin, allLines.end, 1, [&](const Expr& i) { matvec.storeMirrored(i, sumAt(lineSums, i)); }, 1);
+  }
+
+ private:
+  Interval rowsOf(const Expr& first, const Expr& last) const {
+    const Interval range = stored.rowsOf(first, last);
+    const Expr begin = ctx.integer("begin", maxOf(range.begin, part.begin));
+    return {begin, ctx.integer("end", maxOf(minOf(range.end, part.end), begin))};
+  }
+
+  /// Whole vectors that all the lines have go first. At either end, a vector is masked down to what each line has.
+  void multiply(const Expr& first, int count) {
+    std::vector<Vector> sources;
+    std::vector<Tile> multiples;
+    std::vector<Interval> own;
+    for (int i = 0; i < count; ++i) {
+      sources.push_back(stored.namedLine(ctx, first + i));
+      own.push_back(rowsOf(first + i, first + i));
+      if (!rowMajor) multiples.push_back(matvec.factor(first + i));
+    }
+    const Tile wide = Tile::zeros(ctx, "dot", type, {length, dots ? count : 0}, length * partsOf(type));
+    const Tile single = Tile::zeros(ctx, "tail", type, {1, dots ? count : 0}, partsOf(type));
+    const auto sweep = [&](const Interval& range, int elements, bool masked) {
+      ctx.forRange(
+          "i", range.begin, range.end, elements,
+          [&](const Expr& index) {
+            const Expr sum =
+                rowMajor ? 0
+                         : ctx.variable(registerType(type, elements * partsOf(type)), "sum",
+                                        positionSums.load(ctx, "before", index, elements).column(0, 0, elements));
+            const std::optional<Tile> x = dots ? std::optional(factors.load(ctx, "x", index, elements)) : std::nullopt;
+            for (int i = 0; i < count; ++i) {
+              const Expr wanted = masked ? maskOf(ctx, type, index, elements, own[i]) : 1;
+              const Tile element = sources[i].load(ctx, "a", index, elements, elements == 1 ? wanted : 1);
+              const auto add = [&](const Expr& to, const Tile& a, const Tile& b) {
+                ctx.assign(to, choose(wanted, productAdd(ctx, a, b, to), to));
+              };
+              if (!rowMajor) add(sum, element, multiples[i]);
+              if (x)
+                add((elements == length ? wide : single).column(0, i, elements),
+                    rowMajor ? element : matvec.mirrored(element), *x);
+            }
+            if (!rowMajor) positionSums.store(ctx, index, elements, sum);
+          },
+          1);
+    };
+    const auto roundedDown = [&](const Expr& index) { return part.begin + ((index - part.begin) & -length); };
+    const Expr begin = ctx.integer("sharedBegin", roundedDown(own.back().begin + (length - 1)));
+    const Interval shared{begin, ctx.integer("sharedEnd", maxOf(begin, roundedDown(own.front().end)))};
+    sweep(shared, length, false);
+    // A masked vector reaches a little way into other lines, so the outermost take their ends one element at a time.
+    const int margin = length + linesTogether;
+    ctx.forRange(
+        "side", 0, 2, 1,
+        [&](const Expr& side) {
+          const Interval range{
+              ctx.integer("from", choose(equal(side, 0), roundedDown(own.front().begin), shared.end)),
+              ctx.integer("to", choose(equal(side, 0), minOf(shared.begin, own.back().end), own.back().end))};
+          ctx.ifThen(
+              length > 1 && first >= margin && first + (count + margin) <= stored.cols,
+              [&] { sweep(range, length, true); }, [&] { sweep(range, 1, true); });
+        },
+        1);
+    for (int i = 0; dots && i < count; ++i) {
+      const Expr dot = sumOfElements(ctx, type, wide.column(0, i, length), length) + single.column(0, i, 1);
+      lineSums.store(ctx, first + i, 1, lineSums.load(ctx, "before", first + i).column(0, 0, 1) + dot);
+    }
+  }
+
+  const Matvec& matvec;
+  KgenContext& ctx = matvec.ctx;
+  const Type type = matvec.type;
+  const int length = matvec.streaming.length;
+  const bool rowMajor = matvec.a.view.rowMajor;
+  const bool dots = rowMajor || matvec.bothWays;
+  const Lines stored = matvec.a.byColumns();
+  const Interval positions = rowMajor ? matvec.cols : matvec.rows;
+  const Interval lines = rowMajor ? matvec.rows : matvec.cols;
+  Interval part{0, 0};
+  Vector lineSums{{}, 0};
+  Vector positionSums{{}, 0};
+  Vector factors{{}, 0};
+};
+
+}  // namespace
+
+Kernel walkingMatvec(KgenContext& ctx) {
+  const Streaming streaming(ctx.device(), ctx.spec().a.type);
+  const int rows = streaming.matvecRows(ctx.spec().a.rowMajor, ctx.spec().operation == Operation::bothWays);
+  const Expr piece = dealtPiece(ctx);
+  const Expr shares = ctx.integer("shares", maxOf(ctx.scalar(Field::k), 1));
+  ctx.jumpIf(piece / shares * rows >= ctx.scalar(Field::m), "return");
+  WalkingMatvec(Matvec(ctx, piece / shares, piece % shares)).generate();
+  return ctx.finish("matvec", 1, "at least one for each block of rows and each of k shares of the columns",
+                    [rows, units = streaming.units](const Sizes& sizes) {
+                      return dealtGroups(ceilDiv(sizes.m, rows) * sizes.k, units);
+                    });
+}
+
+}  // namespace kgen

@@ -1,0 +1,114 @@
+// Kernels that do one thing as fast as the device can, to find its limits.
+
+#include <fmt/format.h>
+
+#include "kernels/generators.hpp"
+#include "parts/engine.hpp"
+#include "parts/multiply.hpp"
+#include "parts/vector.hpp"
+
+namespace kgen {
+namespace {
+
+/// Each item moves `depth` vectors of `vector` floats: it reads them (asum), copies them, or scales them in place.
+Kernel moveMemory(KgenContext& ctx, int items) {
+  const Operation operation = ctx.spec().operation;
+  const int length = ctx.spec().strategy.vector;
+  const int perItem = ctx.spec().strategy.depth;
+  const int unroll = std::min(perItem, 4);
+  const std::int64_t perGroup = std::int64_t{items} * perItem * length;
+  Vector x = bindVector(ctx, Role::x, {}, true);
+  Vector y = bindVector(ctx, Role::y, {}, true);
+  x.memory.aligned = y.memory.aligned = true;
+  x.increment = y.increment = 1;
+  ctx.jumpIf(equal(ctx.scalar(Field::count), 0), "return");
+  const Expr first = ctx.constant("long", "first", cast("long", groupId(0)) * perGroup + localId() * length);
+  const Expr sum = ctx.variable(registerType(Type::f32, length), "sum", 0);
+  ctx.forRange(
+      "step", 0, perItem, unroll,
+      [&](const Expr& step) {
+        const auto index = [&](int i) { return first + (step + i) * (items * length); };
+        std::vector<Expr> values;
+        values.reserve(unroll);
+        for (int i = 0; i < unroll; ++i) values.push_back(x.load(ctx, "x", index(i), length).column(0, 0, length));
+        Expr total = 0;
+        for (int i = 0; i < unroll; ++i) {
+          total = total + values[i];
+          if (operation != Operation::asum)
+            (operation == Operation::copy ? y : x).store(ctx, index(i), length, -values[i]);
+        }
+        if (operation == Operation::asum) ctx.assign(sum, sum + total);
+      },
+      1);
+  ctx.ifThen(equal(sumOfElements(ctx, Type::f32, sum, length), 12345), [&] { y.store(ctx, 0, 1, 0); });
+  return ctx.finish("probe", items, "enough for the elements", [perGroup](const Sizes& sizes) {
+    return Range{sizes.m / perGroup, 1, 1};
+  });
+}
+
+/// Each item, or team, multiplies into its item tile k times over, with operands that stay where they are.
+Kernel multiplyInRegisters(KgenContext& ctx, int items) {
+  const Strategy& strategy = ctx.spec().strategy;
+  const Type type = computedAs(ctx.spec().a.type);
+  const Expr seed =
+      ctx.constant(elementType(type), "seed", ctx.scalar(Field::alpha) * cast(elementType(type), localId() + 1));
+  const bool onEngine = strategy.engine != Engine::fma;
+  Extent sums = strategy.item;
+  if (onEngine) {
+    const Instruction& instruction = instructionOf(ctx);
+    sums = {sums.rows / instruction.sumRows.modulus,
+            sums.cols * instruction.warpLanes / instruction.lanes / instruction.sumCols.modulus};
+  }
+  const Tile sum = Tile::zeros(ctx, "sum", type, sums, strategy.vector);
+  const std::string vector = registerType(type, strategy.vector);
+  int distinct = 0;
+  forEachVector(sums, strategy.vector, [&](int row, int col) {
+    ctx.assign(sum.column(row, col, strategy.vector), cast(vector, seed + ++distinct));
+  });
+  const Expr factor = ctx.constant(vector, "factor", cast(vector, seed));
+  KgenContext::Body multiply = [&] {
+    forEachVector(sums, strategy.vector, [&](int row, int col) {
+      const Expr target = sum.column(row, col, strategy.vector);
+      ctx.assign(target, multiplyAdd(ctx, target, factor, factor));
+    });
+  };
+  if (strategy.engine == Engine::mma) {
+    const Instruction& instruction = instructionOf(ctx);
+    const int depth = instruction.depth / instruction.valuesPerRegister() / instruction.operandDepth.modulus;
+    const Tile operand(isDouble(type) ? type : Type::word,
+                       {strategy.item.cols / instruction.operandOuter.modulus, depth}, 1,
+                       [&](int /*row*/, int /*col*/) { return isDouble(type) ? Expr(seed) : call("as_uint", {seed}); });
+    multiply = [&, operand] { engineMultiplyAdd(ctx, sum, operand, operand); };
+  } else if (onEngine) {
+    // Both operands are one stretch of local memory, whatever it holds.
+    const Expr pool = ctx.array("local uint", "pool", 4096, 1024);
+    const Expr descriptor =
+        ctx.constant("ulong", "descriptor", cast("ulong", sharedAddress(pool) >> 4) | Expr("0x1000080000ul"));
+    multiply = [&, descriptor] {
+      const std::vector<PtxOperand> operands = sumOperands(instructionOf(ctx), sum);
+      const std::string opcode = fmt::format(fmt::runtime(instructionOf(ctx).opcode), strategy.item.rows);
+      hopperPtx(ctx,
+                fmt::format("wgmma.fence.sync.aligned; {0} {1}, %{2}, %{2}, 1, 1, 1, 0, 0; "
+                            "wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;",
+                            opcode, operandList(0, operands.size()), operands.size()),
+                operands, {{"l", descriptor}});
+    };
+  }
+  ctx.forRange(
+      "i", 0, ctx.scalar(Field::k), 1, [&](const Expr& /*i*/) { multiply(); }, 4);
+  const Expr total = ctx.variable(vector, "total", 0);
+  forEachVector(sums, strategy.vector,
+                [&](int row, int col) { ctx.assign(total, total + sum.column(row, col, strategy.vector)); });
+  const Vector result = bindVector(ctx, Role::y, {type}, true);
+  ctx.ifThen(equal(sumOfElements(ctx, type, total, strategy.vector), -1), [&] { result.store(ctx, 0, 1, 0); });
+  return ctx.finish("probe", items, "m", [](const Sizes& sizes) { return Range{sizes.m, 1, 1}; });
+}
+
+}  // namespace
+
+Kernel probe(KgenContext& ctx) {
+  const int items = Streaming(ctx.device(), Type::f32).items;
+  return ctx.spec().operation == Operation::none ? multiplyInRegisters(ctx, items) : moveMemory(ctx, items);
+}
+
+}  // namespace kgen

@@ -1,0 +1,112 @@
+#include "kernels/generators.hpp"
+#include "parts/lines.hpp"
+#include "parts/multiply.hpp"
+#include "parts/schedule.hpp"
+
+namespace kgen {
+namespace {
+
+/// A += alpha * x * transpose(y) for a column-major A, and for rank two the mirror image of that as well.
+class RankUpdate {
+ public:
+  explicit RankUpdate(KgenContext& context) : ctx(context) {}
+
+  /// A CPU's item updates a run of each of some columns, from vectors that it has gathered.
+  Kernel walking() {
+    const Extent tile{streaming.cpuRun() / terms, 64};
+    const Expr piece = dealtPiece(ctx);
+    const Expr blocks = ctx.integer("blocks", maxOf(ceilDiv(a.rows, tile.rows), 1));
+    const Expr firstRow = ctx.integer("firstRow", piece % blocks * tile.rows);
+    const Expr firstCol = ctx.integer("firstCol", piece / blocks * tile.cols);
+    const auto rowsOf = [&](const Expr& first, const Expr& last) {
+      const Interval rows = a.rowsOf(first, last);
+      return Interval{ctx.integer("begin", maxOf(rows.begin, firstRow)),
+                      ctx.integer("end", minOf(rows.end, firstRow + tile.rows))};
+    };
+    const Interval all = rowsOf(firstCol, firstCol + (tile.cols - 1));
+    std::vector<Vector> gathered;
+    for (int term = 0; term < terms; ++term) {
+      gathered.push_back(privateVector(ctx, "gathered", type, tile.rows, firstRow));
+      ctx.forRange("i", all.begin, all.end, 1,
+                   [&](const Expr& i) { gathered[term].store(ctx, i, 1, rowFactor(term, i).column(0, 0, 1)); });
+    }
+    ctx.forRange(
+        "col", firstCol, minOf(firstCol + tile.cols, a.cols), 1,
+        [&](const Expr& col) {
+          const Vector line = a.namedLine(ctx, col);
+          const Interval rows = rowsOf(col, col);
+          const std::vector<Tile> multiples = colFactors(col, 1);
+          forEachRun(ctx, rows, streaming.length, 1, [&](const Expr& i, int length) {
+            Expr sum = line.load(ctx, "a", i, length).column(0, 0, length);
+            for (int term = 0; term < terms; ++term)
+              sum = productAdd(ctx, gathered[term].load(ctx, "x", i, length), multiples[term], sum);
+            line.store(ctx, i, length, sum);
+          });
+          ctx.ifThen(hermitian && col >= rows.begin && col < rows.end, [&] { ctx.assign(line.address(col)[1], 0); });
+        },
+        1);
+    return ctx.finish(
+        "update", 1, "at least one for each tile of A",
+        [tile, units = streaming.units](const Sizes& sizes) { return dealtGroups(tileCount(sizes, tile), units); });
+  }
+
+  /// A GPU's item updates one row of a few columns.
+  Kernel tiled() {
+    const Extent tile{streaming.items, streaming.unroll};
+    const Expr row = ctx.integer("row", groupId(0) * tile.rows + localId());
+    const Expr firstCol = ctx.integer("firstCol", groupId(1) * tile.cols);
+    const Interval rows = a.rowsOf(firstCol, firstCol + (tile.cols - 1));
+    ctx.jumpIf(row < rows.begin || row >= rows.end, "return");
+    std::vector<Tile> old;
+    std::vector<Tile> own;
+    std::vector<std::vector<Tile>> multiples;
+    for (int j = 0; j < tile.cols; ++j)
+      old.push_back(a.load(ctx, "a", row, firstCol + j, a.contains(row, firstCol + j)));
+    for (int term = 0; term < terms; ++term) own.push_back(rowFactor(term, row));
+    for (int j = 0; j < tile.cols; ++j) multiples.push_back(colFactors(firstCol + j, firstCol + j < a.cols));
+    for (int j = 0; j < tile.cols; ++j) {
+      ctx.ifThen(a.contains(row, firstCol + j), [&] {
+        const Expr sum = ctx.variable(elementType(type), "sum", old[j].column(0, 0, 1));
+        for (int term = 0; term < terms; ++term) ctx.assign(sum, productAdd(ctx, own[term], multiples[j][term], sum));
+        ctx.ifThen(hermitian && equal(row, firstCol + j), [&] { ctx.assign(sum.member("y"), 0); });
+        a.line(firstCol + j).store(ctx, row, 1, sum);
+      });
+    }
+    return ctx.finish("update", tile.rows, "one for each tile of A", [tile](const Sizes& sizes) {
+      return Range{ceilDiv(sizes.m, tile.rows), ceilDiv(sizes.n, tile.cols), 1};
+    });
+  }
+
+ private:
+  [[nodiscard]] Tile mirroredIf(bool mirrored, const Tile& tile) const {
+    return mirrored && hermitian ? tile.conjugated() : tile;
+  }
+
+  /// Alpha goes with this factor, which is used many times over.
+  Tile rowFactor(int term, const Expr& row) {
+    const Expr value = (term == 0 ? x : y).load(ctx, "x", row).column(0, 0, 1);
+    return mirroredIf(term == 1, asColumn(type, ctx.constant(elementType(type), "scaled",
+                                                             scale(ctx, type, ctx.scalar(Field::alpha), value, 1))));
+  }
+
+  std::vector<Tile> colFactors(const Expr& col, const Expr& wanted) {
+    std::vector<Tile> factors{y.load(ctx, "y", col, 1, wanted)};
+    if (terms == 2) factors.push_back(mirroredIf(true, x.load(ctx, "y", col, 1, wanted)));
+    return factors;
+  }
+
+  KgenContext& ctx;
+  const Type type = ctx.spec().c.type;
+  const Streaming streaming{ctx.device(), type};
+  const int terms = ctx.spec().operation == Operation::bothWays ? 2 : 1;
+  const bool hermitian = ctx.spec().c.structure == Structure::hermitian;
+  const Lines a = bindLines(ctx, Role::c, ctx.spec().c, true);
+  const Vector x = bindVector(ctx, Role::x, ctx.spec().a, false);
+  const Vector y = bindVector(ctx, Role::y, ctx.spec().b, false);
+};
+
+}  // namespace
+
+Kernel rankUpdate(KgenContext& ctx) { return ctx.device().cpu ? RankUpdate(ctx).walking() : RankUpdate(ctx).tiled(); }
+
+}  // namespace kgen

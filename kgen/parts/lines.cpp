@@ -1,0 +1,45 @@
+#include "parts/lines.hpp"
+
+namespace kgen {
+
+Vector Lines::line(const Expr& index) const {
+  Expr offset = index * ld;
+  const Expr triangle = cast("long", index) * (index + 1) / 2;
+  if (view.storage == Storage::growing) offset = offset + triangle;
+  if (view.storage == Storage::shrinking) offset = offset - triangle;
+  return {{view.type, space}, base + offset * partsOf(view.type), 1, view.conjugate};
+}
+
+Vector Lines::namedLine(KgenContext& ctx, const Expr& index) const {
+  Vector vector = line(index);
+  vector.base = ctx.constant(vector.memory.pointerType(), "line", vector.base);
+  return vector;
+}
+
+Tile Lines::load(KgenContext& ctx, std::string_view name, const Expr& row, const Expr& col, const Expr& wanted) const {
+  return line(view.rowMajor ? row : col).load(ctx, name, view.rowMajor ? col : row, 1, wanted);
+}
+
+Lines Lines::transposed() const { return {view.transposed(), space, base, ld, cols, rows, -highest, -lowest}; }
+
+Expr Lines::contains(const Expr& row, const Expr& col) const {
+  return row < rows && col < cols && col - row >= lowest && col - row <= highest;
+}
+
+Interval Lines::rowsOf(const Expr& first, const Expr& last) const {
+  return {maxOf(first - highest, 0), minOf(last - lowest + 1, rows)};
+}
+
+Lines bindLines(KgenContext& ctx, Role role, const View& view, bool written) {
+  const Vector first = bindVector(ctx, role, view, written);
+  return {view,
+          first.memory.space,
+          first.base,
+          first.increment,
+          ctx.scalar(Field::m),
+          ctx.scalar(Field::n),
+          ctx.field(role, Field::lowest),
+          ctx.field(role, Field::highest)};
+}
+
+}  // namespace kgen

@@ -1,0 +1,104 @@
+#include "parts/vector.hpp"
+
+#include <fmt/format.h>
+
+#include "parts/multiply.hpp"
+
+namespace kgen {
+
+Tile asColumn(Type type, const Expr& name, int length) {
+  return {type, {length, 1}, length * partsOf(type), [&](int /*row*/, int /*col*/) { return Expr(name); }};
+}
+
+Expr Vector::address(const Expr& index, int length) const {
+  return base + (length == 1 ? index * increment : index) * partsOf(memory.type);
+}
+
+Tile Vector::load(KgenContext& ctx, std::string_view name, const Expr& index, int length, const Expr& wanted) const {
+  const int lanes = length * partsOf(memory.type);
+  const std::string type = registerType(memory.type, lanes);
+  const Expr value = choose(wanted, memory.load(ctx, address(index, length), lanes), cast(type, 0));
+  const Tile tile = asColumn(memory.type, ctx.constant(type, name, value), length);
+  return conjugate ? tile.conjugated() : tile;
+}
+
+void Vector::store(KgenContext& ctx, const Expr& index, int length, const Expr& value) const {
+  memory.store(ctx, address(index, length), length * partsOf(memory.type), value);
+}
+
+Vector bindVector(KgenContext& ctx, Role role, const View& view, bool written) {
+  const Memory memory{view.type, written ? "global" : "const global"};
+  const Expr base = ctx.buffer(role, memory.pointerType()) + ctx.field(role, Field::offset) * partsOf(view.type);
+  return {memory, ctx.constant(memory.pointerType(), "vector" + std::string(nameOf(role)), base),
+          ctx.field(role, Field::ld), view.conjugate};
+}
+
+Vector privateVector(KgenContext& ctx, std::string_view name, Type type, int size, const Expr& first) {
+  const Expr array = ctx.array(registerType(type, 1), name, size * partsOf(type), 64);
+  return {{computedAs(type), "private"}, array - first * partsOf(type)};
+}
+
+Expr productAdd(const KgenContext& ctx, const Tile& a, const Tile& b, const Expr& c) {
+  const int parts = partsOf(a.type());
+  const auto spread = [&](int part) {
+    std::vector<Lane> lanes;
+    for (int i = 0; i < a.rows() * parts; ++i) lanes.push_back(b.lane(i / parts % b.rows(), 0, part));
+    if (b.rows() == 1 && lanes.size() > 1) return cast(registerType(a.type(), a.rows() * parts), b.scalar(0, 0, part));
+    return join(a.type(), lanes);
+  };
+  const Expr values = a.column(0, 0, a.rows());
+  Expr result = c.is(0) ? values * spread(0) : multiplyAdd(ctx, values, spread(0), c);
+  if (parts == 1) return result;
+  return multiplyAdd(ctx, a.realFormOfA().column(0, 1, 2 * a.rows()), spread(1), result);
+}
+
+Expr maskOf(KgenContext& ctx, Type type, const Expr& first, int length, const Interval& range) {
+  if (length == 1) return ctx.integer("wanted", first >= range.begin && first < range.end);
+  const int lanes = length * partsOf(type);
+  const std::string vector = fmt::format("{}{}", isDouble(type) ? "long" : "int", lanes);
+  std::vector<Expr> steps(lanes, 0);
+  for (int lane = 0; lane < lanes; ++lane) steps[lane] = lane / partsOf(type);
+  const auto unsignedOf = [&](const Expr& value) { return cast('u' + vector, value); };
+  return ctx.constant(
+      vector, "wanted",
+      unsignedOf(first - range.begin) + unsignedOf(Expr(commaList(steps))) < unsignedOf(range.end - range.begin));
+}
+
+Expr sumOfElements(KgenContext& ctx, Type type, Expr vector, int length) {
+  for (length /= 2; length >= 1; length /= 2) {
+    vector =
+        ctx.constant(registerType(type, length * partsOf(type)), "folded", vector.member("lo") + vector.member("hi"));
+  }
+  return vector;
+}
+
+void forEachRun(KgenContext& ctx, const Interval& range, int length, const Expr& vectorised,
+                const std::function<void(const Expr&, int)>& body) {
+  const Expr rest =
+      ctx.integer("rest", range.begin + choose(vectorised, maxOf(range.end - range.begin, 0) / length * length, 0));
+  ctx.forRange(
+      "i", range.begin, rest, length, [&](const Expr& index) { body(index, length); }, 1);
+  ctx.forRange(
+      "i", rest, range.end, 1, [&](const Expr& index) { body(index, 1); }, 1);
+}
+
+void forEachBatch(KgenContext& ctx, const Streaming& streaming, const Expr& count, const Expr& contiguous,
+                  const std::function<void(const std::vector<Expr>&, int)>& body) {
+  const Expr span = ctx.constant("long", "span", roundUp(ceilDiv(count, groupCount(0)), streaming.batch()));
+  const Expr end = ctx.constant("long", "end", minOf(count, span * (groupId(0) + 1)));
+  const Expr index = ctx.variable("long", "i", span * groupId(0) + localId());
+  const auto loop = [&](const Expr& condition, int unroll, int length) {
+    const int apart = streaming.items * length;
+    std::vector<Expr> indices;
+    indices.reserve(unroll);
+    for (int i = 0; i < unroll; ++i) indices.push_back(index + i * apart);
+    ctx.line("#pragma unroll 1");
+    const Expr fits = condition && indices.back() + length <= end;
+    ctx.block(fmt::format("for (; {}; {} += {})", fits.str(), index.str(), unroll * apart),
+              [&] { body(indices, length); });
+  };
+  loop(streaming.length == 1 ? 1 : contiguous, streaming.unroll, streaming.length);
+  loop(1, 1, 1);
+}
+
+}  // namespace kgen

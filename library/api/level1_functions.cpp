@@ -1,0 +1,50 @@
+#include "api/functions.hpp"
+
+// clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name)
+#define X_AND_Y VECTOR_ARGUMENT(X), VECTOR_ARGUMENT(Y)
+#define SCAL(NAME, ROUTINE, TYPE, T) \
+  FUNCTION(NAME, ROUTINE, TYPE, (size_t n, T alpha, VECTOR(X)), \
+           .n = n, .alpha = scalar(alpha), .operands = {{VECTOR_ARGUMENT(X)}})
+#define DOT(PREFIX, ROUTINE, TYPE) \
+  FUNCTION(PREFIX##ROUTINE, ROUTINE, TYPE, (size_t n, FLAT(R), VECTOR(X), VECTOR(Y), cl_mem), \
+           .n = n, .operands = {{FLAT_ARGUMENT(R), X_AND_Y}})
+#define REDUCE(PREFIX, ROUTINE, TYPE) \
+  FUNCTION(PREFIX##ROUTINE, ROUTINE, TYPE, (size_t n, FLAT(R), VECTOR(X), cl_mem), \
+           .n = n, .operands = {{FLAT_ARGUMENT(R), VECTOR_ARGUMENT(X)}})
+
+// A complex routine's name also has the letter of its real result, before, or of its real scalars, after.
+#define PRECISION(PREFIX, REAL_RESULT, REAL_SCALARS, TYPE, T, REAL) \
+  FUNCTION(PREFIX##swap, swap, TYPE, (size_t n, VECTOR(X), VECTOR(Y)), .n = n, .operands = {{X_AND_Y}}) \
+  FUNCTION(PREFIX##copy, copy, TYPE, (size_t n, VECTOR(X), VECTOR(Y)), .n = n, .operands = {{X_AND_Y}}) \
+  FUNCTION(PREFIX##axpy, axpy, TYPE, (size_t n, T alpha, VECTOR(X), VECTOR(Y)), \
+           .n = n, .alpha = scalar(alpha), .operands = {{X_AND_Y}}) \
+  FUNCTION(REAL_SCALARS##rot, rot, TYPE, (size_t n, VECTOR(X), VECTOR(Y), REAL c, REAL s), \
+           .n = n, .alpha = c, .beta = s, .operands = {{X_AND_Y}}) \
+  FUNCTION(PREFIX##rotg, rotg, TYPE, (FLAT(A), FLAT(B), FLAT(C), FLAT(S)), \
+           .operands = {{FLAT_ARGUMENT(A), FLAT_ARGUMENT(B), FLAT_ARGUMENT(C), FLAT_ARGUMENT(S)}}) \
+  SCAL(PREFIX##scal, scal, TYPE, T) \
+  REDUCE(REAL_RESULT, nrm2, TYPE) \
+  REDUCE(REAL_RESULT, asum, TYPE) \
+  REDUCE(i##PREFIX, amax, TYPE)
+
+#define REAL_PRECISION(PREFIX, TYPE, T) \
+  PRECISION(PREFIX, PREFIX, PREFIX, TYPE, T, T) \
+  DOT(PREFIX, dot, TYPE) \
+  FUNCTION(PREFIX##rotm, rotm, TYPE, (size_t n, VECTOR(X), VECTOR(Y), FLAT(P)), \
+           .n = n, .operands = {{X_AND_Y, FLAT_ARGUMENT(P)}}) \
+  FUNCTION(PREFIX##rotmg, rotmg, TYPE, (FLAT(D1), FLAT(D2), FLAT(X1), FLAT(Y1), FLAT(P)), \
+           .operands = {{FLAT_ARGUMENT(D1), FLAT_ARGUMENT(D2), FLAT_ARGUMENT(X1), FLAT_ARGUMENT(Y1), FLAT_ARGUMENT(P)}})
+
+#define COMPLEX_PRECISION(PREFIX, REAL_RESULT, REAL_SCALARS, TYPE, T, REAL) \
+  PRECISION(PREFIX, REAL_RESULT, REAL_SCALARS, TYPE, T, REAL) \
+  DOT(PREFIX, dotu, TYPE) \
+  DOT(PREFIX, dotc, TYPE) \
+  SCAL(REAL_SCALARS##scal, realScal, TYPE, REAL)
+
+REAL_PRECISION(S, f32, cl_float)
+REAL_PRECISION(D, f64, cl_double)
+COMPLEX_PRECISION(C, Sc, Cs, c32, FloatComplex, cl_float)
+COMPLEX_PRECISION(Z, Dz, Zd, c64, DoubleComplex, cl_double)
+// NOLINTEND(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name)
+// clang-format on

@@ -1,0 +1,152 @@
+#include "api/transfer.hpp"
+
+#include <bit>
+#include <climits>
+#include <cstring>
+#include <utility>
+
+#include "api/library.hpp"
+#include "api/validate.hpp"
+#include "planning/routines.hpp"
+
+namespace kgen {
+namespace {
+
+void require(bool holds, const char* reason) {
+  if (!holds) throw Error(clblasInvalidValue, reason);
+}
+
+/// A transfer as lines of bytes, which is how OpenCL's rectangle commands see it.
+class Rectangle {
+ public:
+  explicit Rectangle(const Transfer& transfer)
+      : transfer_(transfer),
+        queue_(transfer.queue),
+        target_(validateQueues({1, &queue_, transfer.waitCount, transfer.waitList, nullptr})),
+        rowMajor_(transfer.order == clblasRowMajor) {
+    require(static_cast<unsigned>(transfer.order) <= clblasColumnMajor, "order is out of range");
+    require(transfer.elementBytes != 0, "the element size is 0");
+  }
+
+  [[nodiscard]] const Target& target() const { return target_; }
+  [[nodiscard]] bool isEmpty() const { return transfer_.rows == 0 || transfer_.cols == 0; }
+  [[nodiscard]] std::size_t run() const { return rowMajor_ ? transfer_.cols : transfer_.rows; }
+  [[nodiscard]] std::size_t lines() const { return rowMajor_ ? transfer_.rows : transfer_.cols; }
+  [[nodiscard]] std::array<std::size_t, 3> region() const { return {run() * transfer_.elementBytes, lines(), 1}; }
+  [[nodiscard]] std::size_t pitch(const Side& side) const {
+    return (lines() == 1 ? run() : side.ld) * transfer_.elementBytes;
+  }
+  [[nodiscard]] bool isContiguous(const Side& side) const { return pitch(side) == region()[0]; }
+  [[nodiscard]] const cl_event* waitList() const { return transfer_.waitCount == 0 ? nullptr : transfer_.waitList; }
+
+  static void requireInside(const Transfer& transfer, const Side& side) {
+    require(side.rows < INT_MAX && side.cols < INT_MAX, "a matrix has 2^31 rows or columns, or more");
+    require(side.row < side.rows && side.col < side.cols && transfer.rows <= side.rows - side.row &&
+                transfer.cols <= side.cols - side.col,
+            "the region is not inside its matrix");
+  }
+
+  /// The bytes before the region. Checks that all of it is inside the matrix, and the buffer if it is in one.
+  [[nodiscard]] std::size_t start(const Side& side, bool onHost) const {
+    requireInside(transfer_, side);
+    require(lines() == 1 || side.ld >= run(), "a leading dimension is too small");
+    const std::size_t first =
+        saturated(saturated(side.offset, 1, rowMajor_ ? side.col : side.row), rowMajor_ ? side.row : side.col, side.ld);
+    const std::size_t end =
+        saturated(0, saturated(saturated(first, 1, run()), lines() - 1, side.ld), transfer_.elementBytes);
+    if (onHost) require(side.host != nullptr, "a host pointer is null");
+    if (!onHost && side.buffer == nullptr) throw Error(clblasInvalidMemObject, "a buffer is null");
+    require(end <= (onHost ? SIZE_MAX - 1 : cl::Buffer(side.buffer, true).getInfo<CL_MEM_SIZE>()),
+            "the region runs past its buffer");
+    return first * transfer_.elementBytes;
+  }
+
+  void end(cl::Event done) const {
+    if (done() == nullptr)
+      check(clEnqueueBarrierWithWaitList(queue_, transfer_.waitCount, waitList(), &done()),
+            "clEnqueueBarrierWithWaitList");
+    if (!transfer_.async) done.wait();
+    if (transfer_.event != nullptr) *transfer_.event = std::exchange(done(), nullptr);
+  }
+
+ private:
+  const Transfer& transfer_;
+  cl_command_queue queue_;
+  Target target_;
+  bool rowMajor_;
+};
+
+/// Drivers want an origin within its line.
+std::array<std::size_t, 3> originOf(std::size_t start, std::size_t pitch) { return {start % pitch, start / pitch, 0}; }
+
+}  // namespace
+
+void move(const Transfer& transfer, Direction direction, const Side& from, const Side& to) {
+  const Rectangle rectangle(transfer);
+  if (rectangle.isEmpty()) {
+    if (direction == Direction::write)
+      for (const Side* side : {&from, &to}) Rectangle::requireInside(transfer, *side);
+    return rectangle.end({});
+  }
+  const std::size_t fromStart = rectangle.start(from, direction == Direction::write);
+  const std::size_t toStart = rectangle.start(to, direction == Direction::read);
+  const std::size_t fromPitch = rectangle.pitch(from);
+  const std::size_t toPitch = rectangle.pitch(to);
+  const std::array<std::size_t, 3> region = rectangle.region();
+  const std::array<std::size_t, 3> zero{};
+  const std::size_t bytes = region[0] * region[1];
+  const bool flat = rectangle.isContiguous(from) && rectangle.isContiguous(to);
+  cl_command_queue queue = transfer.queue;
+  cl::Event done;
+  const auto enqueue = [&](auto function, auto... arguments) {
+    check(function(queue, arguments..., transfer.waitCount, rectangle.waitList(), &done()), "the transfer");
+  };
+  constexpr std::size_t noSlices = 0;
+  constexpr cl_bool nonBlocking = CL_FALSE;
+  if (direction == Direction::copy) {
+    flat ? enqueue(clEnqueueCopyBuffer, from.buffer, to.buffer, fromStart, toStart, bytes)
+         : enqueue(clEnqueueCopyBufferRect, from.buffer, to.buffer, originOf(fromStart, fromPitch).data(),
+                   originOf(toStart, toPitch).data(), region.data(), fromPitch, noSlices, toPitch, noSlices);
+  } else if (direction == Direction::write) {
+    const char* const host = static_cast<const char*>(from.host) + fromStart;
+    flat ? enqueue(clEnqueueWriteBuffer, to.buffer, nonBlocking, toStart, bytes, host)
+         : enqueue(clEnqueueWriteBufferRect, to.buffer, nonBlocking, originOf(toStart, toPitch).data(), zero.data(),
+                   region.data(), toPitch, noSlices, fromPitch, noSlices, host);
+  } else {
+    char* const host = static_cast<char*>(const_cast<void*>(to.host)) + toStart;
+    flat ? enqueue(clEnqueueReadBuffer, from.buffer, nonBlocking, fromStart, bytes, host)
+         : enqueue(clEnqueueReadBufferRect, from.buffer, nonBlocking, originOf(fromStart, fromPitch).data(),
+                   zero.data(), region.data(), fromPitch, noSlices, toPitch, noSlices, host);
+  }
+  rectangle.end(std::move(done));
+}
+
+void fill(const Transfer& transfer, const Side& to, const void* pattern) {
+  const Rectangle rectangle(transfer);
+  const std::size_t size = transfer.elementBytes;
+  require(pattern != nullptr, "the pattern is null");
+  if (rectangle.isEmpty()) return rectangle.end({});
+  const std::size_t start = rectangle.start(to, false);
+  cl::Event done;
+  if (rectangle.isContiguous(to)) {
+    check(
+        clEnqueueFillBuffer(transfer.queue, to.buffer, pattern, size, start, rectangle.region()[0] * rectangle.lines(),
+                            transfer.waitCount, rectangle.waitList(), &done()),
+        "clEnqueueFillBuffer");
+    return rectangle.end(std::move(done));
+  }
+  std::array<std::int64_t, 2> bits{};
+  require(std::has_single_bit(size) && size <= sizeof bits, "the element size must be 1, 2, 4, 8 or 16");
+  std::memcpy(bits.data(), pattern, size);
+  Launch launch{{.generator = Generator::fill}, {toSigned(rectangle.run()), toSigned(rectangle.lines())}, 0, 0, {}};
+  require(std::max(launch.sizes.m, launch.sizes.n) <= 2 * largestSize,
+          "a region with gaps has at most 2^30 rows or columns");
+  launch.spec.strategy.vector = static_cast<int>(size);
+  launch[Role::b] = {.offset = bits[0], .ld = bits[1]};
+  launch[Role::c] = {.buffer = to.buffer, .offset = toSigned(start / size), .ld = toSigned(to.ld)};
+  const Target& target = rectangle.target();
+  const Job job{.describe = [&](Planner& planner) { planner.add(launch); }, .wantsEvent = true};
+  rectangle.end(Library::instance()->executor(target.context, target.device)->run(job, target.submission).event);
+}
+
+}  // namespace kgen

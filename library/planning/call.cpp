@@ -1,0 +1,184 @@
+#include "planning/call.hpp"
+
+#include <fmt/format.h>
+
+namespace kgen {
+namespace {
+
+constexpr Structure symmetric = Structure::symmetric;
+constexpr Structure hermitian = Structure::hermitian;
+constexpr Structure triangular = Structure::triangular;
+
+constexpr std::array<RoutineTraits, routineCount> routineTraits{{
+    {"gemm", "hbsdcz", "otTmnkaMMbM", "abC"},
+    {"symm", "sdcz", "osumnaMMbM", "abC", symmetric},
+    {"hemm", "cz", "osumnaMMbM", "abC", hermitian},
+    {"syrk", "sdcz", "outnkaM_bM", "a_C", symmetric},
+    {"herk", "cz", "outnkrM_eM", "a_C", hermitian},
+    {"syr2k", "sdcz", "outnkaMMbM", "abC", symmetric},
+    {"her2k", "cz", "outnkaMMeM", "abC", hermitian},
+    {"trmm", "sdcz", "osutdmnaMM", "aB", triangular},
+    {"trsm", "sdcz", "osutdmnaMM", "aB", triangular},
+    {"gemv", "hsdcz", "otmnaMVbV", "axY"},
+    {"gbmv", "sdcz", "otmnlhaBVbV", "axY"},
+    {"symv", "sd", "ounaMVbV", "axY", symmetric},
+    {"hemv", "cz", "ounaMVbV", "axY", hermitian},
+    {"sbmv", "sd", "ounhaBVbV", "axY", symmetric},
+    {"hbmv", "cz", "ounhaBVbV", "axY", hermitian},
+    {"spmv", "sd", "ounaPVbV", "axY", symmetric},
+    {"hpmv", "cz", "ounaPVbV", "axY", hermitian},
+    {"trmv", "sdcz", "outdnMVW", "aX", triangular},
+    {"tbmv", "sdcz", "outdnhBVW", "aX", triangular},
+    {"tpmv", "sdcz", "outdnPVW", "aX", triangular},
+    {"trsv", "sdcz", "outdnMV", "aX", triangular},
+    {"tbsv", "sdcz", "outdnhBV", "aX", triangular},
+    {"tpsv", "sdcz", "outdnPV", "aX", triangular},
+    {"ger", "sd", "omnaVVM", "xyA"},
+    {"geru", "cz", "omnaVVM", "xyA"},
+    {"gerc", "cz", "omnaVVM", "xyA"},
+    {"syr", "sd", "ounrV_M", "x_A", symmetric},
+    {"her", "cz", "ounrV_M", "x_A", hermitian},
+    {"spr", "sd", "ounrV_P", "x_A", symmetric},
+    {"hpr", "cz", "ounrV_P", "x_A", hermitian},
+    {"syr2", "sd", "ounaVVM", "xyA", symmetric},
+    {"her2", "cz", "ounaVVM", "xyA", hermitian},
+    {"spr2", "sd", "ounaVVP", "xyA", symmetric},
+    {"hpr2", "cz", "ounaVVP", "xyA", hermitian},
+    {"swap", "sdcz", "nVV", "XY"},
+    {"scal", "sdcz", "naV", "X"},
+    {"scal", "cz", "nrV", "X"},
+    {"copy", "sdcz", "nVV", "xY"},
+    {"axpy", "sdcz", "naVV", "xY"},
+    {"rot", "sdcz", "nVVre", "XY"},
+    {"rotm", "sd", "nVVS", "XYy"},
+    {"dot", "sd", "nSVVW", "Yxy"},
+    {"dotu", "cz", "nSVVW", "Yxy"},
+    {"dotc", "cz", "nSVVW", "Yxy"},
+    {"nrm2", "sdcz", "nSVW", "Yx"},
+    {"asum", "sdcz", "nSVW", "Xx"},
+    {"amax", "sdcz", "nSVW", "Xx"},
+    {"rotg", "sdcz", "SSSS", "XYXY"},
+    {"rotmg", "sd", "SSSSS", "XYXyY"},
+}};
+
+/// The operands' types, structures and sizes.
+StoredOperands shapesOf(const Call& call) {
+  const bool rowMajor = call.order == clblasRowMajor;
+  const auto general = [&](Type type, clblasTranspose transpose, std::size_t rows, std::size_t cols) {
+    const View view{type, rowMajor};
+    return transpose == clblasNoTrans ? Stored{view, rows, cols} : Stored{view, cols, rows};
+  };
+  const auto square = [&](std::size_t size) {
+    const bool lower = call.uplo == clblasLower;
+    const Structure structure =
+        call.isTriangular() && call.diag == clblasUnit ? Structure::unitTriangular : traitsOf(call.routine).structure;
+    return Stored{
+        {call.type, rowMajor, false, structure, lower}, size, size, lower ? call.above : 0, lower ? 0 : call.above};
+  };
+  const auto column = [](Type type, std::size_t size) { return Stored{{type}, size}; };
+  const Stored vector = column(call.type, call.n);
+  const Stored scalar = column(call.type, 1);
+  const Stored real = column(realOf(call.type), 1);
+  const Stored whole = general(call.outputType, clblasNoTrans, call.m, call.n);
+
+  if (call.routine == Routine::gemm) {
+    if (call.k == 0) return {std::nullopt, std::nullopt, whole};
+    return {general(call.type, call.transA, call.m, call.k), general(call.type, call.transB, call.k, call.n), whole};
+  }
+  if (call.isRankK()) {
+    const Stored factor = general(call.type, call.transA, call.n, call.k);
+    return {factor, factor, square(call.n)};
+  }
+  if (call.level() == 3) return {square(call.side == clblasLeft ? call.m : call.n), whole, whole};
+  if (call.routine <= Routine::gbmv) {
+    const bool transposed = call.transA != clblasNoTrans;
+    return {Stored{whole.view, call.m, call.n, call.below, call.above}, column(call.type, transposed ? call.m : call.n),
+            column(call.type, transposed ? call.n : call.m)};
+  }
+  if (call.routine <= Routine::tpsv) return {square(call.n), vector, vector};
+  if (call.routine <= Routine::gerc) return {column(call.type, call.m), vector, whole};
+  if (call.level() == 2) return {vector, vector, square(call.n)};
+  const Stored modifiedRotation = column(call.type, 5);
+  if (call.routine <= Routine::rotm) return {vector, vector, modifiedRotation};
+  if (call.routine <= Routine::dotc) return {scalar, vector, vector};
+  if (call.routine <= Routine::amax) return {call.routine == Routine::amax ? column(Type::word, 1) : real, vector};
+  return {scalar, scalar, real, scalar, modifiedRotation};
+}
+
+}  // namespace
+
+const RoutineTraits& traitsOf(Routine routine) { return routineTraits.at(static_cast<std::size_t>(routine)); }
+
+std::size_t saturated(std::size_t first, std::size_t count, std::size_t step) {
+  std::size_t result = 0;
+  return __builtin_mul_overflow(count, step, &result) || __builtin_add_overflow(result, first, &result) ? SIZE_MAX
+                                                                                                        : result;
+}
+
+std::size_t Stored::contiguous() const {
+  if (kind == 'B') return saturated(saturated(1, 1, below), 1, above);
+  return view.rowMajor ? cols : rows;
+}
+
+std::size_t Stored::span(const Argument& argument) const {
+  if (kind == 'V') return saturated(1, rows - 1, static_cast<std::size_t>(std::abs(std::int64_t{argument.increment})));
+  if (kind == 'P') return saturated(0, rows / 2 + rows % 2, rows | 1U);
+  return saturated(contiguous(), strided() - 1, argument.ld);
+}
+
+StoredOperands storedOperands(const Call& call) {
+  const RoutineTraits& traits = traitsOf(call.routine);
+  StoredOperands operands = shapesOf(call);
+  std::size_t slot = 0;
+  for (const char kind : traits.signature) {
+    if (std::string_view("MBPVS_").find(kind) == std::string_view::npos) continue;
+    if (kind == '_') operands.at(slot).reset();
+    if (std::optional<Stored>& operand = operands.at(slot)) {
+      const char role = traits.roles.at(slot);
+      operand->kind = kind;
+      operand->written = role < 'a';
+      operand->role = operand->written ? role : static_cast<char>(role - 'a' + 'A');
+    }
+    ++slot;
+  }
+  for (; slot < operands.size(); ++slot) operands.at(slot).reset();
+  return operands;
+}
+
+std::string routineName(const Call& call) {
+  const auto letter = [](Type type) {
+    return std::string(1, std::string_view("hbsdcz").at(static_cast<std::size_t>(type)));
+  };
+  std::string prefix = letter(call.type);
+  const std::string real = isComplex(call.type) ? letter(realOf(call.type)) : "";
+  if (call.outputType != call.type) prefix += letter(call.outputType);
+  if (call.routine == Routine::realScal || call.routine == Routine::rot) prefix += real;
+  if (call.routine == Routine::nrm2 || call.routine == Routine::asum) prefix = real + prefix;
+  if (call.routine == Routine::amax) prefix = 'i' + prefix;
+  return prefix + std::string(traitsOf(call.routine).name);
+}
+
+std::string describe(const Call& call) {
+  std::string letters;
+  std::vector<std::size_t> sizes;
+  const auto add = [&](std::string_view choices, int index) { letters += choices.at(static_cast<std::size_t>(index)); };
+  for (const char parameter : traitsOf(call.routine).signature) {
+    if (parameter == 's') add("LR", call.side);
+    if (parameter == 'u') add("UL", call.uplo);
+    if (parameter == 't' || parameter == 'T') add("NTC", parameter == 't' ? call.transA : call.transB);
+    if (parameter == 'd') add("UN", call.diag);
+    if (parameter >= 'k' && parameter <= 'n' && parameter != 'l')
+      sizes.push_back(parameter == 'm' ? call.m : parameter == 'n' ? call.n : call.k);
+  }
+  std::string text = routineName(call);
+  if (call.has('o')) text += call.order == clblasRowMajor ? " row" : " col";
+  if (!letters.empty()) text += ' ' + letters;
+  if (!sizes.empty()) text += fmt::format(" {}", fmt::join(sizes, "x"));
+  if (call.has('h'))
+    text += call.has('l') ? fmt::format(" band {},{}", call.below, call.above) : fmt::format(" band {}", call.above);
+  if (call.batching != Batching::none)
+    text += fmt::format(" {} {}", call.batching == Batching::listed ? "list" : "batch", call.batch);
+  return text;
+}
+
+}  // namespace kgen

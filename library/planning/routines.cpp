@@ -1,0 +1,54 @@
+#include "planning/routines.hpp"
+
+namespace kgen {
+namespace {
+
+bool isAligned(const Call& call, const Argument& argument, Type type) {
+  // The lowest set bit of all the strides is that of their bitwise or.
+  std::size_t strides = argument.ld;
+  if (call.batching == Batching::strided && call.batch > 1) strides |= argument.stride;
+  if (call.batching == Batching::listed) {
+    for (const std::size_t offset : std::span(argument.offsets, call.batch)) strides |= offset;
+  }
+  return argument.bufferAligned && strides * static_cast<std::size_t>(bytesOf(type)) % alignedBytes == 0;
+}
+
+Operand operandOf(const Call& call, const Stored& stored, std::size_t slot) {
+  const Argument& argument = call.operands.at(slot);
+  Operand operand{stored.view, argument.buffer, toSigned(argument.offset), toSigned(argument.ld)};
+  if (call.level() == 3) {
+    operand.view.aligned = isAligned(call, argument, stored.view.type);
+    if (call.batching == Batching::listed) operand.stride = toSigned(slot);
+    if (call.batching == Batching::strided && call.batch > 1) operand.stride = toSigned(argument.stride);
+    return operand;
+  }
+  if (!stored.view.isGeneral()) (stored.view.lower ? operand.highest : operand.lowest) = 0;
+  if (stored.kind == 'V') {
+    // With a negative increment, the first element has the highest address.
+    operand.ld = argument.increment;
+    if (operand.ld < 0) operand.offset += toSigned(stored.span(argument) - 1);
+  } else if (stored.kind == 'B') {
+    operand.lowest = -toSigned(std::min(stored.below, stored.rows));
+    operand.highest = toSigned(std::min(stored.above, stored.cols));
+    operand.offset += toSigned(stored.view.rowMajor ? stored.below : stored.above);
+    --operand.ld;
+  } else if (stored.kind == 'P') {
+    const bool grows = stored.view.lower == stored.view.rowMajor;
+    operand.view.storage = grows ? Storage::growing : Storage::shrinking;
+    operand.ld = grows ? 0 : toSigned(stored.rows);
+  }
+  return operand;
+}
+
+}  // namespace
+
+void plan(Planner& planner, const Call& call) {
+  const StoredOperands stored = storedOperands(call);
+  Operands operands;
+  for (std::size_t slot = 0; slot < operands.size(); ++slot) {
+    operands.at(slot) = stored.at(slot) ? operandOf(call, *stored.at(slot), slot) : Operand{.view = {call.type}};
+  }
+  (call.level() == 3 ? planLevel3 : call.level() == 2 ? planLevel2 : planLevel1)(planner, call, operands);
+}
+
+}  // namespace kgen

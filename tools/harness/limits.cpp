@@ -1,0 +1,120 @@
+#include "harness/limits.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "harness/timing.hpp"
+#include "model/streaming.hpp"
+#include "runtime/device_query.hpp"
+
+namespace kgen {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits::Stream, bytes, width, perItem)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, streams, launchSeconds, fmaFlops, engineFlops)
+
+namespace {
+
+std::string cacheKey(const cl::Device& device) { return driverIdentity(device) + "What are the limits?"; }
+
+}  // namespace
+
+Prober::Prober(const Compute& compute)
+    : compute_(compute),
+      device_(queryDevice(compute.device)),
+      kernels_(compute.context, compute.device, device_, DiskCache::fromEnvironment()),
+      bufferBytes_(std::bit_floor(static_cast<std::size_t>(
+          std::min({std::int64_t{device_.cpu ? 512 : 1024} << 20, device_.maxBufferBytes, device_.memoryBytes / 4})))) {
+  for (const cl::Buffer& buffer : {x_, y_}) compute.queue.enqueueFillBuffer(buffer, 1.0F, 0, bufferBytes_);
+}
+
+double Prober::seconds(const KernelSpec& spec, const Sizes& sizes, int repeats) {
+  Launch launch{spec, sizes, 1e-3, 0, {}};
+  launch[Role::x].buffer = x_();
+  launch[Role::y].buffer = y_();
+  Origin origin = Origin::memory;
+  CompiledKernel& kernel = kernels_.get(spec, origin);
+  std::vector<double> times(repeats);
+  for (double& time : times) {
+    time = secondsOf([&] {
+      kernel.enqueue(compute_.queue(), launch, {}, {}, nullptr);
+      compute_.queue.finish();
+    });
+  }
+  return median(times);
+}
+
+double Prober::measureStream(std::size_t kind, const Limits::Stream& stream, int repeats) {
+  const KernelSpec spec{.generator = Generator::probe,
+                        .operation = std::array{Operation::asum, Operation::copy, Operation::scal}.at(kind),
+                        .strategy = {.depth = stream.perItem, .vector = stream.width}};
+  const auto floats = static_cast<std::int64_t>(bufferBytes_ / sizeof(float));
+  return static_cast<double>(bufferBytes_) * (kind == 0 ? 1 : 2) / seconds(spec, {floats}, repeats);
+}
+
+double Prober::flopsPerSecond(Type type, const Strategy& strategy, int depth, int lanes) {
+  const KernelSpec spec{.generator = Generator::probe, .a = {type}, .c = {type}, .strategy = strategy};
+  Sizes sizes{std::int64_t{16} * device_.units, 0, 1024};
+  while (seconds(spec, sizes, 1) < 0.01 && sizes.k < largestSize) sizes.k *= 2;
+  const std::int64_t teams = sizes.m * Streaming(device_, type).items / lanes;
+  return 2.0 * static_cast<double>(teams * sizes.k) * strategy.item.rows * strategy.item.cols * depth /
+         seconds(spec, sizes, 7);
+}
+
+Limits::Bound Limits::boundOf(const Call& call, bool engines) const {
+  const Work work = workOf(call);
+  const Type type = realOf(call.type);
+  const auto at = [](const auto& rates, Type each) { return rates.at(static_cast<std::size_t>(each)); };
+  // A float is six products of bfloat16 slices.
+  const double engine = type == Type::f32 ? at(engineFlops, Type::bf16) / 6 : at(engineFlops, type);
+  const double compute = work.flops / std::max(at(fmaFlops, computedAs(type)), engines ? engine : 0);
+  const auto& [read, copy, update] = streams;
+  const double memory =
+      (work.read - work.written) / read.bytes + 2 * work.written / copy.bytes + 2 * work.updated / update.bytes;
+  if (launchSeconds > std::max(memory, compute)) return {launchSeconds, "launch"};
+  return memory > compute ? Bound{memory, "memory"} : Bound{compute, "compute"};
+}
+
+Limits Prober::measureLimits(const std::function<void(const std::string&, double)>& report) {
+  Limits limits;
+  const auto note = [&](double& best, const std::string& what, double rate) {
+    report(what, rate);
+    best = std::max(best, rate);
+  };
+  const int widest = device_.cpu ? Streaming(device_, Type::f32).length : 4;
+  for (std::size_t kind = 0; kind < limits.streams.size(); ++kind) {
+    for (const int width : {widest / 4, widest}) {
+      for (const int perItem : device_.cpu ? std::array{1024, 8192, 65536} : std::array{1, 4, 16}) {
+        const double bytes = measureStream(kind, {0, width, perItem}, 9);
+        report(fmt::format("{}, {} accesses of {} bytes an item, GB/s", std::array{"read", "copy", "update"}.at(kind),
+                           perItem, 4 * width),
+               bytes);
+        if (bytes > limits.streams.at(kind).bytes) limits.streams.at(kind) = {bytes, width, perItem};
+      }
+    }
+  }
+  for (const Type type : {Type::f32, Type::f64}) {
+    if (isDouble(type) && !device_.doubles) continue;
+    const int vector = Streaming(device_, type).length;
+    note(limits.fmaFlops.at(static_cast<std::size_t>(type)), fmt::format("{} FMA, GFLOP/s", nameOf(type)),
+         flopsPerSecond(type, {.item = {vector, 12}, .vector = vector}, 1, 1));
+  }
+  for (const auto& [instruction, rate] : device_.engines) {
+    const bool wide = instruction.engine == Engine::wgmma;
+    note(limits.engineFlops.at(static_cast<std::size_t>(instruction.input)),
+         fmt::format("{} {}, GFLOP/s", nameOf(instruction.input), wide ? "wgmma" : "mma"),
+         flopsPerSecond(instruction.input,
+                        {.item = wide ? Extent{128, 64} : Extent{32, 32}, .engine = instruction.engine},
+                        instruction.depth, instruction.lanes));
+  }
+  limits.launchSeconds = seconds({.generator = Generator::probe, .strategy = {.item = {1, 1}}}, {1}, 2001);
+  DiskCache::fromEnvironment().store(cacheKey(compute_.device), nlohmann::json(limits).dump());
+  return limits;
+}
+
+std::optional<Limits> storedLimits(const cl::Device& device) {
+  const std::optional<std::string> text = DiskCache::fromEnvironment().load(cacheKey(device));
+  return text ? std::optional(nlohmann::json::parse(*text).get<Limits>()) : std::nullopt;
+}
+
+}  // namespace kgen

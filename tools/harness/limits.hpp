@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+
+#include "harness/calls.hpp"
+#include "harness/devices.hpp"
+#include "runtime/kernel_cache.hpp"
+
+namespace kgen {
+
+/// The most that a device was measured to do. Rates are for a second.
+struct Limits {
+  struct Stream {
+    double bytes = 0;  ///< Counting what is read and what is written.
+    int width = 0;     ///< The floats in an access,
+    int perItem = 0;   ///< and an item's accesses, that reached it.
+  };
+
+  /// For reading, copying, and updating in place.
+  std::array<Stream, 3> streams{};
+  double launchSeconds = 0;
+  /// For f16, bf16, f32 and f64; zero where the device has no such thing.
+  std::array<double, 4> fmaFlops{};
+  std::array<double, 4> engineFlops{};
+
+  struct Bound {
+    double seconds;
+    std::string_view cause;  ///< "launch", "memory" or "compute".
+  };
+
+  /// The least time that the call can take if its operands are not in a cache.
+  [[nodiscard]] Bound boundOf(const Call& call, bool engines) const;
+};
+
+/// Measures a device with generated kernels.
+class Prober {
+ public:
+  explicit Prober(const Compute& compute);
+
+  /// Also keeps the result in the kernel cache. `report` gets each measurement.
+  Limits measureLimits(const std::function<void(const std::string& what, double rate)>& report);
+  /// The bytes a second of one of `Limits::streams`.
+  double measureStream(std::size_t kind, const Limits::Stream& stream, int repeats);
+
+ private:
+  /// The median time of a launch and its finish.
+  double seconds(const KernelSpec& spec, const Sizes& sizes, int repeats);
+  double flopsPerSecond(Type type, const Strategy& strategy, int depth, int lanes);
+
+  const Compute& compute_;
+  const Device device_;
+  KernelCache kernels_;
+  const std::size_t bufferBytes_;
+  cl::Buffer x_{compute_.context, CL_MEM_READ_WRITE, bufferBytes_};
+  cl::Buffer y_{compute_.context, CL_MEM_READ_WRITE, bufferBytes_};
+};
+
+/// What `measureLimits` last found for this device and driver.
+std::optional<Limits> storedLimits(const cl::Device& device);
+
+}  // namespace kgen
