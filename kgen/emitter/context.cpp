@@ -10,8 +10,8 @@
 namespace kgen {
 namespace {
 
-constexpr std::array fieldNames{"m",      "n",  "k",      "count",    "alpha",  "beta",   "buffer",
-                                "offset", "ld", "stride", "diagonal", "lowest", "highest"};
+constexpr std::array fieldNames{"m",      "n",      "k",  "blockRows", "count",    "alpha",  "beta",
+                                "buffer", "offset", "ld", "stride",    "diagonal", "lowest", "highest"};
 
 std::string nameOf(Field field) { return std::string(fieldNames.at(static_cast<std::size_t>(field))); }
 
@@ -41,7 +41,7 @@ SizesOf<Expr> KgenContext::sizes() { return {scalar(Field::m), scalar(Field::n),
 
 Expr KgenContext::scalar(Field field) {
   return parameter({field},
-                   field <= Field::k       ? "int"
+                   field <= Field::block   ? "int"
                    : field == Field::count ? "long"
                                            : elementType(spec_.c.type),
                    nameOf(field));

@@ -20,11 +20,21 @@ void sumAcrossItems(KgenContext& ctx, const Expr& scratch, const Tile& sums, con
   const int ld = other.items + 1;
   for (int i = 0; i < axis.count; ++i) ctx.assign(scratch[axis.at(i) * ld + other.place], sums.column(i, 0, 1));
   ctx.barrier();
+  int left = other.items;
+  for (; left > 32; left /= 4) {
+    ctx.ifThen(other.place < left / 4, [&] {
+      for (int i = 0; i < axis.count; ++i) {
+        const auto at = [&](int quarter) { return scratch[axis.at(i) * ld + other.place + quarter * left / 4]; };
+        ctx.assign(at(0), at(0) + at(1) + at(2) + at(3));
+      }
+    });
+    ctx.barrier();
+  }
   ctx.forRange(
       "output", localId(), axis.extent(), axis.items * other.items,
       [&](const Expr& index) {
         const Expr total = ctx.variable(elementType(sums.type()), "gathered", 0);
-        ctx.forRange("from", 0, other.items, 1,
+        ctx.forRange("from", 0, left, 1,
                      [&](const Expr& from) { ctx.assign(total, total + scratch[index * ld + from]); });
         finish(index, total);
       },
@@ -39,8 +49,7 @@ Kernel tiledMatvec(KgenContext& ctx) {
   const Lines& a = matvec.a;
   const Type type = matvec.type;
   const int items = matvec.streaming.items;
-  const int lanes = matvec.streaming.lanes;
-  const Extent item = matvec.streaming.matvecItem(a.view.rowMajor, matvec.bothWays);
+  const auto [item, lanes] = matvec.streaming.matvecTile(a.view.rowMajor, ctx.spec().operation);
   const Spread inLine{ctx.integer("lane", localId() % lanes), lanes, item.rows};
   const Spread ofLines{ctx.integer("team", localId() / lanes), items / lanes, item.cols};
   const Spread& down = a.view.rowMajor ? ofLines : inLine;

@@ -49,9 +49,8 @@ class WalkingMatvec {
         },
         1);
     const auto sumAt = [&](const Vector& sums, const Expr& i) { return sums.load(ctx, "sum", i).column(0, 0, 1); };
-    ctx.forRange(
-        "i", matvec.rows.begin, matvec.rows.end, 1,
-        [&](const Expr& i) { matvec.storeRow(i, sumAt(rowMajor ? lineSums : positionSums, i)); }, 1);
+    ctx.forRange("i", matvec.rows.begin, matvec.rows.end, 1,
+                 [&](const Expr& i) { matvec.storeRow(i, sumAt(rowMajor ? lineSums : positionSums, i)); });
     if (!matvec.bothWays) return;
     ctx.forRange(
         "i", allLines.begin, allLines.end, 1, [&](const Expr& i) { matvec.storeMirrored(i, sumAt(lineSums, i)); }, 1);
@@ -74,6 +73,7 @@ class WalkingMatvec {
       own.push_back(rowsOf(first + i, first + i));
       if (!rowMajor) multiples.push_back(matvec.factor(first + i));
     }
+    const Expr ahead = stored.prefetchDistance(ctx, first, own.front(), linesTogether);
     const Tile wide = Tile::zeros(ctx, "dot", type, {length, dots ? count : 0}, length * partsOf(type));
     const Tile single = Tile::zeros(ctx, "tail", type, {1, dots ? count : 0}, partsOf(type));
     const auto sweep = [&](const Interval& range, int elements, bool masked) {
@@ -88,6 +88,7 @@ class WalkingMatvec {
             for (int i = 0; i < count; ++i) {
               const Expr wanted = masked ? maskOf(ctx, type, index, elements, own[i]) : 1;
               const Tile element = sources[i].load(ctx, "a", index, elements, elements == 1 ? wanted : 1);
+              if (elements == length) prefetch(ctx, sources[i].address(index, length) + ahead);
               const auto add = [&](const Expr& to, const Tile& a, const Tile& b) {
                 ctx.assign(to, choose(wanted, productAdd(ctx, a, b, to), to));
               };
@@ -141,15 +142,13 @@ class WalkingMatvec {
 }  // namespace
 
 Kernel walkingMatvec(KgenContext& ctx) {
-  const Streaming streaming(ctx.device(), ctx.spec().a.type);
-  const int rows = streaming.matvecRows(ctx.spec().a.rowMajor, ctx.spec().operation == Operation::bothWays);
   const Expr piece = dealtPiece(ctx);
   const Expr shares = ctx.integer("shares", maxOf(ctx.scalar(Field::k), 1));
-  ctx.jumpIf(piece / shares * rows >= ctx.scalar(Field::m), "return");
+  ctx.jumpIf(piece / shares * ctx.scalar(Field::block) >= ctx.scalar(Field::m), "return");
   WalkingMatvec(Matvec(ctx, piece / shares, piece % shares)).generate();
   return ctx.finish("matvec", 1, "at least one for each block of rows and each of k shares of the columns",
-                    [rows, units = streaming.units](const Sizes& sizes) {
-                      return dealtGroups(ceilDiv(sizes.m, rows) * sizes.k, units);
+                    [units = ctx.device().units](const Sizes& sizes) {
+                      return dealtGroups(ceilDiv(sizes.m, sizes.batch) * sizes.k, units);
                     });
 }
 

@@ -35,8 +35,10 @@ class RankUpdate {
         [&](const Expr& col) {
           const Vector line = a.namedLine(ctx, col);
           const Interval rows = rowsOf(col, col);
+          const Expr ahead = a.prefetchDistance(ctx, col, rows, 1);
           const std::vector<Tile> multiples = colFactors(col, 1);
           forEachRun(ctx, rows, streaming.length, 1, [&](const Expr& i, int length) {
+            if (length == streaming.length) prefetch(ctx, line.address(i, length) + ahead);
             Expr sum = line.load(ctx, "a", i, length).column(0, 0, length);
             for (int term = 0; term < terms; ++term)
               sum = productAdd(ctx, gathered[term].load(ctx, "x", i, length), multiples[term], sum);
@@ -50,29 +52,41 @@ class RankUpdate {
         [tile, units = streaming.units](const Sizes& sizes) { return dealtGroups(tileCount(sizes, tile), units); });
   }
 
-  /// A GPU's item updates one row of a few columns.
+  /// A GPU's item updates a few rows of a few columns.
   Kernel tiled() {
-    const Extent tile{streaming.items, streaming.unroll};
-    const Expr row = ctx.integer("row", groupId(0) * tile.rows + localId());
-    const Expr firstCol = ctx.integer("firstCol", groupId(1) * tile.cols);
-    const Interval rows = a.rowsOf(firstCol, firstCol + (tile.cols - 1));
-    ctx.jumpIf(row < rows.begin || row >= rows.end, "return");
-    std::vector<Tile> old;
-    std::vector<Tile> own;
-    std::vector<std::vector<Tile>> multiples;
-    for (int j = 0; j < tile.cols; ++j)
-      old.push_back(a.load(ctx, "a", row, firstCol + j, a.contains(row, firstCol + j)));
-    for (int term = 0; term < terms; ++term) own.push_back(rowFactor(term, row));
-    for (int j = 0; j < tile.cols; ++j) multiples.push_back(colFactors(firstCol + j, firstCol + j < a.cols));
-    for (int j = 0; j < tile.cols; ++j) {
-      ctx.ifThen(a.contains(row, firstCol + j), [&] {
-        const Expr sum = ctx.variable(elementType(type), "sum", old[j].column(0, 0, 1));
-        for (int term = 0; term < terms; ++term) ctx.assign(sum, productAdd(ctx, own[term], multiples[j][term], sum));
-        ctx.ifThen(hermitian && equal(row, firstCol + j), [&] { ctx.assign(sum.member("y"), 0); });
-        a.line(firstCol + j).store(ctx, row, 1, sum);
+    const Extent item = ctx.spec().operation == Operation::shortLines ? Extent{1, streaming.unroll}
+                                                                      : Extent{streaming.bytes == 4 ? 4 : 2, 1};
+    const Extent tile{item.rows * streaming.items, item.cols};
+    const Expr firstRow = ctx.integer("firstRow", groupId(0) * tile.rows);
+    const Axis rows{ctx.integer("row", firstRow + localId()), item.rows, 1, streaming.items};
+    const Axis cols{ctx.integer("firstCol", groupId(1) * tile.cols), tile.cols};
+    const auto update = [&](bool whole) {
+      const auto wanted = [&](int i, int j) { return whole || a.contains(rows.at(i), cols.at(j)); };
+      std::vector<Tile> old;
+      std::vector<Tile> own;
+      std::vector<std::vector<Tile>> multiples;
+      forEachVector(item, 1,
+                    [&](int i, int j) { old.push_back(a.load(ctx, "a", rows.at(i), cols.at(j), wanted(i, j))); });
+      forEachVector({terms, item.rows}, 1,
+                    [&](int term, int i) { own.push_back(rowFactor(term, rows.at(i), whole || rows.at(i) < a.rows)); });
+      for (int j = 0; j < item.cols; ++j) multiples.push_back(colFactors(cols.at(j), whole || cols.at(j) < a.cols));
+      forEachVector(item, 1, [&](int i, int j) {
+        ctx.ifThen(wanted(i, j), [&] {
+          const Expr sum = ctx.variable(elementType(type), "sum", old[j * item.rows + i].column(0, 0, 1));
+          for (int term = 0; term < terms; ++term)
+            ctx.assign(sum, productAdd(ctx, own[i * terms + term], multiples[j][term], sum));
+          ctx.ifThen(hermitian && equal(rows.at(i), cols.at(j)), [&] { ctx.assign(sum.member("y"), 0); });
+          a.line(cols.at(j)).store(ctx, rows.at(i), 1, sum);
+        });
       });
-    }
-    return ctx.finish("update", tile.rows, "one for each tile of A", [tile](const Sizes& sizes) {
+    };
+    const Interval inAny = a.rowsOf(cols.origin, cols.last());
+    const Interval inAll = a.rowsOf(cols.last(), cols.origin);
+    ctx.jumpIf(rows.last() < inAny.begin || rows.origin >= inAny.end, "return");
+    ctx.ifThen(
+        cols.last() < a.cols && firstRow >= inAll.begin && firstRow + tile.rows <= inAll.end, [&] { update(true); },
+        [&] { update(false); });
+    return ctx.finish("update", streaming.items, "one for each tile of A", [tile](const Sizes& sizes) {
       return Range{ceilDiv(sizes.m, tile.rows), ceilDiv(sizes.n, tile.cols), 1};
     });
   }
@@ -83,8 +97,8 @@ class RankUpdate {
   }
 
   /// Alpha goes with this factor, which is used many times over.
-  Tile rowFactor(int term, const Expr& row) {
-    const Expr value = (term == 0 ? x : y).load(ctx, "x", row).column(0, 0, 1);
+  Tile rowFactor(int term, const Expr& row, const Expr& wanted = 1) {
+    const Expr value = (term == 0 ? x : y).load(ctx, "x", row, 1, wanted).column(0, 0, 1);
     return mirroredIf(term == 1, asColumn(type, ctx.constant(elementType(type), "scaled",
                                                              scale(ctx, type, ctx.scalar(Field::alpha), value, 1))));
   }

@@ -23,8 +23,9 @@ class Reduction {
       reduceElements(total);
     } else {
       const Expr partials = bindVector(ctx, Role::scratch, {real}, false).base;
-      ctx.forRange("i", localId(), ctx.scalar(Field::n), streaming.items,
-                   [&](const Expr& i) { combine(total, stateAt(partials, i)); });
+      ctx.forRange(
+          "i", localId(), ctx.scalar(Field::n), streaming.items,
+          [&](const Expr& i) { combine(total, stateAt(partials, i)); }, streaming.cpu ? 1 : 8);
     }
     combineItems(total);
     // n is the number of groups in the first launch, and 0 in an idle one.

@@ -1,4 +1,4 @@
-// Solves T x = b in place, in one group, for a triangle of any size and storage. The band excludes the diagonal.
+// Solves T x = b in place for a triangle of any size and storage. The band excludes the diagonal.
 
 #include <optional>
 
@@ -51,83 +51,158 @@ void solveByLines(KgenContext& ctx, const Lines& triangle, const Vector& x, int 
   ctx.forRange("step", 0, triangle.rows, 1, solveOne, 1);
 }
 
-/// Each item owns one unknown of a block. The triangle passes through local memory in panels of a few columns.
-/// Rows and columns here count in the order of solving.
-void solveByItems(KgenContext& ctx, const Lines& triangle, const Vector& x, int items) {
-  const Type type = triangle.view.type;
-  const int panelCols = std::min(items, std::clamp(ctx.device().localBytes / 2 / items / bytesOf(type), 1, 16));
-  const int cols = static_cast<int>(std::bit_floor(static_cast<unsigned>(panelCols)));
-  const Expr panel = ctx.array("local " + elementType(type), "panel", cols * (items + 1));
-  const Expr solved = ctx.array("local " + elementType(type), "solved", cols);
-  const Expr item = ctx.integer("item", localId());
-  const Expr reach = ctx.integer("reach", triangle.view.lower ? -triangle.lowest : triangle.highest);
-  const auto depends = [&](const Expr& row, const Expr& col) {
-    return row < triangle.rows && col < row && row - col <= reach;
-  };
-  // Neighbouring items fetch neighbouring addresses.
-  const auto place = [&](int i) {
-    return triangle.view.rowMajor ? std::array{item / cols + i * items / cols, item % cols} : std::array{item, Expr(i)};
-  };
+/// Each item owns one unknown of a block. Rows and columns here count in the order of solving.
+///
+/// One group takes the blocks in turn, unless the solve is chained. Then each block has a group, which gets earlier
+/// unknowns through mailboxes in the scratch: 32 bits of a value beside a mark, so that one access brings both.
+/// Groups draw their blocks as they start, so none waits for a group that is not running.
+class SolveByItems {
+ public:
+  SolveByItems(KgenContext& context, Lines matrix, Vector vector)
+      : ctx(context), triangle(std::move(matrix)), x(std::move(vector)) {}
 
-  const auto solveBlock = [&](const Expr& block) {
+  Kernel generate() {
+    if (chained) {
+      const Expr ticket = ctx.array("local int", "ticket", 1)[0];
+      const Expr scratch = ctx.buffer(Role::scratch, "volatile global ulong*");
+      ctx.ifThen(equal(item, 0), [&] {
+        ctx.assign(ticket, choose(triangle.rows > 0, call("atomic_inc", {cast("volatile global int*", scratch)}), 0));
+      });
+      mailboxes = scratch + 1;
+      ctx.barrier();
+      solveBlock(ctx.integer("block", ticket * items));
+    } else {
+      ctx.forRange(
+          "block", 0, triangle.rows, items,
+          [&](const Expr& block) {
+            solveBlock(block);
+            ctx.line("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
+          },
+          1);
+    }
+    return ctx.finish("solve", items, chained ? "one for each block of rows" : "one",
+                      [rows = chained ? items : largestSize](const Sizes& sizes) {
+                        return Range{ceilDiv(sizes.m, rows), 1, 1};
+                      });
+  }
+
+ private:
+  [[nodiscard]] Divisor divisorAt(const Expr& index) const { return {type, boosts[index], inverses[index]}; }
+  [[nodiscard]] Expr onDiagonal(const Expr& down, const Expr& across) const { return diagonal[across * items + down]; }
+  [[nodiscard]] Expr mailbox(const Expr& unknown, int word) const {
+    return mailboxes[cast("long", unknown) * words + word];
+  }
+  [[nodiscard]] Expr depends(const Expr& row, const Expr& col) const {
+    return row < triangle.rows && col < row && row - col <= reach;
+  }
+
+  Expr element(const Expr& row, const Expr& col) {
+    return triangle.load(ctx, "t", unknownAt(triangle, row), unknownAt(triangle, col), depends(row, col))
+        .column(0, 0, 1);
+  }
+
+  void subtract(const Expr& from, const Expr& factor, const Expr& known, const Expr& wanted) {
+    ctx.assign(from,
+               choose(wanted, productAdd(ctx, asColumn(type, known), asColumn(type, factor).negated(), from), from));
+  }
+
+  Expr receive(const Expr& unknown) {
+    if (!chained) return x.load(ctx, "x", unknownAt(triangle, unknown)).column(0, 0, 1);
+    std::vector<Expr> letters;
+    std::vector<Expr> values;
+    Expr missing = 0;
+    for (int word = 0; word < words; ++word) {
+      letters.push_back(ctx.variable("ulong", "letter", 0));
+      values.push_back(cast("uint", letters.back()));
+      missing = missing || equal(letters.back(), 0);
+    }
+    ctx.block("while (" + missing.str() + ')', [&] {
+      for (int word = 0; word < words; ++word) ctx.assign(letters[word], mailbox(unknown, word));
+    });
+    return call("as_" + elementType(type), {cast(registerType(Type::word, words), Expr(commaList(values)))});
+  }
+
+  void send(const Expr& unknown, const Expr& value) {
+    const Expr bits =
+        ctx.constant(registerType(Type::word, words), "bits", call("as_" + registerType(Type::word, words), {value}));
+    for (int word = 0; chained && word < words; ++word) {
+      ctx.assign(mailbox(unknown, word),
+                 call("upsample", {Expr("1u"), join(Type::word, std::array{Lane{bits, word, words}})}));
+    }
+    x.store(ctx, unknownAt(triangle, unknown), 1, value);
+  }
+
+  void solveBlock(const Expr& block) {
     const Expr row = ctx.integer("row", block + item);
     const Expr exists = row < triangle.rows;
-    const Expr firstCol = ctx.integer("firstCol", maxOf(block - reach, 0) / cols * cols);
-    const Tile next = Tile::zeros(ctx, "next", type, {cols, 1}, partsOf(type));
-    Lines stored = triangle;
-    stored.view.conjugate = false;
-    const auto fetch = [&](const Expr& col) {
-      for (int i = 0; i < cols; ++i) {
-        const auto [down, across] = place(i);
-        const Tile element = stored.load(ctx, "t", unknownAt(triangle, block + down), unknownAt(triangle, col + across),
-                                         depends(block + down, col + across));
-        ctx.assign(next.column(i, 0, 1), element.column(0, 0, 1));
-      }
-    };
-    fetch(firstCol);
     const Expr value =
         ctx.variable(elementType(type), "value", x.load(ctx, "b", unknownAt(triangle, row), 1, exists).column(0, 0, 1));
-    const std::optional<Divisor> divisor = divisorOf(ctx, triangle, unknownAt(triangle, row), exists);
-    const auto solvePanel = [&](const Expr& col) {
-      for (int i = 0; i < cols; ++i) ctx.assign(panel[place(i)[1] * (items + 1) + place(i)[0]], next.column(i, 0, 1));
-      ctx.ifThen(item < cols && col < block,
-                 [&] { ctx.assign(solved[item], x.load(ctx, "x", unknownAt(triangle, col + item)).column(0, 0, 1)); });
-      fetch(col + cols);
-      ctx.barrier();
-      const auto solveColumn = [&](const Expr& i) {
-        const Tile t = asColumn(type, ctx.constant(elementType(type), "factor", panel[i * (items + 1) + item]));
-        ctx.ifThen(equal(row, col + i), [&] {
-          if (divisor) divisor->divide(ctx, value, 1);
-          ctx.assign(solved[i], value);
-        });
-        ctx.barrier();
-        ctx.ifThen(depends(row, col + i), [&] {
-          const Tile known = asColumn(type, ctx.constant(elementType(type), "known", solved[i]));
-          ctx.assign(value, productAdd(ctx, known, (triangle.view.conjugate ? t.conjugated() : t).negated(), value));
-        });
-      };
-      ctx.forRange("i", 0, cols, 1, solveColumn, KgenContext::unrollFully);
-      ctx.barrier();
-    };
-    ctx.forRange("col", firstCol, minOf(block + items, triangle.rows), cols, solvePanel, 1);
-    ctx.ifThen(exists, [&] { x.store(ctx, unknownAt(triangle, row), 1, value); });
-    ctx.line("barrier(CLK_GLOBAL_MEM_FENCE);");
-  };
-  ctx.forRange("block", 0, triangle.rows, items, solveBlock, 1);
-}
+    if (const std::optional<Divisor> divisor = divisorOf(ctx, triangle, unknownAt(triangle, row), exists))
+      divisor->copyTo(ctx, divisorAt(item));
+    ctx.forRange(
+        "j", 0, items, 1, [&](const Expr& j) { ctx.assign(onDiagonal(item, j), element(row, block + j)); }, 8);
+    ctx.forRange(
+        "col", maxOf(block - reach, 0) / items * items, block, items,
+        [&](const Expr& col) {
+          std::vector<Expr> factors(items, 0);
+          for (int j = 0; j < items; ++j) factors[j] = element(row, col + j);
+          ctx.assign(earlier[item], receive(col + item));
+          ctx.barrier();
+          for (int j = 0; j < items; ++j) subtract(value, factors[j], earlier[j], row - col - j <= reach);
+          ctx.barrier();
+        },
+        1);
+    // Every item solves the next few unknowns for itself, which is quicker than a barrier for each.
+    ctx.forRange(
+        "first", 0, items, together,
+        [&](const Expr& first) {
+          ctx.ifThen(item >= first && item < first + together, [&] { ctx.assign(pending[item], value); });
+          std::vector<Expr> ownFactors(together, 0);
+          for (int j = 0; j < together; ++j)
+            ownFactors[j] = ctx.constant(elementType(type), "factor", onDiagonal(item, first + j));
+          ctx.barrier();
+          std::vector<Expr> unknowns;
+          for (int j = 0; j < together; ++j) {
+            const Expr unknown = ctx.variable(elementType(type), "unknown", pending[first + j]);
+            for (int i = 0; i < j; ++i)
+              subtract(unknown, onDiagonal(first + j, first + i), unknowns[i], reach >= j - i);
+            if (triangle.view.structure != Structure::unitTriangular) divisorAt(first + j).divide(ctx, unknown, 1);
+            subtract(value, ownFactors[j], unknown, item > first + j && item - first - j <= reach);
+            ctx.assign(value, choose(equal(item, first + j), unknown, value));
+            unknowns.push_back(unknown);
+          }
+        },
+        2);
+    ctx.ifThen(exists, [&] { send(row, value); });
+  }
+
+  KgenContext& ctx;
+  const Lines triangle;
+  const Vector x;
+  const Type type = triangle.view.type;
+  const bool chained = ctx.spec().operation == Operation::chained;
+  const int words = bytesOf(type) / bytesOf(Type::word);
+  const int items =
+      std::min(Streaming(ctx.device(), type).lanes, ctx.device().localBytes < 2048 * bytesOf(type) ? 16 : 32);
+  const int together = std::min(items, isComplex(type) ? 2 : 4);
+  const Expr diagonal = ctx.array("local " + elementType(type), "diagonalBlock", items* items, alignedBytes);
+  const Expr earlier = ctx.array("local " + elementType(type), "earlier", items, alignedBytes);
+  const Expr pending = ctx.array("local " + elementType(type), "pending", items, alignedBytes);
+  const Expr boosts = ctx.array("local " + registerType(type, 1), "boosts", items, alignedBytes);
+  const Expr inverses = ctx.array("local " + elementType(type), "inverses", items, alignedBytes);
+  const Expr item = ctx.integer("item", localId());
+  const Expr reach = ctx.integer("reach", triangle.view.lower ? -triangle.lowest : triangle.highest);
+  Expr mailboxes = 0;
+};
 
 }  // namespace
 
 Kernel solveVector(KgenContext& ctx) {
-  const Streaming streaming(ctx.device(), ctx.spec().a.type);
   const Lines triangle = bindLines(ctx, Role::a, ctx.spec().a, false);
   const Vector x = bindVector(ctx, Role::x, {triangle.view.type}, true);
-  if (streaming.cpu) {
-    solveByLines(ctx, triangle, x, streaming.length);
-  } else {
-    solveByItems(ctx, triangle, x, streaming.items);
-  }
-  return ctx.finish("solve", streaming.items, "one", [](const Sizes& /*sizes*/) { return Range{1, 1, 1}; });
+  if (!ctx.device().cpu) return SolveByItems(ctx, triangle, x).generate();
+  solveByLines(ctx, triangle, x, Streaming(ctx.device(), triangle.view.type).length);
+  return ctx.finish("solve", 1, "one", [](const Sizes& /*sizes*/) { return Range{1, 1, 1}; });
 }
 
 }  // namespace kgen

@@ -33,7 +33,8 @@ DeviceFamily nvidiaFamily(int capability) {
                       .floatFmaPerClock = 128,
                       .doubleFmaPerClock = 2,
                       .memoryBytesPerClock = 11,
-                      .launchNanoseconds = 3000};
+                      .launchNanoseconds = 3000,
+                      .groupsMayWait = capability >= 70};
   if (capability == 80) {
     family.floatFmaPerClock = 64;
     family.doubleFmaPerClock = 32;

@@ -43,8 +43,9 @@ struct DeviceFamily {
   int doubleFmaPerClock = 4;
   int memoryBytesPerClock = 8;
   int launchNanoseconds = 5000;
-  int cacheBytes = 0;        ///< A CPU core's private cache.
-  int engineLocalBytes = 0;  ///< Local memory that engine kernels may declare, beyond what the driver reports.
+  int cacheBytes = 0;          ///< A CPU core's private cache.
+  int engineLocalBytes = 0;    ///< Local memory that engine kernels may declare, beyond what the driver reports.
+  bool groupsMayWait = false;  ///< A group that has started keeps running while others wait for it.
   std::vector<EngineUnit> engines{};
 };
 

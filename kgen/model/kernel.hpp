@@ -43,6 +43,8 @@ enum class Operation : std::uint8_t {
   amax,
   bothWays,    ///< A matvec or a rank update also takes the mirror image.
   sumColumns,  ///< A matvec whose x is all ones.
+  shortLines,  ///< A matvec or a rank-one update of a narrow band or a thin matrix.
+  chained,     ///< A vector solve whose groups wait for each other.
 };
 
 enum class Batching : std::uint8_t {
@@ -89,8 +91,24 @@ constexpr std::string_view nameOf(Role role) {
       "A", "B", "C", "X", "Y", "PanelsA", "PanelsB", "Scratch", "Offsets"}[static_cast<std::size_t>(role)];
 }
 
-/// `count` is `m` as a `long`. `offset`, `ld` and `stride` are `long` and count elements; other integers are `int`.
-enum class Field : std::uint8_t { m, n, k, count, alpha, beta, buffer, offset, ld, stride, diagonal, lowest, highest };
+/// `block` is the sizes' `batch`, in which a matvec has the rows of a group. `count` is `m` as a `long`.
+/// `offset`, `ld` and `stride` are `long` and count elements; other integers are `int`.
+enum class Field : std::uint8_t {
+  m,
+  n,
+  k,
+  block,
+  count,
+  alpha,
+  beta,
+  buffer,
+  offset,
+  ld,
+  stride,
+  diagonal,
+  lowest,
+  highest
+};
 
 struct Parameter {
   Field field;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <bit>
-#include <cstdlib>
 
 #include "model/device.hpp"
 #include "model/integers.hpp"
@@ -26,45 +25,54 @@ struct Streaming {
   /// The groups that share a vector. A reduction keeps them few, so that one group can add up their results.
   [[nodiscard]] std::int64_t vectorGroups(std::int64_t count, bool reduces) const {
     if (cpu) return std::clamp<std::int64_t>(count * bytes >> 18U, 1, units);
-    if (!reduces) return std::clamp<std::int64_t>(ceilDiv(count, batch()), 1, 1 << 24);
-    return count <= std::int64_t{8} * batch() ? 1 : minOf(ceilDiv(count, 2 * batch()), std::int64_t{8} * units);
+    if (!reduces)
+      return std::clamp<std::int64_t>(ceilDiv(count, count < std::int64_t{items} * units ? items : batch()), 1,
+                                      1 << 24);
+    return count <= std::int64_t{8} * batch() ? 1 : minOf(ceilDiv(count, 2 * batch()), std::int64_t{4} * units);
   }
 
-  /// A GPU item's part of a matrix in one step: so many elements of so many lines.
-  [[nodiscard]] Extent matvecItem(bool rowMajor, bool bothWays) const {
+  /// How a GPU's group covers a matrix in one step.
+  struct MatvecTile {
+    Extent item;  ///< An item takes so many elements of so many lines.
+    int lanes;    ///< The items that lie along a line.
+  };
+
+  [[nodiscard]] MatvecTile matvecTile(bool rowMajor, Operation operation) const {
     const int elements = std::max(4, 64 / bytes);
-    if (const char* s = std::getenv(bothWays ? "RS" : rowMajor ? "RT" : "RN"))
-      return {std::atoi(s) % 100, std::atoi(s) / 100};
-    return rowMajor ? Extent{elements / 2, 2} : Extent{4, elements / 4};
+    if (operation == Operation::sumColumns) return {{1, elements / 2}, lanes};
+    if (operation == Operation::shortLines) return {{2, elements / 2}, lanes};
+    if (operation == Operation::bothWays) return {{elements / 2, 2}, lanes};
+    if (rowMajor) return {bytes == 4 ? Extent{elements, 1} : Extent{2, elements / 2}, items};
+    return {{4, elements / 4}, lanes};
   }
 
-  /// The outputs of a matrix-vector product that one group computes.
-  [[nodiscard]] int matvecRows(bool rowMajor, bool bothWays) const {
+  /// The outputs of a matrix-vector product that one group computes; on a CPU, the most.
+  [[nodiscard]] int matvecRows(bool rowMajor, Operation operation) const {
     if (cpu) return rowMajor ? cpuLines : cpuRun();
-    const Extent item = matvecItem(rowMajor, bothWays);
-    return rowMajor ? item.cols * items / lanes : item.rows * lanes;
+    const auto [item, along] = matvecTile(rowMajor, operation);
+    return rowMajor ? item.cols * items / along : item.rows * along;
   }
 
   /// The columns that a group's share of the matrix is a multiple of.
-  [[nodiscard]] int matvecStep(bool rowMajor, bool bothWays) const {
-    if (cpu) return rowMajor ? cpuRun() : 4;
-    const Extent item = matvecItem(rowMajor, bothWays);
-    return rowMajor ? item.rows * lanes : item.cols * items / lanes;
+  [[nodiscard]] int matvecStep(bool rowMajor, Operation operation) const {
+    if (cpu) return rowMajor ? 1024 : 4;
+    const auto [item, along] = matvecTile(rowMajor, operation);
+    return rowMajor ? item.rows * along : item.cols * items / along;
   }
 
-  /// The part of a line that a CPU keeps a vector for, in its first-level cache.
-  [[nodiscard]] int cpuRun() const { return 16384 / bytes; }
+  /// The part of a line that a CPU keeps a vector for, on its stack. Shorter runs would upset its prefetcher.
+  [[nodiscard]] int cpuRun() const { return (128 << 10) / bytes; }
   /// The most lines that a CPU's group keeps sums for.
-  static constexpr int cpuLines = 256;
+  static constexpr int cpuLines = 1024;
 
   /// The unknowns that one launch should solve, beyond which the device gains from dividing the work.
-  [[nodiscard]] int solveRows() const { return cpu ? 512 : items; }
+  [[nodiscard]] int solveRows() const { return cpu ? 512 : 256; }
 
   bool cpu;
   int units;
   int bytes;
   int items = 1;
-  int lanes = 1;  ///< The items that lie along a line of a matrix.
+  int lanes = 1;  ///< The items whose accesses a GPU merges.
   int length = 1;
   int unroll = 1;
 };

@@ -10,6 +10,14 @@ class Divisor {
   /// Where `exists` is false, it divides by one.
   Divisor(KgenContext& ctx, const Tile& diagonal, const Expr& exists);
 
+  /// One that lies in two variables or arrays, such as `copyTo` fills.
+  Divisor(Type type, Expr boost, Expr inverse) : type_(type), boost_(std::move(boost)), inverse_(std::move(inverse)) {}
+
+  void copyTo(KgenContext& ctx, const Divisor& other) const {
+    ctx.assign(other.boost_, boost_);
+    ctx.assign(other.inverse_, inverse_);
+  }
+
   /// Divides a register vector of `length` elements in place.
   void divide(KgenContext& ctx, const Expr& vector, int length) const;
 

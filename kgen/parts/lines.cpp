@@ -20,6 +20,16 @@ Tile Lines::load(KgenContext& ctx, std::string_view name, const Expr& row, const
   return line(view.rowMajor ? row : col).load(ctx, name, view.rowMajor ? col : row, 1, wanted);
 }
 
+Expr Lines::prefetchDistance(KgenContext& ctx, const Expr& first, const Interval& part, int count) const {
+  // Along a long line, or else some lines further on.
+  const int kibibyte = 1024 / bytesOf(view.type);
+  const Expr length = part.end - part.begin;
+  const Expr later = ctx.integer("later", first + count + 8 * kibibyte / (length + kibibyte / 8));
+  const auto address = [&](const Expr& index) { return cast("long", line(index).base - base); };
+  return ctx.constant("long", "ahead",
+                      choose(length > 8 * kibibyte, kibibyte * partsOf(view.type), address(later) - address(first)));
+}
+
 Lines Lines::transposed() const { return {view.transposed(), space, base, ld, cols, rows, -highest, -lowest}; }
 
 Expr Lines::contains(const Expr& row, const Expr& col) const {

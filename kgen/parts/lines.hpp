@@ -23,6 +23,9 @@ struct Lines {
   [[nodiscard]] Tile load(KgenContext& ctx, std::string_view name, const Expr& row, const Expr& col,
                           const Expr& wanted = 1) const;
 
+  /// How many scalars ahead a CPU should fetch while it reads this part of `count` lines side by side.
+  [[nodiscard]] Expr prefetchDistance(KgenContext& ctx, const Expr& first, const Interval& part, int count) const;
+
   [[nodiscard]] Lines transposed() const;
   /// The same memory as a matrix whose lines are its columns.
   [[nodiscard]] Lines byColumns() const { return view.rowMajor ? transposed() : *this; }

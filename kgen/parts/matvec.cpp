@@ -7,7 +7,8 @@ namespace kgen {
 Matvec::Matvec(KgenContext& context, const Expr& block, const Expr& share)
     : ctx(context), block_(ctx.integer("block", block)), share_(ctx.integer("share", share)) {
   if (ctx.spec().operation != Operation::sumColumns) x_ = bindVector(ctx, Role::x, {ctx.spec().a.type}, false);
-  const int blockRows = streaming.matvecRows(a.view.rowMajor, bothWays);
+  const Expr blockRows =
+      streaming.cpu ? ctx.scalar(Field::block) : streaming.matvecRows(a.view.rowMajor, ctx.spec().operation);
   const Expr width = ctx.integer("width", roundUp(ceilDiv(a.cols, maxOf(ctx.scalar(Field::k), 1)), step));
   rows.begin = ctx.integer("rowBegin", block_ * blockRows);
   rows.end = ctx.integer("rowEnd", minOf(rows.begin + blockRows, a.rows));

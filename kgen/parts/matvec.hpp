@@ -27,7 +27,7 @@ class Matvec {
   const Streaming streaming{ctx.device(), type};
   const bool bothWays = ctx.spec().operation == Operation::bothWays;
   const Lines a = bindLines(ctx, Role::a, ctx.spec().a, false);
-  const int step = streaming.matvecStep(a.view.rowMajor, bothWays);
+  const int step = streaming.matvecStep(a.view.rowMajor, ctx.spec().operation);
   Interval rows{0, 0};
   Interval allCols{0, 0};
   Interval cols{0, 0};  ///< Those of `allCols` that meet the band.

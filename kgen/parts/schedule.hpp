@@ -17,7 +17,10 @@ Corner groupCorner(KgenContext& ctx, const Expr& index);
 
 /// A CPU's core takes a run of groups, so pieces of unequal cost are dealt out among the runs. `dealtGroups` may launch
 /// a few groups too many.
-inline Expr dealtPiece(KgenContext& ctx) { return ctx.integer("piece", groupId(0) * groupCount(1) + groupId(1)); }
+inline Expr dealtPiece(KgenContext& ctx) {
+  const Expr backAndForth = choose(groupId(0) % 2, groupCount(1) - 1 - groupId(1), groupId(1));
+  return ctx.integer("piece", groupId(0) * groupCount(1) + backAndForth);
+}
 inline Range dealtGroups(std::int64_t pieces, int units, std::int64_t batch = 1) {
   return {ceilDiv(pieces, units), minOf(pieces, units), batch};
 }

@@ -84,21 +84,27 @@ void forEachRun(KgenContext& ctx, const Interval& range, int length, const Expr&
 
 void forEachBatch(KgenContext& ctx, const Streaming& streaming, const Expr& count, const Expr& contiguous,
                   const std::function<void(const std::vector<Expr>&, int)>& body) {
-  const Expr span = ctx.constant("long", "span", roundUp(ceilDiv(count, groupCount(0)), streaming.batch()));
-  const Expr end = ctx.constant("long", "end", minOf(count, span * (groupId(0) + 1)));
-  const Expr index = ctx.variable("long", "i", span * groupId(0) + localId());
-  const auto loop = [&](const Expr& condition, int unroll, int length) {
+  // A CPU's item takes one long run. A GPU's groups take batches in turn, so that together they sweep the memory once.
+  const bool takesRun = streaming.cpu;
+  const Expr span = takesRun ? ctx.constant("long", "span", roundUp(ceilDiv(count, groupCount(0)), streaming.batch()))
+                             : streaming.batch();
+  const Expr end = takesRun ? ctx.constant("long", "end", minOf(count, span * (groupId(0) + 1)))
+                            : count / streaming.batch() * streaming.batch();
+  const Expr index = ctx.variable("long", "i", span * cast("long", groupId(0)) + localId());
+  const auto loop = [&](const Expr& condition, const Expr& limit, int unroll, int length) {
     const int apart = streaming.items * length;
     std::vector<Expr> indices;
     indices.reserve(unroll);
     for (int i = 0; i < unroll; ++i) indices.push_back(index + i * apart);
-    ctx.line("#pragma unroll 1");
-    const Expr fits = condition && indices.back() + length <= end;
-    ctx.block(fmt::format("for (; {}; {} += {})", fits.str(), index.str(), unroll * apart),
+    ctx.line(streaming.cpu || unroll > 1 ? "#pragma unroll 1" : "#pragma unroll 4");
+    const Expr step = takesRun ? unroll * apart : cast("long", groupCount(0)) * (unroll * apart);
+    ctx.block(fmt::format("for (; {}; {} += {})", (condition && indices.back() + length <= limit).str(), index.str(),
+                          step.str()),
               [&] { body(indices, length); });
   };
-  loop(streaming.length == 1 ? 1 : contiguous, streaming.unroll, streaming.length);
-  loop(1, 1, 1);
+  loop(streaming.length == 1 ? 1 : contiguous, end, streaming.unroll, streaming.length);
+  if (!takesRun) ctx.assign(index, end + groupId(0) * streaming.items + localId());
+  loop(1, takesRun ? end : count, 1, 1);
 }
 
 }  // namespace kgen

@@ -138,12 +138,10 @@ void fill(const Transfer& transfer, const Side& to, const void* pattern) {
   std::array<std::int64_t, 2> bits{};
   require(std::has_single_bit(size) && size <= sizeof bits, "the element size must be 1, 2, 4, 8 or 16");
   std::memcpy(bits.data(), pattern, size);
-  Launch launch{{.generator = Generator::fill}, {toSigned(rectangle.run()), toSigned(rectangle.lines())}, 0, 0, {}};
+  const Launch launch = fillOf({.buffer = to.buffer, .offset = toSigned(start / size), .ld = toSigned(to.ld)},
+                               {toSigned(rectangle.run()), toSigned(rectangle.lines())}, static_cast<int>(size), bits);
   require(std::max(launch.sizes.m, launch.sizes.n) <= 2 * largestSize,
           "a region with gaps has at most 2^30 rows or columns");
-  launch.spec.strategy.vector = static_cast<int>(size);
-  launch[Role::b] = {.offset = bits[0], .ld = bits[1]};
-  launch[Role::c] = {.buffer = to.buffer, .offset = toSigned(start / size), .ld = toSigned(to.ld)};
   const Target& target = rectangle.target();
   const Job job{.describe = [&](Planner& planner) { planner.add(launch); }, .wantsEvent = true};
   rectangle.end(Library::instance()->executor(target.context, target.device)->run(job, target.submission).event);

@@ -8,7 +8,7 @@ Launch launchOf(Generator generator, Operation operation, const View& input, std
   return {{.generator = generator, .operation = operation, .a = input, .c = {input.type}}, {count}, 0, 0, {}};
 }
 
-Launch mapOf(Operation operation, std::int64_t count, const Operand& x, const Operand& y, Scalar alpha) {
+Launch mapOf(Operation operation, std::int64_t count, const Operand& x, const Operand& y, Scalar alpha = 0) {
   Launch launch = launchOf(Generator::map, operation, x.view, count);
   launch.alpha = alpha;
   launch[Role::x] = x;
@@ -35,25 +35,20 @@ void planReduce(Planner& planner, Operation operation, std::int64_t count, const
 
 }  // namespace
 
-void planMap(Planner& planner, Operation operation, std::int64_t count, const Operand& x, const Operand& y,
-             Scalar alpha) {
-  planner.add(mapOf(operation, count, x, y, alpha));
-}
-
 void planLevel1(Planner& planner, const Call& call, const Operands& operands) {
   const std::int64_t n = toSigned(call.n);
   const auto& [first, second, third, fourth, fifth] = operands;
   switch (call.routine) {
     case Routine::swap:
-      return planMap(planner, Operation::swap, n, first, second);
+      return planner.add(mapOf(Operation::swap, n, first, second));
     case Routine::copy:
-      return planMap(planner, Operation::copy, n, first, second);
+      return planner.add(mapOf(Operation::copy, n, first, second));
     case Routine::scal:
     case Routine::realScal:
-      if (first.ld > 0) planMap(planner, Operation::scal, n, first, first, call.alpha);
+      if (first.ld > 0) planner.add(mapOf(Operation::scal, n, first, first, call.alpha));
       return;
     case Routine::axpy:
-      if (call.alpha != 0.0) planMap(planner, Operation::axpy, n, first, second, call.alpha);
+      if (call.alpha != 0.0) planner.add(mapOf(Operation::axpy, n, first, second, call.alpha));
       return;
     case Routine::rot:
     case Routine::rotm: {

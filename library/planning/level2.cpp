@@ -31,12 +31,53 @@ Operand asGeneral(Operand matrix) {
 /// The most columns that a row has.
 std::int64_t bandWidth(const Operand& a, std::int64_t n) { return minOf(a.highest - a.lowest + 1, n); }
 
-void addMatvec(Planner& planner, const MatrixVector& product, Operation operation, std::int64_t shares) {
+Operation operationFor(const Planner& planner, std::int64_t lineLength) {
+  return !planner.device().cpu && lineLength < 512 ? Operation::shortLines : Operation::none;
+}
+
+Operation operationOf(const Planner& planner, const MatrixVector& product) {
+  return operationFor(planner, minOf(bandWidth(product.a, product.n), product.a.view.rowMajor ? product.n : product.m));
+}
+
+/// A group takes a block of rows and one share of the columns.
+struct Division {
+  std::int64_t blockRows;
+  std::int64_t shares;
+};
+
+/// Gives the whole device work, if `mayShare` by cutting the columns too.
+Division divide(const Planner& planner, const MatrixVector& product, Operation operation, bool mayShare) {
+  const bool bothWays = operation == Operation::bothWays;
+  const auto& [a, x, y, m, n, alpha, beta] = product;
+  const Streaming streaming(planner.device(), a.view.type);
+  std::int64_t rows = streaming.matvecRows(a.view.rowMajor, operation);
+  const bool narrow = 2 * minOf(bandWidth(a, n) + (streaming.cpu ? 0 : rows), n) < n;
+  // A triangle's blocks differ in cost, so it takes more of them to even out.
+  const bool isWhole = a.lowest <= -m && a.highest >= n;
+  const int onGpu = bothWays ? 32 : a.view.rowMajor ? 4 : streaming.bytes == 4 ? 16 : 8;
+  std::int64_t wanted = std::int64_t{streaming.units} * (streaming.cpu ? (isWhole ? 1 : 4) : onGpu);
+  std::int64_t mostShares =
+      n / (std::int64_t{a.view.rowMajor ? 2 : 8} * streaming.matvecStep(a.view.rowMajor, operation));
+  if (streaming.cpu) {
+    mostShares = wanted = std::clamp<std::int64_t>(m * bandWidth(a, n) / ((128 << 10) / streaming.bytes), 1, wanted);
+    // Cutting the rows saves a launch, but it shortens the runs in which a wide column-major matrix is read.
+    const bool cutsRows =
+        a.view.rowMajor || narrow || !mayShare || m * n < (std::int64_t{4} << 20) / streaming.bytes * streaming.units;
+    const std::int64_t blocks =
+        roundUp(ceilDiv(m, rows), cutsRows && !bothWays ? minOf(wanted, ceilDiv(m, a.view.rowMajor ? 4 : 256)) : 1);
+    rows = minOf(rows, roundUp(ceilDiv(m, blocks), a.view.rowMajor ? 4 : streaming.length));
+  }
+  const std::int64_t blocks = ceilDiv(m, rows);
+  if (!mayShare || narrow || 4 * blocks >= 3 * wanted) return {rows, 1};
+  return {rows, std::clamp<std::int64_t>(mostShares, 1, ceilDiv(wanted, blocks))};
+}
+
+void addMatvec(Planner& planner, const MatrixVector& product, Operation operation, const Division& division) {
   // The band says which triangle is stored, so one kernel serves both.
   View view = product.a.view;
   view.lower = false;
   Launch launch{{.generator = Generator::matvec, .operation = operation, .a = view, .c = {product.y.view.type}},
-                {product.m, product.n, shares},
+                {product.m, product.n, division.shares, division.blockRows},
                 product.alpha,
                 product.beta,
                 {product.a}};
@@ -45,40 +86,26 @@ void addMatvec(Planner& planner, const MatrixVector& product, Operation operatio
   planner.add(launch);
 }
 
+void addUnshared(Planner& planner, const MatrixVector& product, Operation operation) {
+  addMatvec(planner, product, operation, divide(planner, product, operation, false));
+}
+
 /// Writes `columns` partial results to the workspace, and then adds them up in order.
-void multiplyInParts(Planner& planner, const MatrixVector& product, Operation operation, std::int64_t shares,
+void multiplyInParts(Planner& planner, const MatrixVector& product, Operation operation, const Division& division,
                      std::int64_t columns) {
   const auto& [a, x, y, m, n, alpha, beta] = product;
   Operand parts = planner.temporary(computedAs(a.view.type), m * columns);
   parts.stride = m;
-  addMatvec(planner, {a, x, parts, m, n}, operation, shares);
+  addMatvec(planner, {a, x, parts, m, n}, operation, division);
   parts.ld = m;
-  addMatvec(planner, {parts, {}, y, m, columns, alpha, beta}, Operation::sumColumns, 1);
-}
-
-/// Into how many shares to cut the columns so that the whole device has work.
-std::int64_t sharesOf(const Planner& planner, const MatrixVector& product, bool bothWays) {
-  const Streaming streaming(planner.device(), product.a.view.type);
-  const bool rowMajor = product.a.view.rowMajor;
-  const std::int64_t rows = streaming.matvecRows(rowMajor, bothWays);
-  const std::int64_t blocks = ceilDiv(product.m, rows);
-  const std::int64_t width = minOf(bandWidth(product.a, product.n) + rows, product.n);
-  // A second launch must be worth it, and no group of a narrow band may be left without columns.
-  const std::int64_t leastShare = streaming.cpu ? (256 << 10) / streaming.bytes / minOf(rows, product.m)
-                                                : std::int64_t{8} * streaming.matvecStep(rowMajor, bothWays);
-  const std::int64_t groupsPerUnit = streaming.cpu ? 4 : std::getenv("GPU") ? std::atoi(std::getenv("GPU")) : 16;
-  const bool even = product.a.highest - product.a.lowest > largestSize * 3;
-  if (2 * width < product.n ||
-      (even &&
-       4 * blocks >= groupsPerUnit * streaming.units + (streaming.cpu ? 12 * streaming.units : -4 * streaming.units)))
-    return 1;
-  return std::clamp<std::int64_t>(width / leastShare, 1, ceilDiv(groupsPerUnit * streaming.units, blocks));
+  addUnshared(planner, {parts, {}, y, m, columns, alpha, beta}, Operation::sumColumns);
 }
 
 void multiply(Planner& planner, const MatrixVector& product) {
-  const std::int64_t shares = planner.hasWorkspace() ? sharesOf(planner, product, false) : 1;
-  if (shares == 1) return addMatvec(planner, product, Operation::none, 1);
-  multiplyInParts(planner, product, Operation::none, shares, shares);
+  const Operation operation = operationOf(planner, product);
+  const Division division = divide(planner, product, operation, planner.hasWorkspace());
+  if (division.shares == 1) return addMatvec(planner, product, operation, division);
+  multiplyInParts(planner, product, operation, division, division.shares);
 }
 
 void multiplySymmetric(Planner& planner, MatrixVector product) {
@@ -89,12 +116,14 @@ void multiplySymmetric(Planner& planner, MatrixVector product) {
   };
   a = withoutDiagonal(a.view.rowMajor ? mirrorOf(a) : a);
   const Streaming streaming(planner.device(), a.view.type);
-  const std::int64_t shares =
-      streaming.cpu ? ceilDiv(product.n, Streaming::cpuLines) : sharesOf(planner, product, true);
-  const std::int64_t columns = shares + ceilDiv(product.m, streaming.matvecRows(false, true));
+  Division division = divide(planner, product, Operation::bothWays, true);
+  if (streaming.cpu)
+    division.shares = roundUp(ceilDiv(product.n, Streaming::cpuLines),
+                              division.shares > 1 ? minOf(division.shares, 2 * streaming.units) : 1);
+  const std::int64_t columns = division.shares + ceilDiv(product.m, division.blockRows);
   // Reading the triangle once takes partial results, which for a narrow band would outweigh it.
   if (2 * bandWidth(a, product.n) >= product.n && product.m * columns * streaming.bytes <= planner.workspaceLimit()) {
-    return multiplyInParts(planner, product, Operation::bothWays, shares, columns);
+    return multiplyInParts(planner, product, Operation::bothWays, division, columns);
   }
   multiply(planner, product);
   multiply(planner, {asGeneral(mirrorOf(a)), product.x, product.y, product.m, product.n, product.alpha, 1});
@@ -103,19 +132,30 @@ void multiplySymmetric(Planner& planner, MatrixVector product) {
 void multiplyInPlace(Planner& planner, const Operand& triangle, const Operand& x, std::int64_t n) {
   const bool unit = triangle.view.structure == Structure::unitTriangular;
   const MatrixVector product{unit ? withoutDiagonal(triangle) : asGeneral(triangle), x, x, n, n};
-  const std::int64_t shares = sharesOf(planner, product, false);
-  multiplyInParts(planner, product, Operation::none, shares, shares);
+  const Operation operation = operationOf(planner, product);
+  const Division division = divide(planner, product, operation, planner.hasWorkspace());
+  multiplyInParts(planner, product, operation, division, division.shares);
 }
 
 void solve(Planner& planner, const Operand& triangle, const Operand& x, std::int64_t n) {
   const std::int64_t blockRows = Streaming(planner.device(), x.view.type).solveRows();
-  if (bandWidth(triangle, n) <= blockRows) {
-    Launch launch{{.generator = Generator::solveVector, .a = triangle.view, .c = x.view},
+  const std::int64_t mailboxes = 1 + n * bytesOf(x.view.type) / bytesOf(Type::word);
+  const bool chains =
+      planner.device().groupsMayWait && n > 64 && mailboxes <= planner.workspaceLimit() / bytesOf(Type::f64);
+  if (chains || bandWidth(triangle, n) <= blockRows) {
+    Launch launch{{.generator = Generator::solveVector,
+                   .operation = chains ? Operation::chained : Operation::none,
+                   .a = triangle.view,
+                   .c = x.view},
                   {n, n},
                   0,
                   0,
                   {withoutDiagonal(triangle)}};
     launch[Role::x] = x;
+    if (chains) {
+      launch[Role::scratch] = planner.temporary(Type::f64, mailboxes);
+      planner.add(fillOf(launch[Role::scratch], {mailboxes, 1}, bytesOf(Type::f64), {}));
+    }
     return planner.add(launch);
   }
   const std::int64_t cut = roundUp(n / 2, blockRows);
@@ -147,7 +187,7 @@ void planRankUpdate(Planner& planner, const Call& call, const Operands& operands
   const View updated{.type = a.view.type,
                      .structure = call.isHermitian() ? Structure::hermitian : Structure::general,
                      .storage = a.view.storage};
-  const Operation operation = call.routine >= Routine::syr2 ? Operation::bothWays : Operation::none;
+  const Operation operation = call.routine >= Routine::syr2 ? Operation::bothWays : operationFor(planner, sizes.m);
   planner.add({{.generator = Generator::rankUpdate, .operation = operation, .a = x.view, .b = y.view, .c = updated},
                sizes,
                call.alpha,
@@ -170,7 +210,7 @@ void planLevel2(Planner& planner, const Call& call, const Operands& operands) {
   const MatrixVector product{a, operands[1], operands[2], m, n, call.alpha, call.beta};
   if (call.alpha != 0.0) return a.view.isGeneral() ? multiply(planner, product) : multiplySymmetric(planner, product);
   if (call.beta != 1.0)
-    addMatvec(planner, {{.view = {call.type}}, {}, product.y, m, 0, 0, call.beta}, Operation::none, 1);
+    addUnshared(planner, {{.view = {call.type}}, {}, product.y, m, 0, 0, call.beta}, Operation::none);
 }
 
 }  // namespace kgen

@@ -22,8 +22,14 @@ inline Operand applied(clblasTranspose transpose, const Operand& operand) {
 
 inline std::int64_t toSigned(std::size_t value) { return static_cast<std::int64_t>(value); }
 
-/// Plans y = x, x = alpha * x or another of the map generator's operations.
-void planMap(Planner& planner, Operation operation, std::int64_t count, const Operand& x, const Operand& y,
-             Scalar alpha = 0);
+/// Sets each element of a column-major matrix to the first `elementBytes` of a pattern.
+inline Launch fillOf(const Operand& matrix, const Sizes& sizes, int elementBytes,
+                     const std::array<std::int64_t, 2>& pattern) {
+  return {{.generator = Generator::fill, .strategy = {.vector = elementBytes}},
+          sizes,
+          0,
+          0,
+          {{{}, {.offset = pattern[0], .ld = pattern[1]}, matrix}}};
+}
 
 }  // namespace kgen

@@ -29,6 +29,7 @@ void CompiledKernel::setArguments(const Launch& launch, const PlanBuffers& buffe
       case Field::m: setInt(launch.sizes.m); break;
       case Field::n: setInt(launch.sizes.n); break;
       case Field::k: setInt(launch.sizes.k); break;
+      case Field::block: setInt(launch.sizes.batch); break;
       case Field::count: setLong(launch.sizes.m); break;
       case Field::alpha: setScalar(launch.alpha); break;
       case Field::beta: setScalar(launch.beta); break;

@@ -13,6 +13,7 @@ WorkspacePool::Lease::~Lease() {
 void WorkspacePool::Lease::usedUntil(const cl::Event& event, const Submission& submission) {
   if (slab_ == nullptr) return;
   slab_->lastUse = event;
+  slab_->busy = true;
   slab_->lastQueue = submission.queue;
   slab_->lastUseHadWaitList = !submission.waitList.empty();
 }
@@ -28,9 +29,9 @@ WorkspacePool::Lease WorkspacePool::acquire(std::int64_t bytes, const Submission
   if (bytes == 0) return {};
   const auto isAvailable = [&](Slab& slab) {
     if (slab.leased) return false;
-    if (slab.lastUse() == nullptr) return true;
+    if (!slab.busy) return true;
     const auto status = slab.lastUse.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
-    if (status == CL_COMPLETE) slab.lastUse = cl::Event();
+    if (status == CL_COMPLETE) slab.busy = false;
     // Work that was terminated may leave earlier launches running, and would fail whatever waited for it.
     if (status <= CL_COMPLETE) return status == CL_COMPLETE;
     // Waiting for the last use must add no dependency on a user's event, which might in turn depend on this call.
@@ -38,7 +39,7 @@ WorkspacePool::Lease WorkspacePool::acquire(std::int64_t bytes, const Submission
            std::ranges::count(submission.waitList, slab.lastUse()) != 0;
   };
   const auto isTerminated = [](const Slab& slab) {
-    return !slab.leased && slab.lastUse() != nullptr && slab.lastUse.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() < 0;
+    return !slab.leased && slab.busy && slab.lastUse.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() < 0;
   };
 
   const std::lock_guard lock(mutex_);
@@ -54,7 +55,7 @@ WorkspacePool::Lease WorkspacePool::acquire(std::int64_t bytes, const Submission
   slabs_.remove_if([&](Slab& slab) {
     const bool outgrown = slab.bytes < bytes && isAvailable(slab);
     if (!outgrown && !isTerminated(slab)) return false;
-    if (outgrown && slab.lastUse() != nullptr) size = std::max(size, std::min(2 * slab.bytes, cap_));
+    if (outgrown && slab.busy) size = std::max(size, std::min(2 * slab.bytes, cap_));
     bytesHeld_ -= slab.bytes;
     return true;
   });

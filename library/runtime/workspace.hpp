@@ -13,6 +13,7 @@ class WorkspacePool {
     cl::Buffer buffer;
     std::int64_t bytes = 0;
     bool leased = false;
+    bool busy = false;  ///< Whether `lastUse` may be incomplete. Releasing it instead would delay the first launch.
     cl::Event lastUse{};
     cl_command_queue lastQueue = nullptr;
     bool lastUseHadWaitList = false;
@@ -32,7 +33,7 @@ class WorkspacePool {
     ~Lease();
 
     [[nodiscard]] cl_mem buffer() const { return slab_ == nullptr ? nullptr : slab_->buffer(); }
-    [[nodiscard]] cl_event previousUse() const { return slab_ == nullptr ? nullptr : slab_->lastUse(); }
+    [[nodiscard]] cl_event previousUse() const { return slab_ != nullptr && slab_->busy ? slab_->lastUse() : nullptr; }
     /// Records the event after which the buffer is free again.
     void usedUntil(const cl::Event& event, const Submission& submission);
     /// Takes the buffer out of the pool, for when no event tells of the end of its use.

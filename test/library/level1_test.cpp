@@ -29,7 +29,9 @@ TEST_P(Level1, IsRightWithAnyLengthAndIncrement) {
     for (const auto& [incx, incy] : {std::pair{1, 1}, {2, 1}, {1, -3}, {-1, -1}}) {
       const Call call = withIncrements(makeCall(GetParam(), "", 0, n, 0), incx, incy);
       expectRight(call);
-      if (n == 1000 && call.has('n')) expectAgreement(call, openblasContender);
+      // OpenBLAS's releases differ on NRM2 with a negative increment.
+      if (n == 1000 && call.has('n') && (incx > 0 || call.routine != Routine::nrm2))
+        expectAgreement(call, openblasContender);
     }
   }
 }

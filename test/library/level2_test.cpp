@@ -66,6 +66,16 @@ TEST(Level2Values, AnInfinityReachesOnlyTheRowsThatUseIt) {
   }
 }
 
+TEST(Level2Sizes, AChainedSolveIsRight) {
+  Device device = profile("small");
+  device.groupsMayWait = true;
+  const auto executor = executorAs(device);
+  for (const auto& [routine, variant] : {std::pair{"strsv", "LNN"}, {"ztbsv", "LCU"}}) {
+    const Outcome outcome = expectRight(*executor, withIncrements(makeCall(routine, variant, 0, 700, 45), -2, 1));
+    EXPECT_EQ(outcome.plan.launches.back().spec.operation, Operation::chained);
+  }
+}
+
 TEST(Simulated, Level2IsRight) {
   const auto executor = executorAs(profile("small"));
   const std::vector<std::pair<const char*, const char*>> cases{

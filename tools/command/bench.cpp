@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <nlohmann/json.hpp>
-#include <utility>
 
 #include "command/commands.hpp"
 #include "harness/calls.hpp"
@@ -78,33 +77,6 @@ void timeInTurns(std::vector<Entry>& entries, double seconds, const std::string&
     afterRound();
   }
 }
-
-/// What `kgen probe` found. On a shared machine the bandwidth drifts, so it is measured again after each round.
-class CurrentLimits {
- public:
-  explicit CurrentLimits(const Compute& compute) : compute_(compute), stored_(storedLimits(compute.device)) {}
-
-  void sample(const Call& call) {
-    if (!stored_ || stored_->boundOf(call, true).cause != "memory") return;
-    if (!prober_) prober_.emplace(compute_);
-    for (std::size_t kind = 0; kind < rates_.size(); ++kind)
-      rates_.at(kind).push_back(prober_->measureStream(kind, stored_->streams.at(kind), 3));
-  }
-
-  std::optional<Limits::Bound> takeBound(const Call& call, bool engines) {
-    std::optional<Limits> limits = stored_;
-    for (std::size_t kind = 0; kind < rates_.size() && !rates_.at(kind).empty(); ++kind) {
-      limits->streams.at(kind).bytes = median(std::exchange(rates_.at(kind), {}));
-    }
-    return limits ? std::optional(limits->boundOf(call, engines)) : std::nullopt;
-  }
-
- private:
-  const Compute& compute_;
-  std::optional<Limits> stored_;
-  std::optional<Prober> prober_;
-  std::array<std::vector<double>, 3> rates_;
-};
 
 nlohmann::ordered_json report(const Call& call, const std::vector<Entry>& entries,
                               const std::optional<Limits::Bound>& bound) {

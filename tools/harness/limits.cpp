@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "harness/timing.hpp"
 #include "model/streaming.hpp"
@@ -22,11 +23,7 @@ std::string cacheKey(const cl::Device& device) { return driverIdentity(device) +
 Prober::Prober(const Compute& compute)
     : compute_(compute),
       device_(queryDevice(compute.device)),
-      kernels_(compute.context, compute.device, device_, DiskCache::fromEnvironment()),
-      bufferBytes_(std::bit_floor(static_cast<std::size_t>(
-          std::min({std::int64_t{device_.cpu ? 512 : 1024} << 20, device_.maxBufferBytes, device_.memoryBytes / 4})))) {
-  for (const cl::Buffer& buffer : {x_, y_}) compute.queue.enqueueFillBuffer(buffer, 1.0F, 0, bufferBytes_);
-}
+      kernels_(compute.context, compute.device, device_, DiskCache::fromEnvironment()) {}
 
 double Prober::seconds(const KernelSpec& spec, const Sizes& sizes, int repeats) {
   Launch launch{spec, sizes, 1e-3, 0, {}};
@@ -48,8 +45,20 @@ double Prober::measureStream(std::size_t kind, const Limits::Stream& stream, int
   const KernelSpec spec{.generator = Generator::probe,
                         .operation = std::array{Operation::asum, Operation::copy, Operation::scal}.at(kind),
                         .strategy = {.depth = stream.perItem, .vector = stream.width}};
-  const auto floats = static_cast<std::int64_t>(bufferBytes_ / sizeof(float));
-  return static_cast<double>(bufferBytes_) * (kind == 0 ? 1 : 2) / seconds(spec, {floats}, repeats);
+  const std::size_t bytes = std::bit_floor(static_cast<std::size_t>(
+      std::min({std::int64_t{device_.cpu ? 512 : 1024} << 20, device_.maxBufferBytes, device_.memoryBytes / 4})));
+  for (cl::Buffer* buffer : {&x_, &y_}) {
+    if ((*buffer)() != nullptr) continue;
+    *buffer = cl::Buffer(compute_.context, CL_MEM_READ_WRITE, bytes);
+    compute_.queue.enqueueFillBuffer(*buffer, 1.0F, 0, bytes);
+    compute_.queue.finish();
+  }
+  const auto floats = static_cast<std::int64_t>(bytes / sizeof(float));
+  return static_cast<double>(bytes) * (kind == 0 ? 1 : 2) / seconds(spec, {floats}, repeats);
+}
+
+double Prober::measureLaunch(int repeats) {
+  return seconds({.generator = Generator::probe, .strategy = {.item = {1, 1}}}, {1}, repeats);
 }
 
 double Prober::flopsPerSecond(Type type, const Strategy& strategy, int depth, int lanes) {
@@ -107,9 +116,28 @@ Limits Prober::measureLimits(const std::function<void(const std::string&, double
                         {.item = wide ? Extent{128, 64} : Extent{32, 32}, .engine = instruction.engine},
                         instruction.depth, instruction.lanes));
   }
-  limits.launchSeconds = seconds({.generator = Generator::probe, .strategy = {.item = {1, 1}}}, {1}, 2001);
+  limits.launchSeconds = measureLaunch(2001);
   DiskCache::fromEnvironment().store(cacheKey(compute_.device), nlohmann::json(limits).dump());
   return limits;
+}
+
+void CurrentLimits::sample(const Call& call) {
+  if (!stored_) return;
+  launches_.push_back(prober_.measureLaunch(101));
+  for (std::size_t kind = 0; kind < streams_.size() && stored_->boundOf(call, true).cause == "memory"; ++kind) {
+    streams_.at(kind).push_back(prober_.measureStream(kind, stored_->streams.at(kind), 3));
+  }
+}
+
+std::optional<Limits::Bound> CurrentLimits::takeBound(const Call& call, bool engines) {
+  if (!stored_) return std::nullopt;
+  Limits limits = *stored_;
+  const auto take = [](double& limit, std::vector<double>& samples) {
+    if (!samples.empty()) limit = median(std::exchange(samples, {}));
+  };
+  take(limits.launchSeconds, launches_);
+  for (std::size_t kind = 0; kind < streams_.size(); ++kind) take(limits.streams.at(kind).bytes, streams_.at(kind));
+  return limits.boundOf(call, engines);
 }
 
 std::optional<Limits> storedLimits(const cl::Device& device) {

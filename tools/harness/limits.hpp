@@ -42,6 +42,8 @@ class Prober {
   /// The bytes a second of one of `Limits::streams`.
   double measureStream(std::size_t kind, const Limits::Stream& stream, int repeats);
 
+  double measureLaunch(int repeats);
+
  private:
   /// The median time of a launch and its finish.
   double seconds(const KernelSpec& spec, const Sizes& sizes, int repeats);
@@ -50,12 +52,28 @@ class Prober {
   const Compute& compute_;
   const Device device_;
   KernelCache kernels_;
-  const std::size_t bufferBytes_;
-  cl::Buffer x_{compute_.context, CL_MEM_READ_WRITE, bufferBytes_};
-  cl::Buffer y_{compute_.context, CL_MEM_READ_WRITE, bufferBytes_};
+  cl::Buffer x_;
+  cl::Buffer y_;
 };
 
 /// What `measureLimits` last found for this device and driver.
 std::optional<Limits> storedLimits(const cl::Device& device);
+
+/// The stored limits, kept up to date: on a shared machine the bandwidth and the cost of a launch drift.
+class CurrentLimits {
+ public:
+  explicit CurrentLimits(const Compute& compute) : prober_(compute), stored_(storedLimits(compute.device)) {}
+
+  /// Measures again what bounds the call.
+  void sample(const Call& call);
+  /// The bound by the median of the samples since the last one. Nothing if there are no stored limits.
+  std::optional<Limits::Bound> takeBound(const Call& call, bool engines);
+
+ private:
+  Prober prober_;
+  std::optional<Limits> stored_;
+  std::array<std::vector<double>, 3> streams_;
+  std::vector<double> launches_;
+};
 
 }  // namespace kgen
