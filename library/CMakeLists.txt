@@ -2,7 +2,7 @@
 file(GLOB core_sources CONFIGURE_DEPENDS planning/*.cpp runtime/*.cpp)
 add_library(kgen_core STATIC ${core_sources} api/validate.cpp)
 target_include_directories(kgen_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(kgen_core PUBLIC kgen_generator kgen_opencl Threads::Threads PRIVATE kgen_xxhash)
+target_link_libraries(kgen_core PUBLIC kgen_generator kgen_opencl Threads::Threads PRIVATE kgen_xxhash nlohmann_json::nlohmann_json)
 
 file(GLOB api_sources CONFIGURE_DEPENDS api/*.cpp)
 list(FILTER api_sources EXCLUDE REGEX "/validate.cpp$")

@@ -19,6 +19,8 @@ add_test(NAME Install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library/install_test.s
 add_test(NAME Command COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/command_test.sh $<TARGET_FILE:kgen>)
 add_test(NAME Oclgrind COMMAND ${CMAKE_COMMAND} -E env KGEN_DEVICE=Oclgrind
   ${OCLGRIND} --data-races --uniform-writes $<TARGET_FILE:kgen_tests> --gtest_filter=Simulated.*)
-set_tests_properties(CProgram Install Command Oclgrind PROPERTIES ENVIRONMENT ${environment} TIMEOUT 600)
+add_test(NAME Pygpu COMMAND ${CMAKE_COMMAND} -E env LD_LIBRARY_PATH=$<TARGET_FILE_DIR:clBLAS>
+  /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/library/pygpu_test.py $<TARGET_FILE:clBLAS>)
+set_tests_properties(CProgram Install Command Oclgrind Pygpu PROPERTIES ENVIRONMENT ${environment} TIMEOUT 600)
 # Oclgrind reports a fault and carries on. Every report names the kernel.
 set_tests_properties(Oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "Kernel: ")

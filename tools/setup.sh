@@ -13,7 +13,8 @@ case $mode in
   run) testing=OFF ;;
   test)
     testing=ON
-    packages+=(libgtest-dev libopenblas0 libclblast1 oclgrind clang)
+    packages+=(libgtest-dev libopenblas0 libclblast1 oclgrind clang python3-pygpu
+      python3-matplotlib)
     ;;
   *)
     echo "usage: tools/setup.sh [run | test] [CMAKE_OPTIONS...]" >&2

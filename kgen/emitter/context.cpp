@@ -10,8 +10,8 @@
 namespace kgen {
 namespace {
 
-constexpr std::array fieldNames{"m",      "n",      "k",  "blockRows", "count",    "alpha",  "beta",
-                                "buffer", "offset", "ld", "stride",    "diagonal", "lowest", "highest"};
+constexpr std::array fieldNames{"m",      "n",      "k",  "shortfall", "blockRows", "count",  "alpha",  "beta",
+                                "buffer", "offset", "ld", "stride",    "diagonal",  "lowest", "highest"};
 
 std::string nameOf(Field field) { return std::string(fieldNames.at(static_cast<std::size_t>(field))); }
 
@@ -27,6 +27,10 @@ KgenContext::KgenContext(const Device& device, const KernelSpec& spec) : device_
   // Arguments are added on demand, so their names are set aside now.
   function_.names = {"m", "n", "k", "count", "alpha", "beta"};
   if (isDouble(spec.a.type) || isDouble(spec.c.type)) preamble("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
+  if (spec.batching == Batching::strided) {
+    const Expr isLast = equal(groupId(batchDimension) + 1, groupCount(batchDimension));
+    depth_ = integer("ownK", scalar(Field::k) - choose(isLast, scalar(Field::shortfall), 0));
+  }
 }
 
 Expr KgenContext::parameter(Parameter parameter, std::string_view type, const std::string& name) {
@@ -37,7 +41,7 @@ Expr KgenContext::parameter(Parameter parameter, std::string_view type, const st
   return Expr(name);
 }
 
-SizesOf<Expr> KgenContext::sizes() { return {scalar(Field::m), scalar(Field::n), scalar(Field::k)}; }
+SizesOf<Expr> KgenContext::sizes() { return {scalar(Field::m), scalar(Field::n), depth_ ? *depth_ : scalar(Field::k)}; }
 
 Expr KgenContext::scalar(Field field) {
   return parameter({field},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 
 #include "emitter/expr.hpp"
@@ -89,6 +90,7 @@ class KgenContext {
   Function function_;
   std::vector<Declared> parameters_;
   std::set<std::string> helpers_;
+  std::optional<Expr> depth_;
 };
 
 inline Expr groupId(int dimension) { return cast("int", call("get_group_id", {dimension})); }

@@ -33,12 +33,24 @@ Kernel generate(const Device& device, const KernelSpec& spec) {
   return strategy.walks() ? walkingMatmul(ctx) : ringMatmul(ctx);
 }
 
+Strategy canonical(Strategy strategy) {
+  strategy.parts = 1;
+  if (strategy.caches()) strategy.staging = Staging::cached;
+  return strategy;
+}
+
 KernelSpec canonical(KernelSpec spec) {
   const Strategy& strategy = spec.strategy;
+  spec.strategy = canonical(strategy);
   if (spec.generator >= Generator::solve) {
     spec.a.aligned = spec.b.aligned = spec.c.aligned = false;
     return spec;
   }
+  // A single product is a batch of one, where that costs the kernel nothing.
+  const bool isPlain = spec.a.isGeneral() && spec.b.isGeneral() && spec.gate.rows == 0;
+  if (spec.batching == Batching::none && isPlain && strategy.engine == Engine::fma && !strategy.packs())
+    spec.batching = Batching::strided;
+
   const bool packing = spec.generator == Generator::pack;
   const auto reduce = [&](View& view, bool packed) {
     // The kernel that does not read the operand itself needs at most its triangle, to clip K.

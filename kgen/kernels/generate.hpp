@@ -14,6 +14,7 @@ inline bool canRead(const Strategy& strategy, const View& operand) {
 
 /// Clears the traits that make no difference to the kernel, so that equal kernels have equal specs.
 KernelSpec canonical(KernelSpec spec);
+Strategy canonical(Strategy strategy);
 
 /// The bytes of scratch that one product of a matmul launch needs.
 std::int64_t scratchBytes(const Device& device, const KernelSpec& spec, const Sizes& sizes);

@@ -44,7 +44,8 @@ Placement placeItem(KgenContext& ctx, const Expr& item) {
   const Axis rows = axis("itemRow", gridRow, strategy.item.rows, grid.rows);
   const Axis cols = axis("itemCol", gridCol, strategy.item.cols, grid.cols);
   const int depth = strategy.staging == Staging::direct ? strategy.depth : 1;
-  return {subgroup, member, rows, cols, rows, cols, {member * strategy.depth, depth}, depth};
+  const Axis sumRows = dealsRows(ctx) ? Axis{ctx.integer("sumRow", gridRow), rows.count, 1, grid.rows} : rows;
+  return {subgroup, member, sumRows, cols, rows, cols, {member * strategy.depth, depth}, depth};
 }
 
 Placement placeLane(KgenContext& ctx, const Expr& item) {
@@ -130,7 +131,7 @@ class TiledMatmul {
 
   void multiplyStaged(const Tile& sum, Matrix sourceA, Matrix sourceB, const Interval& span) {
     sourceA.cols = sourceB.cols = span.end;  // The copies run ahead, but read nothing beyond it.
-    const StagedOperand stagedA(ctx, sourceA, corner.row, strategy.group.rows, item, pool, 0);
+    const StagedOperand stagedA(ctx, sourceA, corner.row, strategy.group.rows, item, pool, 0, dealsRows(ctx));
     const StagedOperand stagedB(ctx, sourceB, corner.col, strategy.group.cols, item, pool, stagedA.poolEnd());
     const int step = strategy.groupDepth();
     const int multiplies = strategy.depth / place.depthPerMultiply;

@@ -1,5 +1,6 @@
 #include "kernels/generators.hpp"
 #include "parts/epilogue.hpp"
+#include "parts/multiply.hpp"
 #include "parts/walker.hpp"
 
 namespace kgen {
@@ -14,6 +15,19 @@ Interval evenShare(KgenContext& ctx, const std::string& name, const Expr& extent
           ctx.integer(name + "End", edge(groupId(dimension) + 1))};
 }
 
+/// The K of a caching item's blocks: even shares that fill its copies. Whole multiples of 8 are copied fastest.
+Expr cachedDepth(KgenContext& ctx, const Interval& rows, const Interval& copiedCols) {
+  const Strategy& strategy = ctx.spec().strategy;
+  const auto fitting = [&](int outer, const Interval& range) {
+    return outer * strategy.depth / maxOf(range.end - range.begin, 1);
+  };
+  const Expr most =
+      ctx.integer("most", minOf(fitting(strategy.group.rows, rows), fitting(strategy.group.cols, copiedCols)));
+  const Expr whole = ctx.integer("whole", choose(most > 8, most & -8, most));
+  const Expr k = maxOf(ctx.sizes().k, 1);
+  return minOf(roundUp(ceilDiv(k, ceilDiv(k, whole)), 8), whole);
+}
+
 }  // namespace
 
 Kernel walkingMatmul(KgenContext& ctx) {
@@ -21,33 +35,55 @@ Kernel walkingMatmul(KgenContext& ctx) {
   const Type type = computedAs(ctx.spec().a.type);
   const Extent tile = strategy.item;
   const SizesOf<Expr> sizes = ctx.sizes();
-  const WalkedOperand a(ctx, Role::a);
-  const WalkedOperand b(ctx, Role::b);
+  WalkedOperand a(ctx, Role::a);
+  WalkedOperand b(ctx, Role::b);
   const Matrix c = bindOperand(ctx, Role::c);
   const Interval rows = evenShare(ctx, "row", sizes.m, tile.rows, 0);
   // Where a triangle makes columns unequal, the groups take them in turn.
-  const bool inTurn = ctx.spec().b.isTriangular() || !c.view.isGeneral();
+  const bool inTurn = !strategy.caches() && (ctx.spec().b.isTriangular() || !c.view.isGeneral());
   const Interval cols =
       inTurn ? Interval{groupId(1) * tile.cols, sizes.n} : evenShare(ctx, "col", sizes.n, tile.cols, 1);
   const Expr colStep = (inTurn ? groupCount(1) : 1) * tile.cols;
-  const Expr step = ctx.integer("step", PanelLayout(ctx.spec(), Role::a).blockDepth(sizes.k));
+  const Expr step = ctx.integer("step", strategy.caches() ? cachedDepth(ctx, rows, b.copies() ? cols : Interval{0, 0})
+                                                          : PanelLayout(ctx.spec(), Role::a).blockDepth(sizes.k));
+  // A caching item keeps its sums until the last block of K. The others add each block's to C.
+  const Expr kept = strategy.caches() ? ctx.array(registerType(type, 1), "kept",
+                                                  strategy.group.rows * strategy.group.cols * partsOf(type), 64)
+                                      : 0;
+  ctx.jumpIf(rows.begin >= rows.end || cols.begin >= cols.end, "return");
+  if (strategy.caches()) ctx.jumpIf(c.isUnstored({rows.begin, rows.end - 1, cols.begin, cols.end - 1}), "return");
 
   const auto multiplyTile = [&](const Corner& corner, const Expr& block, const Expr& beta) {
     ctx.jumpIf(isOutsideOutput(ctx, corner, tile), "continue");
     const Interval nonzero = depthRange(ctx, corner, tile, 1);
     const Interval range{ctx.integer("first", maxOf(nonzero.begin, block)),
                          ctx.integer("end", minOf(nonzero.end, block + step))};
-    ctx.jumpIf(block > 0 && range.begin >= range.end, "continue");
+    if (!strategy.caches()) ctx.jumpIf(block > 0 && range.begin >= range.end, "continue");
+    const Expr updatesC = !strategy.caches() || block + step >= sizes.k;
 
-    prefetchTile(ctx, c, corner, tile);
+    if (!c.view.rowMajor) ctx.ifThen(updatesC, [&] { prefetchTile(ctx, c, corner, tile); });
     const Tile sum = multiplyStrips(ctx, a.strip(corner.row, block), b.strip(corner.col, block), range);
+    if (strategy.caches()) {
+      const Expr before = (corner.col - cols.begin) * (rows.end - rows.begin) + (corner.row - rows.begin) * tile.cols;
+      const Matrix earlier{{type}, "private", kept + before * partsOf(type), tile.rows};
+      ctx.ifThen(block > 0, [&] {
+        add(ctx, sum, read(ctx, "earlier", earlier, {0, tile.rows}, {0, tile.cols}, strategy.vector));
+      });
+      ctx.ifThen(!updatesC, [&] {
+        write(ctx, earlier, {0, tile.rows}, {0, tile.cols}, sum, strategy.vector);
+        ctx.line("continue;");
+      });
+    }
     update(ctx, c, {corner.row, tile.rows}, {corner.col, tile.cols}, sum, ctx.scalar(Field::alpha), beta);
   };
 
   ctx.comment("A's block stays in the core's cache while each strip of B passes over it.");
   ctx.forRange("k0", 0, maxOf(sizes.k, 1), step, [&](const Expr& block) {
-    const Expr beta =
-        ctx.constant(elementType(type), "scaleC", choose(equal(block, 0), ctx.scalar(Field::beta), oneOf(type)));
+    const Expr beta = ctx.constant(elementType(type), "scaleC",
+                                   choose(strategy.caches() || equal(block, 0), ctx.scalar(Field::beta), oneOf(type)));
+    const Interval depth{block, ctx.integer("blockEnd", minOf(block + step, sizes.k))};
+    a.copyBlock(ctx, rows, depth);
+    b.copyBlock(ctx, cols, depth);
     ctx.forRange("col", cols.begin, cols.end, colStep, [&](const Expr& col) {
       ctx.forRange("row", rows.begin, rows.end, tile.rows, [&](const Expr& row) {
         multiplyTile({row, col}, block, beta);
@@ -56,7 +92,7 @@ Kernel walkingMatmul(KgenContext& ctx) {
   });
   return ctx.finish(
       "matmul", 1, "in any grid, which divides C evenly",
-      [strategy, units = ctx.device().units](const Sizes& size) { return walkingGroups(size, strategy, units); });
+      [spec = ctx.spec(), units = ctx.device().units](const Sizes& size) { return walkingGroups(size, spec, units); });
 }
 
 }  // namespace kgen

@@ -17,6 +17,10 @@ struct Spread {
 /// Adds up the sums that items with the same place on `axis` hold, and runs `finish` on each total in one item.
 void sumAcrossItems(KgenContext& ctx, const Expr& scratch, const Tile& sums, const Spread& axis, const Spread& other,
                     const std::function<void(const Expr& index, const Expr& total)>& finish) {
+  if (other.items == 1) {
+    for (int i = 0; i < axis.count; ++i) ctx.block("", [&] { finish(axis.at(i), sums.column(i, 0, 1)); });
+    return;
+  }
   const int ld = other.items + 1;
   for (int i = 0; i < axis.count; ++i) ctx.assign(scratch[axis.at(i) * ld + other.place], sums.column(i, 0, 1));
   ctx.barrier();

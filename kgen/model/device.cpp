@@ -18,10 +18,12 @@ DeviceFamily cpuFamily(const DeviceFacts& facts) {
           .laneRegisters = registers,
           .registerOverhead = 0,
           .unitLanes = 1,
+          .unitItems = 1,
+          .unitGroups = 1,
           .floatFmaPerClock = facts.vectorBytes / 2,
           .doubleFmaPerClock = facts.vectorBytes / 4,
           .memoryBytesPerClock = 6,
-          .launchNanoseconds = 20000,
+          .launchNanoseconds = 8000,
           .cacheBytes = std::clamp(facts.localBytes, smallestCache, 2048 * kibibyte)};
 }
 
@@ -33,7 +35,7 @@ DeviceFamily nvidiaFamily(int capability) {
                       .floatFmaPerClock = 128,
                       .doubleFmaPerClock = 2,
                       .memoryBytesPerClock = 11,
-                      .launchNanoseconds = 3000,
+                      .launchNanoseconds = 5500,
                       .groupsMayWait = capability >= 70};
   if (capability == 80) {
     family.floatFmaPerClock = 64;
@@ -50,6 +52,7 @@ DeviceFamily nvidiaFamily(int capability) {
     family.engineLocalBytes = 99 * kibibyte;
     family.engines = {{ptx::mmaF16, 256}, {ptx::mmaBf16, 256}};
   }
+  family.unitLocalBytes = std::max(96 * kibibyte, family.engineLocalBytes + kibibyte);
   return family;
 }
 
@@ -64,6 +67,7 @@ DeviceFamily familyOf(const DeviceFacts& facts) {
       return {.itemRegisters = 128,
               .laneRegisters = 896,
               .unitLanes = 8,
+              .unitItems = 128,
               .floatFmaPerClock = 8,
               .doubleFmaPerClock = 2,
               .memoryBytesPerClock = 1};

@@ -39,13 +39,16 @@ struct DeviceFamily {
   int laneRegisters = 256;    ///< What the items resident on one lane share.
   int registerOverhead = 16;  ///< For addresses and counters.
   int unitLanes = 64;
+  int unitItems = 2048;    ///< The most that are resident at a time,
+  int unitGroups = 32;     ///< in this many groups,
+  int unitLocalBytes = 0;  ///< with this local memory, if it is more than one group may have.
   int floatFmaPerClock = 64;
   int doubleFmaPerClock = 4;
   int memoryBytesPerClock = 8;
-  int launchNanoseconds = 5000;
-  int cacheBytes = 0;          ///< A CPU core's private cache.
-  int engineLocalBytes = 0;    ///< Local memory that engine kernels may declare, beyond what the driver reports.
-  bool groupsMayWait = false;  ///< A group that has started keeps running while others wait for it.
+  int launchNanoseconds = 5000;  ///< What one more launch adds to a call.
+  int cacheBytes = 0;            ///< A CPU core's private cache.
+  int engineLocalBytes = 0;      ///< Local memory that engine kernels may declare, beyond what the driver reports.
+  bool groupsMayWait = false;    ///< A group that has started keeps running while others wait for it.
   std::vector<EngineUnit> engines{};
 };
 

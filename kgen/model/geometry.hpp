@@ -12,11 +12,32 @@ Integer tileCount(const SizesOf<Integer>& sizes, Extent tile) {
   return ceilDiv(sizes.m, tile.rows) * ceilDiv(sizes.n, tile.cols);
 }
 
-/// Walking groups divide C evenly into blocks no larger than the group tile, in a number that the cores can share.
-inline Range walkingGroups(const Sizes& sizes, const Strategy& strategy, int units) {
+/// Whether a caching item copies this operand. It can broadcast B from where it is, if that lies along K.
+inline bool isCopied(Role role, const View& view) {
+  return role == Role::a || !view.rowMajor || !view.isGeneral() || isNarrow(view.type);
+}
+
+/// The largest block of C that a walking group takes. Beside a short side, a caching group streams the other operand
+/// from memory, so its block is long on that operand's contiguous axis.
+inline Extent walkedBlock(const Sizes& sizes, const KernelSpec& spec) {
+  const auto [rows, cols] = spec.strategy.group;
+  const Extent item = spec.strategy.item;
+  const int stretch = std::min(4, spec.strategy.depth);
+  if (!spec.strategy.caches()) return {rows, cols};
+  if (roundUp(sizes.n, item.cols) * stretch <= cols && sizes.m > sizes.n)
+    return {spec.a.rowMajor ? item.rows : stretch * rows, cols};
+  if (roundUp(sizes.m, item.rows) * stretch <= rows)
+    return {rows, spec.b.rowMajor && isCopied(Role::b, spec.b) ? std::min(item.cols * 4, cols) : stretch * cols};
+  return {rows, cols};
+}
+
+/// Walking groups divide C evenly into blocks no larger than that, in a number that the cores can share.
+inline Range walkingGroups(const Sizes& sizes, const KernelSpec& spec, int units) {
+  const Strategy& strategy = spec.strategy;
+  const Extent block = walkedBlock(sizes, spec);
   const std::int64_t wanted = ceilDiv(units, sizes.batch);
-  const std::int64_t blockRows = ceilDiv(sizes.m, strategy.group.rows);
-  const std::int64_t blocks = roundUp(blockRows * ceilDiv(sizes.n, strategy.group.cols), wanted);
+  const std::int64_t blockRows = ceilDiv(sizes.m, block.rows);
+  const std::int64_t blocks = roundUp(blockRows * ceilDiv(sizes.n, block.cols), wanted);
   const std::int64_t cols = minOf(ceilDiv(blocks, blockRows), ceilDiv(sizes.n, strategy.item.cols));
   const std::int64_t rows =
       minOf(ceilDiv(roundUp(blockRows * cols, wanted), cols), ceilDiv(sizes.m, strategy.item.rows));

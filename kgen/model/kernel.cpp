@@ -19,9 +19,23 @@ std::string sourceOf(std::span<const Kernel> kernels) {
 }
 
 std::string describeProblem(const KernelSpec& spec) {
-  constexpr std::array operations{
-      "",     "swap", "scal", "copy",           "axpy",           "rot",         "rotm",   "dot",
-      "nrm2", "asum", "amax", "both triangles", "sum of columns", "short lines", "chained"};
+  constexpr std::array operations{"",
+                                  "swap",
+                                  "scal",
+                                  "copy",
+                                  "axpy",
+                                  "rot",
+                                  "rotm",
+                                  "dot",
+                                  "nrm2",
+                                  "asum",
+                                  "amax",
+                                  "both triangles",
+                                  "sum of columns",
+                                  "sum of the parts of K",
+                                  "sum of a few parts of K",
+                                  "short lines",
+                                  "chained"};
   if (spec.generator > Generator::solve) {
     const std::string_view operation = operations.at(static_cast<std::size_t>(spec.operation));
     return fmt::format("{}{}input ({}), output ({})", operation, operation.empty() ? "" : ", ", describe(spec.a),

@@ -41,11 +41,17 @@ enum class Operation : std::uint8_t {
   nrm2,
   asum,
   amax,
-  bothWays,    ///< A matvec or a rank update also takes the mirror image.
-  sumColumns,  ///< A matvec whose x is all ones.
-  shortLines,  ///< A matvec or a rank-one update of a narrow band or a thin matrix.
-  chained,     ///< A vector solve whose groups wait for each other.
+  bothWays,     ///< A matvec or a rank update also takes the mirror image.
+  sumColumns,   ///< A matvec whose x is all ones.
+  sumParts,     ///< As `sumColumns`, where each column is a matrix and y is C.
+  sumFewParts,  ///< The same, with an item for each element.
+  shortLines,   ///< A matvec or a rank-one update of a narrow band or a thin matrix.
+  chained,      ///< A vector solve whose groups wait for each other.
 };
+
+constexpr bool sumsParts(Operation operation) {
+  return operation == Operation::sumParts || operation == Operation::sumFewParts;
+}
 
 enum class Batching : std::uint8_t {
   none,
@@ -91,12 +97,14 @@ constexpr std::string_view nameOf(Role role) {
       "A", "B", "C", "X", "Y", "PanelsA", "PanelsB", "Scratch", "Offsets"}[static_cast<std::size_t>(role)];
 }
 
+/// The last product of a strided batch has `shortfall` less than `k`.
 /// `block` is the sizes' `batch`, in which a matvec has the rows of a group. `count` is `m` as a `long`.
 /// `offset`, `ld` and `stride` are `long` and count elements; other integers are `int`.
 enum class Field : std::uint8_t {
   m,
   n,
   k,
+  shortfall,
   block,
   count,
   alpha,

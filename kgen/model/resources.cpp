@@ -10,6 +10,8 @@ namespace kgen {
 namespace {
 
 constexpr int mostLanes = 16;
+// A CPU driver keeps private memory on a thread's stack.
+constexpr int mostStackBytes = 448 << 10;
 // These two bound the size of the generated source, and so the time to compile it.
 constexpr int mostSums = 512;
 constexpr int mostUnrolledDepth = 128;
@@ -98,6 +100,11 @@ void validateShape(Type type, const Strategy& strategy) {
   if (strategy.walks()) {
     require(strategy.staging != Staging::tensor, "tensor staging needs wgmma");
     require(strategy.split == 1, "a walking item cannot divide K among a subgroup");
+    const auto [groupRows, groupCols] = strategy.group;
+    const std::int64_t held =
+        std::int64_t{groupRows + groupCols} * strategy.depth + std::int64_t{groupRows} * groupCols;
+    require(!strategy.caches() || held * bytesOf(computedAs(type)) <= mostStackBytes,
+            "an item's blocks would take over {} bytes", mostStackBytes);
   } else {
     require(strategy.depth <= mostUnrolledDepth, "the K step {} exceeds {}", strategy.depth, mostUnrolledDepth);
     require(std::max(strategy.group.rows, strategy.group.cols) <= 1024 && strategy.split <= 1024,
@@ -132,6 +139,17 @@ Resources estimateResources(const Device& device, Type type, const Strategy& str
     resources.localBytes = std::max(resources.localBytes, resources.subgroupsPerMerge * subgroupBytes);
   }
   return resources;
+}
+
+Occupancy occupancyOf(const Device& device, const Resources& resources) {
+  const std::array<std::pair<int, std::string_view>, 4> limits{
+      {{device.unitItems / resources.groupItems, "work-items"},
+       {device.unitGroups, "groups"},
+       {device.laneRegisters * device.unitLanes / (resources.registers * resources.groupItems), "registers"},
+       {std::max(device.localBytes, device.unitLocalBytes) / std::max(resources.localBytes, 1), "local memory"}}};
+  const auto [groups, limit] = *std::ranges::min_element(limits, {}, &std::pair<int, std::string_view>::first);
+  const int resident = std::max(groups, 1);
+  return {resident, std::min(1.0, static_cast<double>(resident * resources.groupItems) / device.unitItems), limit};
 }
 
 void validate(const Device& device, Type type, const Strategy& strategy) {

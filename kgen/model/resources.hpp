@@ -15,6 +15,14 @@ struct Resources {
 /// For operands of this type and a strategy whose tiles divide each other.
 Resources estimateResources(const Device& device, Type type, const Strategy& strategy);
 
+struct Occupancy {
+  int groups;    ///< Resident on one compute unit at a time.
+  double share;  ///< Of the work-items that the unit could hold.
+  std::string_view limit;
+};
+
+Occupancy occupancyOf(const Device& device, const Resources& resources);
+
 /// Throws `StrategyError`, which names the broken limit, unless the device can run the strategy on this type.
 void validate(const Device& device, Type type, const Strategy& strategy);
 

@@ -10,8 +10,8 @@
 namespace kgen {
 namespace {
 
-constexpr std::array<std::string_view, 7> stagingNames{"direct", "local", "walk",  "panela",
-                                                       "panelb", "panel", "tensor"};
+constexpr std::array<std::string_view, 9> stagingNames{"direct", "local",  "walk",  "cached", "flipped",
+                                                       "panela", "panelb", "panel", "tensor"};
 constexpr std::array<std::string_view, 3> engineNames{"fma", "mma", "wgmma"};
 constexpr int largestNumber = 8192;
 constexpr std::size_t longestText = 128;
@@ -55,6 +55,8 @@ void parseField(std::string_view field, Strategy& strategy) {
     strategy.vector = parseNumber(field.substr(1), field);
   } else if (field.starts_with('s')) {
     strategy.split = parseNumber(field.substr(1), field);
+  } else if (field.starts_with('p')) {
+    strategy.parts = parseNumber(field.substr(1), field);
   } else if (field.starts_with('r')) {
     strategy.stages = static_cast<std::int16_t>(parseNumber(field.substr(1), field));
   } else {
@@ -74,6 +76,7 @@ std::string toString(const Strategy& strategy) {
   if (strategy.engine != Engine::fma) {
     text += fmt::format(",{}", engineNames.at(static_cast<std::size_t>(strategy.engine)));
   }
+  if (strategy.parts != 1) text += fmt::format(",p{}", strategy.parts);
   return text;
 }
 

@@ -14,13 +14,15 @@ struct StrategyError : std::invalid_argument {
 
 /// How operands reach the multiply.
 enum class Staging : std::uint8_t {
-  direct,  ///< Each item reads its own elements from the operands.
-  local,   ///< The group copies tiles through double-buffered local memory.
-  walk,    ///< One item walks the group's tile and reads both operands in place.
-  panelA,  ///< As `walk`, with A packed into panels first.
-  panelB,  ///< As `walk`, with B packed.
-  panel,   ///< Both are packed. One item walks the tile, or a ring of local memory feeds a matrix engine.
-  tensor,  ///< The tensor copy engine fills that ring straight from the operands.
+  direct,   ///< Each item reads its own elements from the operands.
+  local,    ///< The group copies tiles through double-buffered local memory.
+  walk,     ///< One item walks the group's tile and reads both operands in place.
+  cached,   ///< As `walk`, but the item copies blocks into its own memory: A's, and B's unless they lie along K.
+  flipped,  ///< As `cached`, for the transpose of the product, so that the vectors run along N.
+  panelA,   ///< As `walk`, with A packed into panels first.
+  panelB,   ///< As `walk`, with B packed.
+  panel,    ///< Both are packed. One item walks the tile, or a ring of local memory feeds a matrix engine.
+  tensor,   ///< The tensor copy engine fills that ring straight from the operands.
 };
 
 enum class Engine : std::uint8_t { fma, mma, wgmma };
@@ -45,11 +47,14 @@ struct Strategy {
   Engine engine = Engine::fma;
   std::int16_t stages = 0;  ///< A matrix engine's buffers in local memory.
 
+  int parts = 1;  ///< The most stretches into which groups divide K. A second launch adds their results in order.
+
   bool operator==(const Strategy&) const = default;
 
   [[nodiscard]] bool packsA() const { return staging == Staging::panelA || staging == Staging::panel; }
   [[nodiscard]] bool packsB() const { return staging == Staging::panelB || staging == Staging::panel; }
   [[nodiscard]] bool packs() const { return packsA() || packsB(); }
+  [[nodiscard]] bool caches() const { return staging == Staging::cached || staging == Staging::flipped; }
   [[nodiscard]] bool isTiled() const { return staging <= Staging::local; }
   [[nodiscard]] bool walks() const { return !isTiled() && engine == Engine::fma; }
   [[nodiscard]] bool usesRing() const { return !isTiled() && engine != Engine::fma; }

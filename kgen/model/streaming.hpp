@@ -39,7 +39,8 @@ struct Streaming {
 
   [[nodiscard]] MatvecTile matvecTile(bool rowMajor, Operation operation) const {
     const int elements = std::max(4, 64 / bytes);
-    if (operation == Operation::sumColumns) return {{1, elements / 2}, lanes};
+    if (operation == Operation::sumColumns || operation == Operation::sumParts) return {{1, elements / 2}, lanes};
+    if (operation == Operation::sumFewParts) return {{1, elements / 2}, items};
     if (operation == Operation::shortLines) return {{2, elements / 2}, lanes};
     if (operation == Operation::bothWays) return {{elements / 2, 2}, lanes};
     if (rowMajor) return {bytes == 4 ? Extent{elements, 1} : Extent{2, elements / 2}, items};

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "parts/multiply.hpp"
+#include "parts/vector.hpp"
 
 namespace kgen {
 namespace {
@@ -69,6 +70,35 @@ struct Update {
     ctx.ifThen(equal(depth, 0), [&] { ctx.assign(value.member("y"), 0); });
   }
 
+  /// A CPU writes the stored part of each column as vectors, as far as they go.
+  void edgeByColumns(const Expr& values, int length) const {
+    const int parts = partsOf(type);
+    ctx.forRange(
+        "x", 0, cols.count, 1,
+        [&](const Expr& j) {
+          const Expr col = ctx.integer("j", cols.at(j));
+          ctx.jumpIf(col >= c.cols, "break");
+          const Expr diagonal = col - c.diagonal;
+          Interval stored{rows.origin, minOf(rows.at(rows.count), c.rows)};
+          if (!c.view.isGeneral() && c.view.lower) stored.begin = maxOf(stored.begin, diagonal);
+          if (!c.view.isGeneral() && !c.view.lower) stored.end = minOf(stored.end, diagonal + 1);
+          const Expr source = cast(registerType(type, 1) + '*', values + j * rows.count);
+          forEachRun(ctx, stored, length, 1, [&](const Expr& row, int count) {
+            const Expr value =
+                ctx.variable(registerType(type, count * parts), "value",
+                             Memory{type, "private"}.load(ctx, source + (row - rows.origin) * parts, count * parts));
+            ctx.ifThen(readsC, [&] {
+              ctx.assign(value, plusOld(value, c.memory().load(ctx, c.address(row, col), count * parts), count));
+            });
+            c.memory().store(ctx, c.address(row, col), count * parts, value);
+          });
+          // Beta is real here, so whatever the old imaginary part held has gone no further.
+          ctx.ifThen(c.view.structure == Structure::hermitian && diagonal >= stored.begin && diagonal < stored.end,
+                     [&] { ctx.assign(c.address(diagonal, col)[1], 0); });
+        },
+        1);
+  }
+
   void edge() const {
     const int parts = partsOf(type);
     const Expr values = ctx.array(elementType(type), "values", rows.count * cols.count, 64);
@@ -79,6 +109,7 @@ struct Update {
           length == 1 ? values[index] : dereference(cast(registerType(type, length * parts) + '*', values + index));
       ctx.assign(target, scale(ctx, type, alpha, sum.column(row, col, length), length));
     });
+    if (length > 1 && rows.run == rows.count) return edgeByColumns(values, c.view.rowMajor ? 1 : length);
     ctx.ifThen(readsC, [&] {
       forEachStored([&](const Expr& index, const Expr& address, const Expr& depth) {
         const Expr old = ctx.variable(elementType(type), "old", c.memory().load(ctx, address, parts));
@@ -98,8 +129,10 @@ struct Update {
 void update(KgenContext& ctx, const Matrix& c, const Axis& rows, const Axis& cols, const Tile& sum, const Expr& alpha,
             const Expr& beta) {
   const Update tile{ctx, c, rows, cols, sum, alpha, beta};
+  // Turning a whole tile in registers would take long to compile.
+  const bool turns = ctx.spec().strategy.caches() && c.view.rowMajor;
   ctx.ifThen(
-      c.isPlain(regionOf(rows, cols)), [&] { tile.interior(); }, [&] { tile.edge(); });
+      !turns && c.isPlain(regionOf(rows, cols)), [&] { tile.interior(); }, [&] { tile.edge(); });
 }
 
 }  // namespace kgen

@@ -1,12 +1,14 @@
 #include "parts/matvec.hpp"
 
+#include "parts/epilogue.hpp"
 #include "parts/multiply.hpp"
 
 namespace kgen {
 
 Matvec::Matvec(KgenContext& context, const Expr& block, const Expr& share)
     : ctx(context), block_(ctx.integer("block", block)), share_(ctx.integer("share", share)) {
-  if (ctx.spec().operation != Operation::sumColumns) x_ = bindVector(ctx, Role::x, {ctx.spec().a.type}, false);
+  const Operation operation = ctx.spec().operation;
+  if (operation != Operation::sumColumns && !sumsParts(operation)) x_ = bindVector(ctx, Role::x, ctx.spec().b, false);
   const Expr blockRows =
       streaming.cpu ? ctx.scalar(Field::block) : streaming.matvecRows(a.view.rowMajor, ctx.spec().operation);
   const Expr width = ctx.integer("width", roundUp(ceilDiv(a.cols, maxOf(ctx.scalar(Field::k), 1)), step));
@@ -29,6 +31,14 @@ Tile Matvec::mirrored(const Tile& element) const {
 
 void Matvec::storeRow(const Expr& row, const Expr& sum) const {
   const Expr total = ctx.variable(elementType(type), "total", sum);
+  if (sumsParts(ctx.spec().operation)) {
+    // y's stride is the rows of C.
+    Matrix c{ctx.spec().c, "global", y_.base, y_.increment, ctx.integer("rowsOfC", ctx.field(Role::y, Field::stride)),
+             a.rows};
+    if (!c.view.isGeneral()) c.diagonal = ctx.field(Role::y, Field::diagonal);
+    return update(ctx, c, {ctx.integer("rowOfC", row % c.rows)}, {ctx.integer("colOfC", row / c.rows)},
+                  asColumn(type, total), ctx.scalar(Field::alpha), ctx.scalar(Field::beta));
+  }
   ctx.ifThen(!a.view.isGeneral() && equal(share_, 0), [&] {
     const Tile x = factor(row);
     if (a.view.structure == Structure::unitTriangular) return ctx.assign(total, total + x.column(0, 0, 1));

@@ -87,12 +87,12 @@ int widestAccess(const Device& device, Type type) {
 
 void prefetch(KgenContext& ctx, const Expr& address) {
   // OpenCL's own prefetch() does nothing on PoCL.
-  const std::string name = ctx.helper("void", "fetchLine", "const global void* address", [&] {
+  const std::string name = ctx.helper("void", "fetchLine", "size_t address", [&] {
     ctx.line("#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))");
-    ctx.line("__builtin_prefetch((const void*)(size_t)address);");
+    ctx.line("__builtin_prefetch((const void*)address);");
     ctx.line("#endif");
   });
-  ctx.statement(call(name, {address}));
+  ctx.statement(call(name, {cast("size_t", address)}));
 }
 
 }  // namespace kgen

@@ -1,6 +1,7 @@
 #include "parts/merge.hpp"
 
 #include "model/resources.hpp"
+#include "parts/multiply.hpp"
 
 namespace kgen {
 
@@ -25,10 +26,7 @@ void mergeSubgroups(KgenContext& ctx, const Tile& sum, const Expr& scratch, cons
     ctx.barrier();
     ctx.ifThen(active && equal(member, 0), [&] {
       ctx.forRange("other", 1, strategy.split, 1, [&](const Expr& other) {
-        const Tile partial = read(ctx, "partial", partials, rowsOf(other), cols, length);
-        forEachVector({sum.rows(), sum.cols()}, length, [&](int row, int col) {
-          ctx.assign(sum.column(row, col, length), sum.column(row, col, length) + partial.column(row, col, length));
-        });
+        add(ctx, sum, read(ctx, "partial", partials, rowsOf(other), cols, length));
       });
     });
     ctx.barrier();

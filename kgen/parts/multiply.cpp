@@ -21,6 +21,13 @@ void multiplyAdd(KgenContext& ctx, const Tile& sum, const Tile& a, const Tile& b
   }
 }
 
+void add(KgenContext& ctx, const Tile& sum, const Tile& other) {
+  const int length = sum.lane(0, 0).width / partsOf(sum.type());
+  forEachVector({sum.rows(), sum.cols()}, length, [&](int row, int col) {
+    ctx.assign(sum.column(row, col, length), sum.column(row, col, length) + other.column(row, col, length));
+  });
+}
+
 Expr scale(KgenContext& ctx, Type type, const Expr& scalar, const Expr& vector, int length) {
   if (!isComplex(type)) return scalar * vector;
   const std::string vectorType = registerType(type, 2 * length);

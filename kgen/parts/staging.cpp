@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <numeric>
 #include <utility>
 
@@ -19,6 +20,17 @@ int largestDivisor(int value, int limit) {
 
 }  // namespace
 
+bool dealsRows(const KgenContext& ctx) {
+  const KernelSpec& spec = ctx.spec();
+  const Strategy& strategy = spec.strategy;
+  const auto isPower = [](int value) { return std::has_single_bit(static_cast<unsigned>(value)); };
+  const int items = strategy.subgroups() * strategy.split;
+  return strategy.staging == Staging::local && strategy.engine == Engine::fma && !spec.c.aligned &&
+         strategy.vector > 1 && spec.a.isGeneral() && isPower(strategy.group.rows) && isPower(strategy.groupDepth()) &&
+         isPower(items) && strategy.group.rows <= items && strategy.groupDepth() <= items &&
+         (!spec.a.rowMajor || strategy.group.rows * strategy.groupDepth() <= strategy.item.rows * items);
+}
+
 Expr declarePool(KgenContext& ctx, int bytes) {
   if (bytes == 0) return 0;
   const Type scalar = realOf(computedAs(ctx.spec().a.type));
@@ -27,7 +39,7 @@ Expr declarePool(KgenContext& ctx, int bytes) {
 }
 
 StagedOperand::StagedOperand(KgenContext& ctx, Matrix source, Expr origin, int outer, const Expr& item,
-                             const Expr& pool, int poolBegin)
+                             const Expr& pool, int poolBegin, bool dealt)
     : ctx_(ctx),
       source_(std::move(source)),
       origin_(std::move(origin)),
@@ -50,6 +62,7 @@ StagedOperand::StagedOperand(KgenContext& ctx, Matrix source, Expr origin, int o
   const int contiguous = alongDepth ? depth : outer;
   const int strided = alongDepth ? outer : depth;
   int run = source_.view.aligned ? std::gcd(contiguous, widest_) : 1;
+  if (dealt && !alongDepth) run = strategy.vector;
   while (run > 1 && outer * depth < run * items) run /= 2;
   const int along = largestDivisor(contiguous / run, items);
   const int across = largestDivisor(strided, items / along);
@@ -58,6 +71,16 @@ StagedOperand::StagedOperand(KgenContext& ctx, Matrix source, Expr origin, int o
   const Axis slow{ctx.integer("copyAcross", item / along * (strided / across)), strided / across};
   outer_ = alongDepth ? slow : fast;
   depth_ = alongDepth ? fast : slow;
+  stagedOuter_ = outer_;
+  if (!dealt) return;
+  const int places = strategy.subgroupGrid().rows;
+  const int vector = strategy.vector;
+  const int count = outer_.count;
+  const Expr index = alongDepth ? item / along : item % along;
+  const Expr round = ctx.integer("round", index / places * count);
+  outer_ = {ctx.integer("dealtRow", round * places + index % places), count, 1, places};
+  stagedOuter_ = {ctx.integer("stagedRow", (round / vector * places + index % places) * vector + round % vector), count,
+                  std::min(count, vector), places * vector};
 }
 
 Matrix StagedOperand::staged(const Expr& buffer) const {
@@ -114,7 +137,7 @@ void StagedOperand::startCopy(const Expr& buffer, const Expr& k, int piece, int 
 }
 
 void StagedOperand::store(const Expr& buffer, const Tile& share) const {
-  ctx_.ifThen(copies_, [&] { write(ctx_, staged(buffer), outer_, depth_, share, widest_); });
+  ctx_.ifThen(copies_, [&] { write(ctx_, staged(buffer), stagedOuter_, depth_, share, widest_); });
 }
 
 Tile StagedOperand::read(std::string_view name, const Expr& buffer, const Axis& outer, const Axis& depth) const {

@@ -7,13 +7,17 @@ namespace kgen {
 /// Declares all of a kernel's local memory, as scalars of the type that it computes in.
 Expr declarePool(KgenContext& ctx, int bytes);
 
+/// Whether items take the rows of C in turn rather than in runs, so that they store to neighbouring
+/// addresses where they cannot store vectors. A's rows are then staged in the order in which items read them.
+bool dealsRows(const KgenContext& ctx);
+
 /// One operand's way through buffers in local memory. The group's items share each copy so that neighbouring
 /// items read neighbouring addresses.
 class StagedOperand {
  public:
   /// Stages `outer` rows of `source` from `origin` on. The buffers start `poolBegin` elements into the pool.
   StagedOperand(KgenContext& ctx, Matrix source, Expr origin, int outer, const Expr& item, const Expr& pool,
-                int poolBegin);
+                int poolBegin, bool dealt = false);
 
   [[nodiscard]] int poolEnd() const { return poolEnd_; }
 
@@ -38,6 +42,7 @@ class StagedOperand {
   int poolEnd_ = 0;
   Expr copies_ = 1;  ///< Whether this item has a share.
   Axis outer_{0};
+  Axis stagedOuter_{0};
   Axis depth_{0};
 };
 

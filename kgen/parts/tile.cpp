@@ -68,6 +68,12 @@ Tile Tile::zeros(KgenContext& ctx, std::string_view name, Type type, Extent exte
           }};
 }
 
+Tile Tile::stacked(const std::vector<Tile>& rows) {
+  return {rows.front().type_, {static_cast<int>(rows.size()), rows.front().cols()}, [&](int row, int col, int part) {
+            return rows[row].lane(0, col, part);
+          }};
+}
+
 Tile Tile::copied(KgenContext& ctx, std::string_view name) const {
   int count = 0;
   return {

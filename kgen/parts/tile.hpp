@@ -48,6 +48,9 @@ class Tile {
   /// Declares the vectors as variables, all zero.
   static Tile zeros(KgenContext& ctx, std::string_view name, Type type, Extent extent, int width);
 
+  /// The tiles of one row each, one below the other.
+  static Tile stacked(const std::vector<Tile>& rows);
+
   /// Declares a variable for each scalar, for a value that passes from one turn of a loop to the next.
   [[nodiscard]] Tile copied(KgenContext& ctx, std::string_view name) const;
   /// Sets the variables of a `copied` tile.

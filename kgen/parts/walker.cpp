@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "model/geometry.hpp"
 #include "parts/multiply.hpp"
+#include "parts/pack.hpp"
 
 namespace kgen {
 namespace {
@@ -41,6 +43,9 @@ void sumProducts(KgenContext& ctx, const Tile& result, const Interval& range, in
   });
 }
 
+/// Past the edge, B in place repeats its last row, which gives sums that nobody stores.
+bool repeatsLastRow(const Strip& b) { return !b.padded && b.matrix.view.isGeneral(); }
+
 /// The loop is a function that is never inlined: beside other code, compilers spill its sums and run at a quarter of
 /// the speed.
 void callMicroKernel(KgenContext& ctx, const Expr& results, const Strip& a, const Strip& b, const Interval& range) {
@@ -62,10 +67,20 @@ void callMicroKernel(KgenContext& ctx, const Expr& results, const Strip& a, cons
   };
   const Matrix insideA = pass(a, "a");
   const Matrix insideB = pass(b, "b");
+  if (repeatsLastRow(b)) {
+    parameters += "int last, ";
+    name += "_clamped";
+    arguments.push_back(b.matrix.rows - 1 - b.rows.origin);
+  }
   parameters += fmt::format("int count, {}* results",
                             registerType(insideA.view.type, strategy.vector * partsOf(insideA.view.type)));
   arguments.insert(arguments.end(), {range.end - range.begin, results});
   const auto body = [&] {
+    std::vector<Matrix> rowsOfB(repeatsLastRow(b) ? b.rows.count : 0, insideB);
+    for (int j = 0; j < std::ssize(rowsOfB); ++j) {
+      rowsOfB[j].base =
+          ctx.constant(insideB.memory().pointerType(), "rowOfB", insideB.address(minOf(Expr(j), Expr("last")), 0));
+    }
     sumProducts(ctx, tileIn(ctx, Expr("results")), {0, Expr("count")}, 4, [&](const Expr& k) {
       const Axis depth{cast("long", k)};
       // Panels of A stream from the second-level cache, a little faster for being asked for early.
@@ -74,7 +89,11 @@ void callMicroKernel(KgenContext& ctx, const Expr& results, const Strip& a, cons
         prefetch(ctx, insideA.address(row + prefetchBytes / bytes, depth.origin));
       }
       const Tile tileA = read(ctx, "a", insideA, {0, a.rows.count}, depth, strategy.vector);
-      return std::array{tileA, readScalars(ctx, "b", insideB, {0, b.rows.count}, depth)};
+      if (rowsOfB.empty()) return std::array{tileA, readScalars(ctx, "b", insideB, {0, b.rows.count}, depth)};
+      std::vector<Tile> elements;
+      elements.reserve(rowsOfB.size());
+      for (const Matrix& row : rowsOfB) elements.push_back(readScalars(ctx, "b", row, {0}, depth));
+      return std::array{tileA, Tile::stacked(elements)};
     });
   };
   ctx.statement(call(ctx.helper("__attribute__((noinline)) void", name, parameters, body), arguments));
@@ -91,9 +110,23 @@ WalkedOperand::WalkedOperand(KgenContext& ctx, Role role)
   } else {
     matrix_ = bindOperand(ctx, role);
   }
+  if (strategy.caches() && isCopied(role, matrix_.view)) {
+    const int outer = role == Role::a ? strategy.group.rows : strategy.group.cols;
+    copy_ = ctx.array(registerType(type_, 1), "copyOf" + std::string(nameOf(role)),
+                      outer * strategy.depth * partsOf(type_), 64);
+  }
+}
+
+void WalkedOperand::copyBlock(KgenContext& ctx, const Interval& outer, const Interval& depth) {
+  if (!copy_) return;
+  copiedPanel_ = [this, outer, depth](const Expr& row) {
+    return *copy_ + (row - outer.begin) * (depth.end - depth.begin) * partsOf(type_);
+  };
+  packBlock(ctx, matrix_, outer, depth, rows_, {realOf(type_), "private"}, copiedPanel_);
 }
 
 Strip WalkedOperand::strip(const Expr& outer, const Expr& k) const {
+  if (copy_) return {{{type_}, "private", copiedPanel_(outer), rows_}, {0, rows_}, true, k};
   if (!panels_) return {matrix_, {outer, rows_}};
   return {{{type_}, "const global", panels_->block(outer, k), rows_}, {0, rows_}, true, k};
 }
@@ -116,7 +149,7 @@ Tile multiplyStrips(KgenContext& ctx, const Strip& a, const Strip& b, const Inte
     });
   };
   ctx.ifThen(
-      isPlain(a) && isPlain(b), [&] { callMicroKernel(ctx, results, a, b, range); }, guarded);
+      isPlain(a) && (repeatsLastRow(b) || isPlain(b)), [&] { callMicroKernel(ctx, results, a, b, range); }, guarded);
   return tileIn(ctx, results);
 }
 

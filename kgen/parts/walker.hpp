@@ -16,10 +16,14 @@ struct Strip {
   Expr firstDepth = 0;  ///< The K of the matrix's first column.
 };
 
-/// Operand A or B as a walking item reads it: from its panels, or in place.
+/// Operand A or B as a walking item reads it: from its panels, from its own copy of a block, or in place.
 class WalkedOperand {
  public:
   WalkedOperand(KgenContext& ctx, Role role);
+
+  /// Whether the item copies each block of the operand, as `isCopied` says, with `copyBlock`.
+  [[nodiscard]] bool copies() const { return copy_.has_value(); }
+  void copyBlock(KgenContext& ctx, const Interval& outer, const Interval& depth);
 
   /// For the register tile that starts at `outer`, in the block of K that starts at `k`.
   [[nodiscard]] Strip strip(const Expr& outer, const Expr& k) const;
@@ -29,6 +33,8 @@ class WalkedOperand {
   int rows_;
   std::optional<Panels> panels_;
   Matrix matrix_{{}, "", 0, 0};
+  std::optional<Expr> copy_;
+  std::function<Expr(const Expr&)> copiedPanel_;
 };
 
 /// The micro-kernel: a * transpose(b) over a range of K.

@@ -4,6 +4,7 @@
 
 #include "runtime/device_query.hpp"
 #include "runtime/system.hpp"
+#include "runtime/tuning_file.hpp"
 
 namespace kgen {
 namespace {
@@ -31,6 +32,15 @@ clblasArithmetic arithmeticByEnvironment() {
   throw Error(clblasInvalidValue, "KGEN_ARITHMETIC must be 'default' or 'fma', not '" + value + "'");
 }
 
+Tuning tuningOrNone(const std::string& device, bool logs) {
+  try {
+    return loadTuning(tuningFileOf(device), device);
+  } catch (const std::runtime_error& error) {
+    if (logs) std::fprintf(stderr, "kgen: %s\n", error.what());
+    return {};
+  }
+}
+
 }  // namespace
 
 std::shared_ptr<Library> Library::instance() {
@@ -56,9 +66,10 @@ std::shared_ptr<Executor> Library::executor(cl_context context, cl_device_id dev
     entries_.splice(entries_.begin(), entries_, found);
   } else {
     const cl::Device retained(device, true);
-    entries_.push_front(
-        {context, device,
-         std::make_shared<Executor>(cl::Context(context, true), retained, queryDevice(retained), disk_)});
+    const Device description = queryDevice(retained);
+    entries_.push_front({context, device,
+                         std::make_shared<Executor>(cl::Context(context, true), retained, description, disk_,
+                                                    tuningOrNone(description.name, logs))});
     if (entries_.size() > mostExecutors) entries_.pop_back();
   }
   return entries_.front().executor;

@@ -24,9 +24,11 @@ void log(const Call& call, const Outcome& outcome) {
   constexpr std::array origins{"hit", "hit on disk", "miss"};
   std::vector<std::string> strategies;
   for (const Launch& launch : outcome.plan.launches) {
-    const std::string text = launch.spec.generator <= Generator::solve ? toString(launch.spec.strategy) : "streaming";
-    if (launch.spec.gate.rows == 0 && std::ranges::count(strategies, text) == 0) strategies.push_back(text);
+    if (launch.spec.generator > Generator::solve || launch.spec.gate.rows != 0) continue;
+    if (const std::string text = toString(launch.strategy); std::ranges::count(strategies, text) == 0)
+      strategies.push_back(text);
   }
+  if (strategies.empty()) strategies.emplace_back("streaming");
   const std::string line =
       fmt::format("kgen: {}; strategy {}; launches {}; workspace {} bytes; cache {}\n", describe(call),
                   fmt::join(strategies, " + "), outcome.plan.launches.size(), outcome.plan.workspaceBytes,

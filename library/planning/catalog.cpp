@@ -1,6 +1,7 @@
 #include "planning/catalog.hpp"
 
 #include <bit>
+#include <cmath>
 
 #include "model/integers.hpp"
 
@@ -32,9 +33,19 @@ Strategies cpuStrategies(const Device& device, Type type) {
   const int depth = bytes == 4 ? 1024 : 512;
   const int rows = std::max(1, device.cacheBytes / 2 / (depth * bytes) / item.rows) * item.rows;
   const Extent group{rows, roundUp(768, item.cols)};
-  Strategies strategies;
-  for (const Staging staging : {Staging::panel, Staging::panelA, Staging::walk}) {
-    strategies.push_back({group, item, depth, vector, 1, staging});
+  Strategies strategies{{group, item, depth, vector, 1, Staging::panel}};
+  // A caching item's three blocks share half of the cache. A tile of one vector serves a short side.
+  const int side = static_cast<int>(std::sqrt(std::min(device.cacheBytes, 864 << 10) / 2 / 3 / bytes));
+  const Extent thin{vector, 8 / partsOf(type)};
+  for (const Extent tile : {item, Extent{2 * vector, item.cols * (item.rows > 2 * vector ? 4 : 3) / 3}, thin}) {
+    for (const Staging staging : {Staging::cached, Staging::flipped}) {
+      strategies.push_back({{std::max(side / tile.rows, 1) * tile.rows, side / tile.cols * tile.cols},
+                            tile,
+                            side / 8 * 8,
+                            vector,
+                            1,
+                            staging});
+    }
   }
   return strategies;
 }
@@ -52,8 +63,14 @@ Strategies portableStrategies(const Device& device, Type type) {
   const Extent item{sums / cols, cols};
   const int depth = bytes == 4 ? 16 : 8;
   return {local({16 * item.rows, 16 * item.cols}, item, 8),
-          local({64, 64}, {4, 4}, depth),
+          local({64, 16 * std::max(item.cols, 4)}, {4, std::max(item.cols, 4)}, depth),
+          local({64, 64}, {std::max(item.rows, 4), 4}, depth),
+          local({32, 128}, {4, 4}, depth),
+          local({128, 32}, {4, 4}, depth),
           local({32, 32}, {4, 4}, depth / 2, 4),
+          local({16, 64}, {4, 4}, depth / 2, 4),
+          local({64, 16}, {4, 4}, depth / 2, 4),
+          local({16, 16}, {2, 2}, depth, 4),
           local({16, 16}, {4, 4}, 64 / bytes / 2, 16),
           local({32, 32}, {4, 4}, 8),
           // The classic subgroup decomposition needs no more than any device has.
@@ -111,6 +128,7 @@ Strategies solverStrategies(const Device& device, Type type) {
 std::vector<Candidate> fitting(const Device& device, Type type, const Strategies& strategies) {
   std::vector<Candidate> candidates;
   for (const Strategy& strategy : strategies) {
+    if (std::ranges::count(candidates, strategy, &Candidate::strategy) != 0) continue;
     try {
       validate(device, type, strategy);
       candidates.push_back({strategy, estimateResources(device, type, strategy)});

@@ -1,14 +1,108 @@
+// The constants count clocks. They were fitted to timings of every candidate on a few hundred random shapes.
+
 #include "planning/cost.hpp"
 
 #include "model/geometry.hpp"
 #include "model/panels.hpp"
+#include "planning/layout.hpp"
 
 namespace kgen {
 namespace {
 
-constexpr double memoryLatencyClocks = 800;
-
 double real(std::int64_t value) { return static_cast<double>(value); }
+
+/// The share of the full product that is left when triangles skip tiles and clip K.
+double triangleShare(const Product& product) {
+  const bool halved = product.a.view.isTriangular() || product.b.view.isTriangular() || !product.c.view.isGeneral();
+  return halved ? 0.55 : 1;
+}
+
+double memoryClocks(const Device& device, double bytes) { return bytes / (device.memoryBytesPerClock * device.units); }
+
+/// What packing reads and writes.
+double packBytes(const Product& product, const Strategy& strategy) {
+  const KernelSpec spec{.a = product.a.view, .c = product.c.view, .strategy = strategy};
+  const auto traffic = [&](Role role, std::int64_t extent) {
+    const PanelLayout layout(spec, role);
+    return real(layout.scalars(extent, product.sizes.k)) * bytesOf(layout.scalar) +
+           real(extent) * real(product.sizes.k) * bytesOf(spec.a.type);
+  };
+  return real(product.sizes.batch) * ((strategy.packsA() ? traffic(Role::a, product.sizes.m) : 0) +
+                                      (strategy.packsB() ? traffic(Role::b, product.sizes.n) : 0));
+}
+
+/// The clocks for each register vector that a walking item reads of an operand for one block of C.
+double readClocks(const Strategy& strategy, Role role, const Operand& operand) {
+  const View& view = operand.view;
+  if (role == Role::a ? strategy.packsA() : strategy.packsB()) return 0;
+  if (strategy.caches() && isCopied(role, view)) return view.rowMajor || !view.isGeneral() ? 11 : 5;
+  // Lines a whole number of pages apart compete for one set of the cache.
+  if (strategy.caches()) return operand.ld * bytesOf(view.type) % 4096 == 0 ? 3 : 0.5;
+  return 50;
+}
+
+struct Multiply {
+  double clocks;
+  double operandBytes;
+};
+
+Multiply walking(const Device& device, const Product& product, const Strategy& strategy) {
+  const auto [m, n, k, batch] = product.sizes;
+  const Type type = product.a.view.type;
+  const Extent tile = strategy.item;
+  const Range groups = walkingGroups(product.sizes, specOf(product, strategy), device.units);
+  const double count = real(groups[0]) * real(groups[1]) * real(batch);
+  const double rows = real(ceilDiv(ceilDiv(m, tile.rows), groups[0]) * tile.rows);
+  const double cols = real(ceilDiv(ceilDiv(n, tile.cols), groups[1]) * tile.cols);
+  const double loadsPerFma = 1.0 / (tile.cols * partsOf(type)) + real(strategy.vector) / tile.rows;
+  const double multiply = real(roundUp(m, tile.rows)) * real(roundUp(n, tile.cols)) * real(k) *
+                          (1 + 0.18 * loadsPerFma) / fmaPerClock(device, type, strategy);
+  const double readA = real(roundUp(m, tile.rows)) * real(k) * real(groups[1]);
+  const double readB = real(roundUp(n, tile.cols)) * real(k) * real(groups[0]);
+  const double reads =
+      readA * readClocks(strategy, Role::a, product.a) + readB * readClocks(strategy, Role::b, product.b);
+  const double fill =
+      std::max(rows / strategy.group.rows, isCopied(Role::b, product.b.view) ? cols / strategy.group.cols : 0);
+  const double passes = std::ceil(real(k) / strategy.depth * (strategy.caches() ? fill : 1));
+  const double updates = real(m) * real(n) * (5 * passes + (product.c.view.rowMajor ? 1.7 * strategy.vector : 0));
+  const double clocks = (multiply + (reads + updates) / strategy.vector) * triangleShare(product) * real(batch);
+  const double waves = count > 4 * device.units ? count / device.units : std::ceil(count / device.units);
+  return {clocks * waves / count, (readA + readB) * real(batch) * bytesOf(type)};
+}
+
+/// How much slower than the multiplier's peak a group runs, for feeding it.
+double slowdown(Type type, const Strategy& strategy) {
+  const auto reuse = [&](Extent tile) { return real(tile.rows * tile.cols * partsOf(type)) / (tile.rows + tile.cols); };
+  if (strategy.engine == Engine::wgmma) return std::max(1.0, (isNarrow(type) ? 85 : 50) / reuse(strategy.group));
+  if (strategy.engine == Engine::mma) return 1 + 14 / reuse(strategy.group);
+  return (1 + 0.1 / reuse(strategy.item) + 22 / reuse(strategy.group)) * (strategy.staging == Staging::local ? 1 : 4);
+}
+
+Multiply tiled(const Device& device, const Product& product, const Candidate& candidate) {
+  const auto& [strategy, resources] = candidate;
+  const auto [m, n, k, batch] = product.sizes;
+  const Type type = product.a.view.type;
+  const double tiles = real(tileCount(product.sizes, strategy.group)) * real(batch) * triangleShare(product);
+  const double tilesPerUnit = std::ceil(tiles / device.units);
+  const double resident = std::min(real(occupancyOf(device, resources).groups), tilesPerUnit);
+  const double elements = real(strategy.group.rows) * strategy.group.cols;
+  const double idleLanes = std::max(1.0, device.unitLanes / (resident * resources.groupItems));
+  const double compute = resident * elements * strategy.groupDepth() * idleLanes * slowdown(type, strategy) /
+                         fmaPerClock(device, type, strategy);
+  // Two limits blend into each other rather than the larger one taking over.
+  const auto blend = [](double a, double b) { return std::sqrt(a * a + b * b); };
+  const double step = blend(strategy.usesRing() ? 0 : 550, compute);
+  const double ends = 1900 + 160.0 * (strategy.split - 1) +
+                      0.65 * resident * elements * bytesOf(product.c.view.type) / device.memoryBytesPerClock;
+  const double tensorMaps = strategy.staging == Staging::tensor ? 12000 : 0;
+  const double waves = tensorMaps + tilesPerUnit / resident * (real(ceilDiv(k, strategy.groupDepth())) * step + ends);
+  const double once = (real(m + n) * real(k) + real(m) * real(n)) * real(batch) * bytesOf(type);
+  // A CPU runs tiled kernels as scalar loops.
+  return {blend(waves, memoryClocks(device, once)) * (device.cpu ? 1000 : 1),
+          tiles * (strategy.group.rows + strategy.group.cols) * real(k) * bytesOf(type)};
+}
+
+}  // namespace
 
 double fmaPerClock(const Device& device, Type type, const Strategy& strategy) {
   const int productsPerElement = partsOf(type) * partsOf(type) * (isSliced(type, strategy) ? 6 : 1);
@@ -17,98 +111,40 @@ double fmaPerClock(const Device& device, Type type, const Strategy& strategy) {
   return real(isDouble(type) ? device.doubleFmaPerClock : device.floatFmaPerClock) / productsPerElement;
 }
 
-/// The share of the full product that is left when triangles skip tiles and clip K.
-double triangleShare(const Product& product) {
-  const bool halved = product.a.view.isTriangular() || product.b.view.isTriangular() || !product.c.view.isGeneral();
-  return halved ? 0.55 : 1;
-}
-
-double packClocks(const Device& device, const Product& product, const Strategy& strategy) {
-  const KernelSpec spec{.a = product.a.view, .c = product.c.view, .strategy = strategy};
-  const auto traffic = [&](Role role, std::int64_t extent) {
-    const PanelLayout layout(spec, role);
-    return real(layout.scalars(extent, product.sizes.k)) * bytesOf(layout.scalar) +
-           real(extent) * real(product.sizes.k) * bytesOf(spec.a.type);
-  };
-  const double bytes = (strategy.packsA() ? traffic(Role::a, product.sizes.m) : 0) +
-                       (strategy.packsB() ? traffic(Role::b, product.sizes.n) : 0);
-  return bytes * real(product.sizes.batch) / (device.memoryBytesPerClock * device.units);
-}
-
-/// How much longer the micro-kernel takes for reading an operand in place.
-double inPlacePenalty(const Device& device, const Operand& operand, std::int64_t extent, int tile, int depth,
-                      bool vectors) {
-  constexpr double guarded = 8;
-  const View& view = operand.view;
-  if (!view.isGeneral() || (vectors && view.rowMajor)) return guarded;
-  const double edgeShare = extent % tile == 0 ? 0 : 1 / real(ceilDiv(extent, tile));
-  // Long strides along K defeat the caches and their prefetchers.
-  const bool scattered = !view.rowMajor && real(operand.ld) * bytesOf(view.type) * depth > device.cacheBytes / 2.0;
-  const double conversion = isNarrow(view.type) ? 0.3 : 0;
-  return (scattered ? 1.8 : view.rowMajor ? 1.04 : 1.3) + conversion + edgeShare * guarded;
-}
-
-double walkingClocks(const Device& device, const Product& product, const Strategy& strategy) {
-  const auto [m, n, k, batch] = product.sizes;
-  const Range groups = walkingGroups(product.sizes, strategy, device.units);
-  const double cores = std::min(real(device.units), real(groups[0] * groups[1]) * real(batch));
-  const int depth = static_cast<int>(minOf(k, strategy.depth));
-  double slowdown = 1;
-  if (!strategy.packsA()) slowdown += inPlacePenalty(device, product.a, m, strategy.item.rows, depth, true) - 1;
-  if (!strategy.packsB()) slowdown += inPlacePenalty(device, product.b, n, strategy.item.cols, depth, false) - 1;
-  const double fmas =
-      real(roundUp(m, strategy.item.rows)) * real(roundUp(n, strategy.item.cols)) * real(k) * real(batch);
-  return fmas * triangleShare(product) * slowdown / fmaPerClock(device, product.a.view.type, strategy) / cores;
-}
-
-/// The share of the multiplier's rate that a tile of this size can feed.
-double feedEfficiency(Type type, const Strategy& strategy) {
-  const auto reuse = [&](Extent tile) { return real(tile.rows * tile.cols * partsOf(type)) / (tile.rows + tile.cols); };
-  if (strategy.engine == Engine::wgmma) return std::min(1.0, reuse(strategy.group) / (isNarrow(type) ? 85 : 56));
-  if (strategy.engine == Engine::mma)
-    return std::min(1.0, reuse(strategy.item) / 16) * reuse(strategy.group) / (reuse(strategy.group) + 10);
-  const double fromLocal = reuse(strategy.item) / (reuse(strategy.item) + 1.5);
-  return strategy.staging == Staging::local ? fromLocal : fromLocal / 4;
-}
-
-double groupClocks(const Device& device, const Product& product, const Candidate& candidate) {
-  const auto& [strategy, resources] = candidate;
-  const Type type = product.a.view.type;
-  const double tiles =
-      real(tileCount(product.sizes, strategy.group)) * real(product.sizes.batch) * triangleShare(product);
-  const double tilesPerUnit = std::ceil(tiles / device.units);
-  const int localBytes = std::max(device.localBytes, device.engineLocalBytes);
-  const double resident =
-      std::clamp(real(std::min(device.laneRegisters * device.unitLanes / (resources.registers * resources.groupItems),
-                               localBytes / std::max(resources.localBytes, 1))),
-                 1.0, tilesPerUnit);
-  const double tileElements = real(strategy.group.rows) * strategy.group.cols;
-  const double idleLanes = std::max(1.0, device.unitLanes / (resident * resources.groupItems));
-  const double compute = tileElements * strategy.groupDepth() * idleLanes /
-                         (fmaPerClock(device, type, strategy) * feedEfficiency(type, strategy));
-  // The cache serves about three times what memory can.
-  const double fetch = real(strategy.group.rows + strategy.group.cols) * strategy.groupDepth() * bytesOf(type) /
-                       (3.0 * device.memoryBytesPerClock);
-  const double latency = strategy.usesRing() ? 0 : memoryLatencyClocks;
-  const double step = std::max(latency, resident * std::max(compute, fetch));
-  const double merge = 60.0 * (strategy.split - 1);
-  const double ends = 3 * memoryLatencyClocks + merge +
-                      resident * tileElements * bytesOf(product.c.view.type) / device.memoryBytesPerClock;
-  const double tensorMaps = strategy.staging == Staging::tensor ? 8 * memoryLatencyClocks : 0;
-  return tensorMaps + tilesPerUnit / resident * (real(ceilDiv(product.sizes.k, strategy.groupDepth())) * step + ends);
-}
-
-}  // namespace
-
-double estimateNanoseconds(const Device& device, const Product& product, const Candidate& candidate) {
+Estimate estimate(const Device& device, const Product& product, const Candidate& candidate) {
   const Strategy& strategy = candidate.strategy;
-  // A CPU runs tiled kernels as scalar loops.
-  const double scalarPenalty = device.cpu ? 1000 : 1;
-  double clocks = strategy.walks() ? walkingClocks(device, product, strategy)
-                                   : scalarPenalty * groupClocks(device, product, candidate);
-  if (strategy.packs()) clocks += packClocks(device, product, strategy);
-  const int launches = 1 + (strategy.packs() ? 1 : 0) + (isSliced(product.a.view.type, strategy) ? 1 : 0);
-  return launches * device.launchNanoseconds + clocks * 1000 / device.clockMegahertz;
+  const auto [m, n, k, batch] = product.sizes;
+
+  const auto [clocks, operandBytes] =
+      strategy.walks() ? walking(device, product, strategy) : tiled(device, product, candidate);
+  const double outputBytes = real(m) * real(n) * real(batch) * bytesOf(product.c.view.type);
+  const double extraBytes =
+      (strategy.packs() ? packBytes(product, strategy) : 0) + (strategy.parts > 1 ? outputBytes : 0);
+  const double sum = device.cpu && strategy.parts > 1 ? 4.7 * real(m) * real(n) : 0;
+  const int launches =
+      1 + (strategy.packs() ? 1 : 0) + (isSliced(product.a.view.type, strategy) ? 1 : 0) + (strategy.parts > 1 ? 1 : 0);
+  const double total = clocks + sum + (device.cpu ? 1.6 : 1.16) * memoryClocks(device, extraBytes);
+  return {launches * device.launchNanoseconds + total * 1000 / device.clockMegahertz,
+          operandBytes + outputBytes + extraBytes};
+}
+
+std::array<int, 4> usefulParts(const Device& device, const Product& product, const Candidate& candidate) {
+  std::array<int, 4> parts{1};
+  const Strategy& strategy = candidate.strategy;
+  if (!canDivideDepth(product, strategy)) return parts;
+  const std::int64_t tiles = tileCount(product.sizes, strategy.group);
+  const std::int64_t most = product.sizes.k / (strategy.usesRing() || device.cpu ? 256 : 64);
+  std::size_t count = 1;
+  // Enough to give each unit one group, or two, or four.
+  for (const int groups : {1, 2, 4}) {
+    const std::int64_t wanted = std::min({groups * device.units / tiles, most, std::int64_t{1024}});
+    if (wanted > parts.at(count - 1) && (!device.cpu || groups == 1)) parts.at(count++) = static_cast<int>(wanted);
+  }
+  return parts;
+}
+
+Roofline roofline(double flops, double bytes, double flopsPerSecond, double bytesPerSecond) {
+  return {flops / bytes, flopsPerSecond / bytesPerSecond};
 }
 
 }  // namespace kgen

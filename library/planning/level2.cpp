@@ -1,19 +1,10 @@
+#include "planning/level2.hpp"
+
 #include "model/streaming.hpp"
 #include "planning/routines.hpp"
 
 namespace kgen {
 namespace {
-
-/// y = alpha * A * x + beta * y for an m x n matrix.
-struct MatrixVector {
-  Operand a;
-  Operand x;
-  Operand y;
-  std::int64_t m;
-  std::int64_t n;
-  Scalar alpha = 1;
-  Scalar beta = 0;
-};
 
 /// The part of a vector from this element on.
 Operand from(const Operand& vector, std::int64_t first) { return vector.block(0, first); }
@@ -75,8 +66,12 @@ Division divide(const Planner& planner, const MatrixVector& product, Operation o
 void addMatvec(Planner& planner, const MatrixVector& product, Operation operation, const Division& division) {
   // The band says which triangle is stored, so one kernel serves both.
   View view = product.a.view;
-  view.lower = false;
-  Launch launch{{.generator = Generator::matvec, .operation = operation, .a = view, .c = {product.y.view.type}},
+  view.lower = view.aligned = false;
+  Launch launch{{.generator = Generator::matvec,
+                 .operation = operation,
+                 .a = view,
+                 .b = {.type = view.type, .conjugate = product.x.view.conjugate},
+                 .c = product.y.view},
                 {product.m, product.n, division.shares, division.blockRows},
                 product.alpha,
                 product.beta,
@@ -99,13 +94,6 @@ void multiplyInParts(Planner& planner, const MatrixVector& product, Operation op
   addMatvec(planner, {a, x, parts, m, n}, operation, division);
   parts.ld = m;
   addUnshared(planner, {parts, {}, y, m, columns, alpha, beta}, Operation::sumColumns);
-}
-
-void multiply(Planner& planner, const MatrixVector& product) {
-  const Operation operation = operationOf(planner, product);
-  const Division division = divide(planner, product, operation, planner.hasWorkspace());
-  if (division.shares == 1) return addMatvec(planner, product, operation, division);
-  multiplyInParts(planner, product, operation, division, division.shares);
 }
 
 void multiplySymmetric(Planner& planner, MatrixVector product) {
@@ -196,6 +184,21 @@ void planRankUpdate(Planner& planner, const Call& call, const Operands& operands
 }
 
 }  // namespace
+
+void multiply(Planner& planner, const MatrixVector& product) {
+  const Operation operation = operationOf(planner, product);
+  const Division division = divide(planner, product, operation, planner.hasWorkspace());
+  if (division.shares == 1) return addMatvec(planner, product, operation, division);
+  multiplyInParts(planner, product, operation, division, division.shares);
+}
+
+void sumParts(Planner& planner, const Operand& parts, const Product& product, std::int64_t count) {
+  Operand c = product.c;
+  c.view.aligned = false;
+  c.stride = product.sizes.m;
+  addUnshared(planner, {parts, {}, c, product.sizes.m * product.sizes.n, count, product.alpha, product.beta},
+              count <= 24 && !planner.device().cpu ? Operation::sumFewParts : Operation::sumParts);
+}
 
 void planLevel2(Planner& planner, const Call& call, const Operands& operands) {
   if (call.routine >= Routine::ger) {

@@ -65,6 +65,12 @@ struct Product {
   Scalar alpha = 1;
   Scalar beta = 0;
   Batching batching = Batching::none;
+  std::int64_t shortfall = 0;  ///< By which the K of the last product of a batch is less.
+
+  /// The same product as C' = B * A'.
+  [[nodiscard]] Product transposed() const {
+    return {b, a, c.transposed(), {sizes.n, sizes.m, sizes.k, sizes.batch}, alpha, beta, batching, shortfall};
+  }
 };
 
 struct Launch {
@@ -73,6 +79,8 @@ struct Launch {
   Scalar alpha;
   Scalar beta;
   std::array<Operand, roleCount> operands;
+  std::int64_t shortfall = 0;
+  Strategy strategy{};  ///< As it was chosen. The spec has only what shapes the kernel.
 
   [[nodiscard]] Operand& operator[](Role role) { return operands[static_cast<std::size_t>(role)]; }
   [[nodiscard]] const Operand& operator[](Role role) const { return operands[static_cast<std::size_t>(role)]; }

@@ -1,5 +1,7 @@
 #include "runtime/compiled_kernel.hpp"
 
+#include <cstring>
+
 #include "runtime/host_values.hpp"
 
 namespace kgen {
@@ -7,18 +9,29 @@ namespace kgen {
 CompiledKernel::CompiledKernel(const cl::Program& program, const Kernel& kernel)
     : kernel_(program, kernel.name.c_str()),
       parameters_(kernel.parameters),
+      numbers_(parameters_.size()),
       groupItems_(static_cast<std::size_t>(kernel.groupItems)),
       groupCounts_(kernel.groupCounts) {}
 
 void CompiledKernel::setArguments(const Launch& launch, const PlanBuffers& buffers) {
   cl_uint index = 0;
-  const auto setInt = [&](std::int64_t value) { kernel_.setArg(index, static_cast<cl_int>(value)); };
-  const auto setLong = [&](cl_long value) { kernel_.setArg(index, value); };
+  // Most numbers are as in the last launch. A buffer is always set, since a new one may have an old one's address.
+  const auto setNumber = [&](const void* value, std::size_t bytes) {
+    Bits bits{1};
+    std::memcpy(&bits[1], value, bytes);
+    if (numbers_[index] != bits) kernel_.setArg(index, bytes, value);
+    numbers_[index] = bits;
+  };
+  const auto setInt = [&](std::int64_t value) {
+    const auto narrow = static_cast<cl_int>(value);
+    setNumber(&narrow, sizeof narrow);
+  };
+  const auto setLong = [&](cl_long value) { setNumber(&value, sizeof value); };
   const auto setScalar = [&](Scalar value) {
     const Type type = computedAs(launch.spec.c.type);
     cl_double2 encoded{};
     encode(type, value, &encoded);
-    kernel_.setArg(index, static_cast<std::size_t>(bytesOf(type)), &encoded);
+    setNumber(&encoded, static_cast<std::size_t>(bytesOf(type)));
   };
   for (const auto [field, role] : parameters_) {
     const Operand& operand = launch[role];
@@ -29,6 +42,7 @@ void CompiledKernel::setArguments(const Launch& launch, const PlanBuffers& buffe
       case Field::m: setInt(launch.sizes.m); break;
       case Field::n: setInt(launch.sizes.n); break;
       case Field::k: setInt(launch.sizes.k); break;
+      case Field::shortfall: setInt(launch.shortfall); break;
       case Field::block: setInt(launch.sizes.batch); break;
       case Field::count: setLong(launch.sizes.m); break;
       case Field::alpha: setScalar(launch.alpha); break;

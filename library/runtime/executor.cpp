@@ -17,16 +17,34 @@ bool writesUserMemory(const Launch& launch) {
 
 }  // namespace
 
-Executor::Executor(const cl::Context& context, const cl::Device& device, Device description, DiskCache disk)
+Executor::Executor(const cl::Context& context, const cl::Device& device, Device description, DiskCache disk,
+                   Tuning tuning)
     : context_(context),
       device_(device),
       catalog_(std::move(description)),
+      tuning_(std::move(tuning)),
       kernels_(context, device, catalog_.device(), std::move(disk)),
       workspace_(context, workspaceCap(catalog_.device())) {}
 
 Outcome Executor::run(const Job& job, const Submission& submission) {
   PlanOptions options = job.options;
   Outcome outcome;
+  for (;;) {
+    const Kernels kernels = planAndPrepare(outcome, job, options);
+    if (enqueue(outcome, kernels, job, submission, options.workspaceLimit == 0)) return outcome;
+    if (options.strategy || options.workspaceLimit == 0) throw Error(CL_OUT_OF_RESOURCES, "workspace cannot be had");
+    options.workspaceLimit = 0;
+  }
+}
+
+Outcome Executor::build(const Job& job) {
+  Outcome outcome;
+  planAndPrepare(outcome, job, job.options);
+  return outcome;
+}
+
+Executor::Kernels Executor::planAndPrepare(Outcome& outcome, const Job& job, PlanOptions options) {
+  options.tuning = &tuning_;
   for (;;) {
     std::unique_lock lock(mutex_);
     const std::vector<Rejection> rejected = rejected_;
@@ -35,11 +53,7 @@ Outcome Executor::run(const Job& job, const Submission& submission) {
     Planner planner(catalog_, options);
     job.describe(planner);
     outcome.plan = planner.takePlan();
-    const std::optional<Kernels> kernels = prepare(outcome, options);
-    if (!kernels) continue;
-    if (enqueue(outcome, *kernels, job, submission, options.workspaceLimit == 0)) return outcome;
-    if (options.strategy || options.workspaceLimit == 0) throw Error(CL_OUT_OF_RESOURCES, "workspace cannot be had");
-    options.workspaceLimit = 0;
+    if (std::optional<Kernels> kernels = prepare(outcome, options)) return std::move(*kernels);
   }
 }
 
@@ -60,7 +74,7 @@ std::optional<Executor::Kernels> Executor::prepare(Outcome& outcome, const PlanO
         rejected_.clear();  // If the last resort fails too, the fault is not in the strategies.
         throw;
       }
-      rejected_.push_back({spec.a.type, spec.strategy});
+      rejected_.push_back({launch[Role::a].view.type, spec.strategy});
       return std::nullopt;
     }
   }

@@ -24,9 +24,12 @@ struct Outcome {
 /// answer is set aside, and the next best runs.
 class Executor {
  public:
-  Executor(const cl::Context& context, const cl::Device& device, Device description, DiskCache disk);
+  Executor(const cl::Context& context, const cl::Device& device, Device description, DiskCache disk,
+           Tuning tuning = {});
 
   Outcome run(const Job& job, const Submission& submission);
+  /// Plans the job and builds its kernels, but launches nothing.
+  Outcome build(const Job& job);
 
   [[nodiscard]] const Device& device() const { return catalog_.device(); }
   [[nodiscard]] std::int64_t workspaceBytes() const { return workspace_.bytesHeld(); }
@@ -34,6 +37,7 @@ class Executor {
  private:
   using Kernels = std::vector<CompiledKernel*>;
 
+  Kernels planAndPrepare(Outcome& outcome, const Job& job, PlanOptions options);
   /// Returns nothing if a strategy had to be rejected.
   std::optional<Kernels> prepare(Outcome& outcome, const PlanOptions& options);
   void requireKnownAnswer(const Launch& launch, Origin& origin);
@@ -45,6 +49,7 @@ class Executor {
   cl::Context context_;
   cl::Device device_;
   Catalog catalog_;
+  Tuning tuning_;
   KernelCache kernels_;
   WorkspacePool workspace_;
 

@@ -10,13 +10,27 @@ namespace kgen::system {
 /// The variable's value, or empty if it is not set.
 std::string environment(const char* name);
 
-/// The user's folder for caches, or empty if there is none.
+/// The user's folders for caches and for data, or empty if there are none.
 std::filesystem::path userCacheFolder();
+std::filesystem::path userDataFolder();
 
 /// Creates the folder, for the user alone, if it is missing. Returns whether it exists and no other user can write it.
 bool ensurePrivateFolder(const std::filesystem::path& folder);
 
 /// Readers see the old file or the new one, never a part. Returns whether it worked.
-bool writeAtomically(const std::filesystem::path& file, std::string_view contents);
+/// A `lasting` file is on the disk before it replaces the old one, and whoever can enter its folder may read it.
+bool writeAtomically(const std::filesystem::path& file, std::string_view contents, bool lasting = false);
+
+/// While it exists, no other process has one for the same folder.
+class FolderLock {
+ public:
+  explicit FolderLock(const std::filesystem::path& folder);
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock();
+
+ private:
+  int descriptor_;
+};
 
 }  // namespace kgen::system

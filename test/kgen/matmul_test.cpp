@@ -13,6 +13,7 @@ Strategy randomStrategy(Random& random, const Device& device, Type type, Staging
     strategy.group = {strategy.item.rows * random.between(1, 5), strategy.item.cols * random.between(1, 4)};
     strategy.depth = random.between(1, strategy.isTiled() ? 4 : 20);
     strategy.split = strategy.isTiled() ? random.among<int>({1, 1, 2, 3, 8}) : 1;
+    strategy.parts = random.among<int>({1, 1, 3});
     try {
       validate(device, type, strategy);
       return strategy;
@@ -40,17 +41,19 @@ void expectRandomStrategyRight(Executor& executor, unsigned seed, Staging stagin
   expectAt(rows, cols, strategy.groupDepth());
   for (int i = 0; i < 2; ++i)
     expectAt(rows + random.size(rows + 2), cols + random.size(cols + 2), random.size(3 * strategy.groupDepth() + 2));
+  expectAt(random.size(9 * rows), random.size(cols), 130 + random.size(100));
+  expectAt(random.size(rows), random.size(9 * cols), 130 + random.size(100));
 }
 
 class AnyStrategy : public testing::TestWithParam<unsigned> {};
 
 TEST_P(AnyStrategy, IsRight) {
-  const std::array stagings{Staging::direct, Staging::local,  Staging::walk,
-                            Staging::panelA, Staging::panelB, Staging::panel};
-  expectRandomStrategyRight(*executorAs(testDevice()), GetParam(), stagings.at(GetParam() % 7 % stagings.size()));
+  const std::array stagings{Staging::direct, Staging::local, Staging::walk,   Staging::panelA,
+                            Staging::panelB, Staging::panel, Staging::cached, Staging::flipped};
+  expectRandomStrategyRight(*executorAs(testDevice()), GetParam(), stagings.at(GetParam() % 11 % stagings.size()));
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeded, AnyStrategy, testing::Range(100U, 121U));
+INSTANTIATE_TEST_SUITE_P(Seeded, AnyStrategy, testing::Range(100U, 144U));
 
 TEST(Simulated, RandomGpuStrategiesAreRight) {
   for (unsigned seed = 0; seed < 10; ++seed) {

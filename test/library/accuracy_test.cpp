@@ -37,10 +37,10 @@ class Slices : public testing::TestWithParam<const char*> {
     const auto depth = static_cast<std::int64_t>(host.call.k);
     PlanOptions options{.engines = engines};
     if (slicesAreAccurate(depth, 1)) {
-      const int split = slicesAreAccurate(depth, 4) ? 4 : 1;
       options.strategy = std::ranges::find_if(catalog.candidates(host.call.type), [&](const Candidate& each) {
-                           return engines ? each.strategy.usesRing() : each.strategy.split == split;
+                           return each.strategy.usesRing() == engines;
                          })->strategy;
+      while (!engines && slicesAreAccurate(depth, options.strategy->parts + 1)) ++options.strategy->parts;
     }
     const DeviceProblem problem(host, compute().context);
     executor->run({[&](Planner& planner) { plan(planner, problem.call); }, options}, {compute().queue()});
@@ -69,7 +69,7 @@ TEST_P(Slices, AreWithinTheBoundAndNoWorseThanFma) {
          return matrix == 0 ? previous[outer] : -previous[outer] * (1 + 1e-4 * uniform());
        }}};
   for (const auto& [name, fill] : inputs) {
-    for (const std::size_t depth : {1, 2, 31, 255, 256, 1000, 2048, 100000, 1000000}) {
+    for (const std::size_t depth : {1, 2, 31, 255, 256, 856, 1456, 2056, 100000, 1000000}) {
       const std::size_t side = depth < 256 ? 2048 : depth < 1000000 ? 32 : 12;
       const auto host = problemOf(side, depth, fill);
       const Accuracy sliced = measureAccuracy(*host, {multiply(*host, true)}, 4096);

@@ -60,6 +60,21 @@ TEST(Gemm, IsRightAtRandomSizes) {
     expectRight(makeCall("sgemm", random.among<std::string>({"NN", "TT"}), side(), side(), side()));
 }
 
+TEST(Gemm, IsRightWhenSkinnyOrDeep) {
+  for (const auto& [routine, variant] :
+       {std::pair{"sgemm", "TN"}, {"cgemm", "NC"}, {"hgemm", "NT"}, {"bsgemm", "TT"}}) {
+    for (const auto& [m, n, k] : {std::array<std::size_t, 3>{1, 700, 900},
+                                  {900, 1, 700},
+                                  {1, 1, 5000},
+                                  {3001, 9, 500},
+                                  {9, 3001, 500},
+                                  {20, 23, 30011}}) {
+      expectRight(makeCall(routine, variant, m, n, k));
+    }
+  }
+  expectRight(makeCall("cher2k", "LC", 0, 21, 30011));
+}
+
 TEST(Gemm, AddsSeveralBlocksOfK) {
   for (const char* routine : {"sgemm", "zgemm", "hgemm"}) expectRight(makeCall(routine, "NN", 150, 140, 2500));
 }

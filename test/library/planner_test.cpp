@@ -1,4 +1,5 @@
 #include "kernels/generate.hpp"
+#include "model/integers.hpp"
 #include "support/checks.hpp"
 
 namespace kgen {
@@ -22,6 +23,59 @@ TEST(Planner, RegisterTilesFollowTheVectorUnit) {
   EXPECT_EQ(chosen("avx2", "zgemm", 2048).staging, Staging::panel);
 }
 
+TEST(Planner, SmallProductsTakeOneLaunch) {
+  Random random(4);
+  for (const char* name : {"avx512", "avx2", "h100", "amd"}) {
+    const Catalog catalog(profile(name));
+    for (int i = 0; i < 300; ++i) {
+      const auto routine = random.among<std::string>({"sgemm", "dgemm", "zgemm", "hgemm"});
+      const Call call = makeCall(routine, random.among(variantsOf(findRoutine(routine))), random.size(64),
+                                 random.size(64), random.size(64));
+      ASSERT_EQ(planFor(catalog, call).launches.size(), 1U) << name << ' ' << describe(call);
+    }
+  }
+}
+
+TEST(Planner, DeepProductsDivideKAndASideOfOneIsAMatvec) {
+  for (const char* name : {"avx512", "h100"}) {
+    const Catalog catalog(profile(name));
+    for (const Call& deep : {makeCall("sgemm", "TN", 32, 32, 100000), makeCall("dsyrk", "LT", 0, 32, 100000)}) {
+      EXPECT_GE(planFor(catalog, deep).launches.front().strategy.parts, catalog.device().units / 2) << name;
+    }
+    EXPECT_EQ(planFor(catalog, makeCall("cgemm", "NC", 1, 1029, 12544)).launches.front().spec.generator,
+              Generator::matvec);
+  }
+}
+
+TEST(Planner, ManyShapesShareFewKernels) {
+  for (const auto& [name, most] : {std::pair{"avx512", 12U}, {"h100", 30U}}) {
+    const Catalog catalog(profile(name));
+    Random random(5);
+    std::vector<KernelSpec> specs;
+    for (int i = 0; i < 1000; ++i) {
+      const auto side = [&] { return 1 + random.size(1 << random.between(1, 13)); };
+      for (const Launch& launch : planFor(catalog, makeCall("sgemm", "NN", side(), side(), side())).launches) {
+        if (std::ranges::count(specs, launch.spec) == 0) specs.push_back(launch.spec);
+      }
+    }
+    EXPECT_LE(specs.size(), most) << name;
+  }
+}
+
+TEST(Model, OccupancyNamesItsLimit) {
+  Device device = profile("h100");
+  device.unitLocalBytes = 96 << 10;
+  const Occupancy small = occupancyOf(device, {64, 27, 4096});
+  EXPECT_EQ(small.share, 0.75);
+  EXPECT_EQ(small.limit, "local memory");
+  EXPECT_EQ(occupancyOf(device, {256, 31, 8192}).share, 1);
+}
+
+TEST(Model, TheRooflineNamesItsBound) {
+  EXPECT_TRUE(roofline(36, 28, 200e9, 100e9).isMemoryBound());
+  EXPECT_FALSE(roofline(36, 28, 300e9, 250e9).isMemoryBound());
+}
+
 TEST(Planner, EnginesAreChosenOnlyWhereTheyGain) {
   EXPECT_EQ(chosen("h100", "sgemm", 4096).engine, Engine::wgmma);
   EXPECT_EQ(chosen("h100", "hgemm", 4096).staging, Staging::tensor);
@@ -40,9 +94,11 @@ TEST(Planner, SlicesNeverReplaceAMoreAccurateSum) {
   for (int i = 0; i < 500; ++i) {
     const Call call =
         makeCall("sgemm", "NN", random.size(1500), random.size(1500), random.size(1 << random.between(6, 16)));
-    const int split = planFor(catalog, call, {.engines = false}).launches.front().spec.strategy.split;
-    const bool sliced = planFor(catalog, call).launches.front().spec.strategy.usesRing();
-    EXPECT_TRUE(!sliced || slicesAreAccurate(static_cast<std::int64_t>(call.k), split)) << describe(call);
+    const Strategy fma = planFor(catalog, call, {.engines = false}).launches.front().strategy;
+    const Strategy chosen = planFor(catalog, call).launches.front().strategy;
+    EXPECT_TRUE(!chosen.usesRing() ||
+                slicesAreAccurate(toSigned(call.k) / chosen.parts, ceilDiv(fma.split * fma.parts, chosen.parts)))
+        << describe(call);
   }
 }
 

@@ -25,6 +25,8 @@ std::size_t elementsToCheck(const Call& call) {
 }  // namespace
 
 Compute& compute() {
+  // The user's tuning files must not change what the tests run.
+  static const int unused [[maybe_unused]] = setenv("CLBLAS_STORAGE_PATH", "/dev/null", 1);
   const std::string name = system::environment("KGEN_DEVICE");
   static Compute& instance = *new Compute(findDevice(name.empty() ? "PoCL" : name));
   return instance;

@@ -38,6 +38,39 @@ expect 0 'sgemm col TN 40x30x20 +kgen .* checked.* openblas .*x' bench sgemm -s 
 expect 0 '"name": "kgen".*"gflops".*"name": "openblas".*"ratio"' bench sgemm -s 40 --peers openblas --seconds 0 --json
 expect 0 'first SGEMM.*more than a bare launch' latency
 
+expect 0 'in 3 cases: .* geometric mean' bench sgemm --random 3 --seed 9 -k 16 -n 16 --peers openblas --seconds 0
+
+expect 0 'chosen .*,p[0-9]+ .*runners-up.*merge steps.*occupancy .*limited by.*traffic.*memory-bound.*groups of 256' explain sgemm -t TN -s 32x32x100000 -p h100
+expect 0 'wgmma.*compute-bound' explain sgemm -s 4096 -p h100
+expect 0 'memory-bound' explain sgemv
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export CLBLAS_STORAGE_PATH=$scratch/tuning CLBLAS_CACHE_PATH=$scratch/cache
+expect 0 'sgemm.* built.*strsv.* built' tune sgemm strsv -s 77 --build-only
+KGEN_LOG=1 expect 0 'cache hit on disk' bench sgemm -s 77 --peers none --seconds 0
+expect 0 'Memory: read [0-9.]+, copy' probe
+expect 0 '% of launch' bench saxpy -s 100 --peers none --seconds 0
+expect 0 '[0-9]+ tried, 0 failed' tune sgemm -s 77 --seconds 2
+file=("$CLBLAS_STORAGE_PATH"/*.json)
+"$kgen" tune sgemm -s 300 --seconds 1000 >"$scratch/log" &
+sleep 5 && kill -TERM $! && { wait $! || true; }
+grep -z 'tried.*The results are in' "$scratch/log" >/dev/null
+sed -i '/"type"/d; s/"shapes": \[/&{"type":"f32","trans":"NN","m":77,"n":77,"k":77,"batch":1,"strategy":"direct,g8x8,i2x2,k1"}/' "${file[0]}"
+expect 0 'tuned +direct,g8x8' explain sgemm -s 77
+KGEN_LOG=1 expect 0 'strategy direct,g8x8' bench sgemm -s 77 --peers none --seconds 0
+echo '}' >>"${file[0]}"
+expect 1 'tuning file .* cannot be used: it is not valid JSON' tune sgemm -s 77
+expect 0 'checked' bench sgemm -s 77 --peers none --seconds 0
+rm "${file[0]}"
+expect 1 'only GEMM' tune strsm
+
+"$kgen" bench sgemm -s 32 64 --peers openblas --seconds 0 --json >"$scratch/bench.json"
+for kind in size roofline; do
+  MPLCONFIGDIR=$scratch /usr/bin/python3 "$(dirname "$0")/../../tools/plot.py" $kind "$scratch/bench.json" -o "$scratch/plot.svg"
+  grep -F openblas "$scratch/plot.svg" >/dev/null
+done
+
 expect 1 "no routine is named 'xgemm'.* sgemm" dump xgemm
 expect 1 "no variant 'XY'; it has NN NT TN TT" dump sgemm -t XY
 expect 1 "size '4x' is not N" bench sgemm -s 4x

@@ -1,10 +1,12 @@
 #include <clBLAS-ext.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
+#include <map>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "command/commands.hpp"
+#include "command/progress.hpp"
 #include "harness/calls.hpp"
 #include "harness/contender.hpp"
 #include "harness/limits.hpp"
@@ -28,10 +30,6 @@ struct Entry {
   double error = 0;
   std::string failure{};
 };
-
-void showProgress(const std::string& text) {
-  if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "\r\x1b[K{}", text);
-}
 
 std::vector<Entry> enterContenders(const BenchOptions& options, const HostProblem& problem, const Compute& compute) {
   std::vector<Entry> entries;
@@ -103,6 +101,8 @@ nlohmann::ordered_json report(const Call& call, const std::vector<Entry>& entrie
           {"n", call.n},
           {"k", call.k},
           {"batch", call.batch},
+          {"flops", work.flops},
+          {"bytes", work.bytes()},
           {"results", results}};
 }
 
@@ -124,6 +124,22 @@ void printRows(const nlohmann::ordered_json& record) {
     title.clear();
   }
   std::fflush(stdout);
+}
+
+void printSummary(const nlohmann::ordered_json& records) {
+  std::map<std::string, std::vector<double>> logs;
+  for (const auto& record : records) {
+    for (const auto& result : record["results"]) {
+      if (result["name"] != "kgen" && result.contains("ratio"))
+        logs[result["name"]].push_back(std::log(result["ratio"].get<double>()));
+    }
+  }
+  for (const auto& [name, values] : logs) {
+    const auto [least, most] = std::ranges::minmax(values);
+    fmt::print("Our lead over {} in {} cases: {:.2f}x in geometric mean, from {:.2f}x to {:.2f}x\n", name,
+               values.size(), std::exp(std::reduce(values.begin(), values.end()) / static_cast<double>(values.size())),
+               std::exp(least), std::exp(most));
+  }
 }
 
 }  // namespace
@@ -156,9 +172,14 @@ int bench(const BenchOptions& options) {
     records.push_back(report(call, entries, limits.takeBound(call, !options.fma)));
     if (!options.json) printRows(records.back());
   }
+  if (!options.json && calls.size() > 1) printSummary(records);
   if (options.json) {
-    const nlohmann::ordered_json all{
+    nlohmann::ordered_json all{
         {"device", deviceName}, {"driver", compute.device.getInfo<CL_DRIVER_VERSION>()}, {"cases", records}};
+    if (const std::optional<Limits> stored = storedLimits(compute.device)) {
+      all["limits"] = {{"gbytes", stored->streams[0].bytes / 1e9},
+                       {"gflops", stored->peakFlops(calls.front().type, !options.fma) / 1e9}};
+    }
     fmt::print("{}\n", all.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
   }
   return allRight ? 0 : 1;

@@ -1,4 +1,5 @@
 #include <charconv>
+#include <random>
 
 #include "api/validate.hpp"
 #include "command/commands.hpp"
@@ -25,6 +26,13 @@ std::array<std::size_t, 3> parseSize(const std::string& text) {
   throw std::invalid_argument("the size '" + text + "' is not N, MxN or MxNxK, with numbers up to 2^31");
 }
 
+/// Each side is log-uniform from 16 to 8192.
+std::array<std::size_t, 3> randomSize(std::mt19937& random) {
+  std::array<std::size_t, 3> sides{};
+  for (std::size_t& side : sides) side = static_cast<std::size_t>(std::exp2(4 + 9 * std::ldexp(random(), -32)));
+  return sides;
+}
+
 std::vector<std::string> variantsFor(const Call& call, const std::vector<std::string>& asked) {
   if (asked.empty()) return {variantsOf(call).front()};
   return asked == std::vector<std::string>{"all"} ? variantsOf(call) : asked;
@@ -49,12 +57,16 @@ std::vector<Call> callsOf(const CallOptions& options) {
       call.batching = options.listed ? Batching::listed : Batching::strided;
       call.batch = options.batch;
     }
-    for (const std::string& size : options.sizes) {
-      const auto [m, n, k] = parseSize(size);
+    std::mt19937 random(options.seed);
+    for (std::size_t i = 0; i < (options.randomShapes != 0 ? options.randomShapes : options.sizes.size()); ++i) {
+      const auto [m, n, k] = options.randomShapes != 0 ? randomSize(random) : parseSize(options.sizes[i]);
+      std::vector<std::string> variants = variantsFor(call, options.variants);
+      if (options.randomShapes != 0 && options.variants.empty())
+        variants = {variantsOf(call).at(random() % variantsOf(call).size())};
       call.m = options.m == 0 ? m : options.m;
       call.n = options.n == 0 ? n : options.n;
       call.k = options.k == 0 ? k : options.k;
-      for (const std::string& variant : variantsFor(call, options.variants)) {
+      for (const std::string& variant : variants) {
         setVariant(call, variant);
         layOut(call, options.padding);
         Call withoutList = call;

@@ -12,6 +12,8 @@ struct CallOptions {
   std::vector<std::string> routines;
   std::vector<std::string> variants;
   std::vector<std::string> sizes;
+  std::size_t randomShapes = 0;
+  unsigned seed = 1;
   std::size_t m = 0;
   std::size_t n = 0;
   std::size_t k = 0;
@@ -41,9 +43,16 @@ struct BenchOptions : CallOptions {
   bool json = false;
 };
 
+struct TuneOptions : CallOptions {
+  double seconds = 60;
+  bool buildOnly = false;
+};
+
 // Each returns the exit code.
 int listDevices();
 int dump(const DumpOptions& options);
+int explain(const DumpOptions& options);
+int tune(const TuneOptions& options);
 int bench(const BenchOptions& options);
 int probe(const std::string& device);
 int latency(const std::string& device);

@@ -19,7 +19,13 @@ void addCallOptions(CLI::App& command, kgen::CallOptions& options) {
       .add_option("routine", options.routines,
                   "Such as sgemm, zherk, dtbsv, icamax; hgemm and bgemm (16-bit), hsgemm and bsgemm (float out)")
       ->required();
-  command.add_option("-s,--size", options.sizes, "Sizes, each N, MxN or MxNxK (default: 1024)");
+  CLI::Option* sizes = command.add_option("-s,--size", options.sizes, "Sizes, each N, MxN or MxNxK (default: 1024)");
+  CLI::Option* random = command
+                            .add_option("--random", options.randomShapes,
+                                        "So many shapes and variants, with sides log-uniform from 16 to 8192")
+                            ->check(CLI::Range(1, 100000))
+                            ->excludes(sizes);
+  command.add_option("--seed", options.seed, "For those (default: 1)")->needs(random);
   command.add_option("-m", options.m, "M, in place of the size's")->check(side);
   command.add_option("-n", options.n, "N, in place of the size's")->check(side);
   command.add_option("-k", options.k, "K, in place of the size's")->check(side);
@@ -51,10 +57,21 @@ int run(int argc, char** argv) {
 
   kgen::DumpOptions dumpOptions;
   CLI::App* dump = app.add_subcommand("dump", "Print the kernels that a call would run, as one OpenCL C file");
-  addCallOptions(*dump, dumpOptions);
-  dump->add_option("-p,--profile", dumpOptions.profile,
-                   "A device profile from `kgen devices`, in place of a real device");
-  dump->add_option("--strategy", dumpOptions.strategy, "A strategy, such as local,g64x64,i4x4,k16,v4");
+  CLI::App* explain = app.add_subcommand("explain", "Say which strategy a call would run, and why");
+  for (CLI::App* command : {dump, explain}) {
+    addCallOptions(*command, dumpOptions);
+    command->add_option("-p,--profile", dumpOptions.profile,
+                        "A device profile from `kgen devices`, in place of a real device");
+    command->add_option("--strategy", dumpOptions.strategy, "A strategy, such as local,g64x64,i4x4,k16,v4");
+  }
+
+  kgen::TuneOptions tuneOptions;
+  CLI::App* tune =
+      app.add_subcommand("tune", "Search for faster strategies for some shapes, and store them for the library");
+  addCallOptions(*tune, tuneOptions);
+  tune->add_option("--seconds", tuneOptions.seconds, "Time for all shapes together (default: 60)")
+      ->check(CLI::Range(0.0, 1e6));
+  tune->add_flag("--build-only", tuneOptions.buildOnly, "Only build the calls' kernels into the cache");
 
   kgen::BenchOptions benchOptions;
   CLI::App* bench = app.add_subcommand("bench", "Check and time calls through the C API, beside other libraries");
@@ -80,6 +97,8 @@ int run(int argc, char** argv) {
   }
   if (devices->parsed()) return kgen::listDevices();
   if (probe->parsed()) return kgen::probe(device);
+  if (explain->parsed()) return kgen::explain(dumpOptions);
+  if (tune->parsed()) return kgen::tune(tuneOptions);
   if (dump->parsed()) return kgen::dump(dumpOptions);
   return bench->parsed() ? kgen::bench(benchOptions) : kgen::latency(device);
 }

@@ -70,13 +70,17 @@ double Prober::flopsPerSecond(Type type, const Strategy& strategy, int depth, in
          seconds(spec, sizes, 7);
 }
 
-Limits::Bound Limits::boundOf(const Call& call, bool engines) const {
-  const Work work = workOf(call);
-  const Type type = realOf(call.type);
+double Limits::peakFlops(Type type, bool engines) const {
+  const Type real = realOf(type);
   const auto at = [](const auto& rates, Type each) { return rates.at(static_cast<std::size_t>(each)); };
   // A float is six products of bfloat16 slices.
-  const double engine = type == Type::f32 ? at(engineFlops, Type::bf16) / 6 : at(engineFlops, type);
-  const double compute = work.flops / std::max(at(fmaFlops, computedAs(type)), engines ? engine : 0);
+  const double engine = real == Type::f32 ? at(engineFlops, Type::bf16) / 6 : at(engineFlops, real);
+  return std::max(at(fmaFlops, computedAs(real)), engines ? engine : 0);
+}
+
+Limits::Bound Limits::boundOf(const Call& call, bool engines) const {
+  const Work work = workOf(call);
+  const double compute = work.flops / peakFlops(call.type, engines);
   const auto& [read, copy, update] = streams;
   const double memory =
       (work.read - work.written) / read.bytes + 2 * work.written / copy.bytes + 2 * work.updated / update.bytes;

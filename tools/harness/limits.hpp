@@ -28,6 +28,7 @@ struct Limits {
     std::string_view cause;  ///< "launch", "memory" or "compute".
   };
 
+  [[nodiscard]] double peakFlops(Type type, bool engines) const;
   /// The least time that the call can take if its operands are not in a cache.
   [[nodiscard]] Bound boundOf(const Call& call, bool engines) const;
 };

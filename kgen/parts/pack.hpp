@@ -1,0 +1,12 @@
+#pragma once
+
+#include "parts/matrix.hpp"
+
+namespace kgen {
+
+/// Copies a block of an operand into panels of `tile` rows, in the order in which the operand lies in memory.
+/// `panelOf` gives the address at which the panel that starts at a row holds the first K of the block.
+void packBlock(KgenContext& ctx, const Matrix& source, const Interval& outer, const Interval& depth, int tile,
+               const Memory& memory, const std::function<Expr(const Expr& row)>& panelOf);
+
+}  // namespace kgen

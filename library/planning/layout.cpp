@@ -1,0 +1,104 @@
+#include "planning/layout.hpp"
+
+#include <numeric>
+
+#include "kernels/generate.hpp"
+#include "model/panels.hpp"
+
+namespace kgen {
+
+KernelSpec specOf(const Product& product, const Strategy& strategy) {
+  return {Generator::matmul,      product.batching,       Operation::none, product.a.kernelView(),
+          product.b.kernelView(), product.c.kernelView(), strategy};
+}
+
+Product arranged(const Product& product, const Strategy& strategy) {
+  Product result = product;
+  const auto [m, n, k, batch] = product.sizes;
+  // Parts begin on whole steps, and as aligned as the operands.
+  const int unit = strategy.walks() ? 64 : std::lcm(strategy.groupDepth(), 8);
+  const std::int64_t each = strategy.parts == 1 ? k : roundUp(ceilDiv(k, strategy.parts), unit);
+  if (each < k && canDivideDepth(product, strategy)) {
+    for (Operand* operand : {&result.a, &result.b}) operand->stride = operand->block(0, each).offset - operand->offset;
+    View view = product.c.view;
+    view.type = computedAs(view.type);
+    view.aligned = m * bytesOf(view.type) % alignedBytes == 0;
+    const std::int64_t parts = ceilDiv(k, each);
+    result = {result.a,
+              result.b,
+              {.view = view, .ld = m, .stride = m * n, .diagonal = product.c.diagonal, .inWorkspace = true},
+              {m, n, each, parts},
+              1,
+              0,
+              Batching::strided,
+              parts * each - k};
+  }
+  return strategy.staging == Staging::flipped ? result.transposed() : result;
+}
+
+std::int64_t partsBytes(const Product& arranged, const Strategy& strategy) {
+  return strategy.parts == 1
+             ? 0
+             : roundUp(arranged.c.stride * strategy.parts * bytesOf(arranged.c.view.type), workspaceAlignment);
+}
+
+std::int64_t placeWorkspace(const Device& device, Launch& launch, std::int64_t end) {
+  const KernelSpec& spec = launch.spec;
+  const Sizes& sizes = launch.sizes;
+
+  const auto place = [&](Role role, Type scalar, std::int64_t bytes) {
+    const std::int64_t padded = roundUp(bytes, workspaceAlignment);
+    launch[role] = {.offset = end / bytesOf(scalar), .stride = padded / bytesOf(scalar), .inWorkspace = true};
+    end += padded * sizes.batch;
+  };
+  const auto placePanels = [&](Role operand, Role role, std::int64_t extent) {
+    const PanelLayout layout(spec, operand);
+    place(role, layout.scalar, layout.scalars(extent, sizes.k) * bytesOf(layout.scalar));
+  };
+  if (spec.strategy.packsA()) placePanels(Role::a, Role::panelA, sizes.m);
+  if (spec.strategy.packsB()) placePanels(Role::b, Role::panelB, sizes.n);
+  if (const std::int64_t bytes = scratchBytes(device, spec, sizes); bytes != 0) place(Role::scratch, Type::word, bytes);
+  return end;
+}
+
+Product blockOf(const Product& whole, std::int64_t row, std::int64_t col, std::int64_t depth, const Sizes& block) {
+  const auto [m, n, k, batch] = whole.sizes;
+  return {whole.a.block(row, depth),
+          whole.b.block(col, depth),
+          whole.c.block(row, col),
+          {minOf(block.m, m - row), minOf(block.n, n - col), minOf(block.k, k - depth), batch},
+          whole.alpha,
+          depth == 0 ? whole.beta : 1,
+          whole.batching,
+          whole.shortfall};
+}
+
+std::optional<Sizes> fitBlock(const Device& device, const Product& product, const Strategy& strategy,
+                              std::int64_t bytes) {
+  const auto [m, n, k, batch] = product.sizes;
+  Launch launch{specOf(product, strategy),
+                {minOf(m, largestSize), minOf(n, largestSize), minOf(k, largestSize), batch},
+                0,
+                0,
+                {}};
+  Sizes& block = launch.sizes;
+  if (strategy.parts > 1 && k > largestSize) return std::nullopt;
+  const auto halve = [](std::int64_t& size, std::int64_t unit) {
+    if (size <= unit) return false;
+    size = roundUp(ceilDiv(size, 2), unit);
+    return true;
+  };
+  // Blocks of K add up in C, which a 16-bit C cannot do. A batch is never cut, so its launches stay few.
+  const bool cutsDepth = !isNarrow(product.c.view.type);
+  while (placeWorkspace(device, launch, 0) > bytes) {
+    if (batch > 1) return std::nullopt;
+    if (cutsDepth && block.k > 2048 && halve(block.k, 64)) continue;
+    const bool rowsFirst = strategy.packsA() && (block.m >= block.n || !strategy.packsB());
+    if (rowsFirst && halve(block.m, strategy.group.rows)) continue;
+    if (strategy.packsB() && halve(block.n, strategy.group.cols)) continue;
+    if (!halve(block.m, strategy.group.rows) && !(cutsDepth && halve(block.k, 64))) return std::nullopt;
+  }
+  return block;
+}
+
+}  // namespace kgen

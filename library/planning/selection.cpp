@@ -1,0 +1,118 @@
+#include "planning/selection.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "kernels/generate.hpp"
+#include "planning/layout.hpp"
+
+namespace kgen {
+namespace {
+
+constexpr double forever = std::numeric_limits<double>::infinity();
+
+}  // namespace
+
+std::optional<Choice> Selection::fit(Candidate candidate, double nanosecondsToBeat) const {
+  Strategy& strategy = candidate.strategy;
+  const Product product = arranged(product_, strategy);
+  strategy.parts = product_.sizes.batch == 1 ? static_cast<int>(product.sizes.batch) : 1;
+  const Estimate cost = estimate(catalog_.device(), product, candidate);
+  if (cost.nanoseconds >= nanosecondsToBeat) return std::nullopt;
+  const std::optional<Sizes> block =
+      fitBlock(catalog_.device(), product, strategy, workspaceBytes_ - partsBytes(product, strategy));
+  return block ? std::optional(Choice{strategy, *block, cost}) : std::nullopt;
+}
+
+bool Selection::isAllowed(const Strategy& strategy, const std::optional<Choice>& fma) const {
+  const Type type = product_.a.view.type;
+  if (!options_.rejected.empty() && std::ranges::count(options_.rejected, Rejection{type, canonical(strategy)}) != 0)
+    return false;
+  if (strategy.engine == Engine::fma)
+    return product_.sizes.k != 0 || (!strategy.packs() && strategy.staging != Staging::flipped);
+  if (!options_.engines || product_.sizes.k == 0 || !fma) return false;
+  const std::int64_t shorter = ceilDiv(std::int64_t{fma->strategy.split} * fma->strategy.parts, strategy.parts);
+  if (isSliced(type, strategy) && !slicesAreAccurate(product_.sizes.k / strategy.parts, shorter)) return false;
+  return canRead(strategy, product_.a.kernelView()) && canRead(strategy, product_.b.kernelView());
+}
+
+void Selection::search(std::optional<Choice>& best, const std::optional<Choice>& fma, std::vector<Choice>* all) const {
+  const Device& device = catalog_.device();
+  for (Candidate candidate : catalog_.candidates(product_.a.view.type)) {
+    if ((candidate.strategy.engine != Engine::fma) != fma.has_value()) continue;
+    for (const int parts : usefulParts(device, product_, candidate)) {
+      // Parts take a second launch.
+      if (parts == 0 ||
+          (parts > 1 && all == nullptr && best && best->estimate.nanoseconds < 2 * device.launchNanoseconds))
+        break;
+      candidate.strategy.parts = parts;
+      if (!isAllowed(candidate.strategy, fma)) continue;
+      const std::optional<Choice> choice =
+          fit(candidate, best && all == nullptr ? best->estimate.nanoseconds : forever);
+      if (choice && all != nullptr) all->push_back(*choice);
+      if (choice && (!best || choice->estimate.nanoseconds < best->estimate.nanoseconds)) best = choice;
+    }
+  }
+}
+
+std::optional<Choice> Selection::cheapestFma(std::vector<Choice>* all) const {
+  std::optional<Choice> best;
+  search(best, std::nullopt, all);
+  return best;
+}
+
+std::optional<Choice> Selection::admit(const Strategy& strategy) const {
+  const Device& device = catalog_.device();
+  const Type type = product_.a.view.type;
+  try {
+    validate(device, type, strategy);
+  } catch (const StrategyError&) {
+    return std::nullopt;
+  }
+  std::optional<Choice> choice = fit({strategy, estimateResources(device, type, strategy)}, forever);
+  if (!choice || !isAllowed(choice->strategy, strategy.engine == Engine::fma ? std::nullopt : cheapestFma(nullptr)))
+    return std::nullopt;
+  return choice;
+}
+
+Choice Selection::choose() const {
+  const Device& device = catalog_.device();
+  const Type type = product_.a.view.type;
+  std::optional<Choice> best;
+  if (options_.strategy && product_.sizes.k != 0) {
+    validate(device, type, *options_.strategy);
+    best = fit({*options_.strategy, estimateResources(device, type, *options_.strategy)}, forever);
+    if (!best) throw StrategyError("the strategy needs more workspace than the cap allows");
+  } else if (const Strategy* tuned = options_.tuning == nullptr ? nullptr : options_.tuning->find(product_)) {
+    best = admit(*tuned);
+  }
+  if (best && !options_.observer) return *best;
+
+  std::vector<Choice> ranking;
+  std::vector<Choice>* const all = options_.observer ? &ranking : nullptr;
+  const std::optional<Choice> fma = cheapestFma(all);
+  std::optional<Choice> cheapest = fma;
+  if (fma) search(cheapest, fma, all);
+  if (!best) best = cheapest;
+  if (!best) throw StrategyError("no strategy works on this device");
+  if (options_.observer) {
+    std::erase_if(ranking, [&](const Choice& other) { return other.strategy == best->strategy; });
+    std::ranges::stable_sort(ranking, {}, [](const Choice& choice) { return choice.estimate.nanoseconds; });
+    ranking.insert(ranking.begin(), *best);
+    options_.observer(product_, ranking);
+  }
+  return *best;
+}
+
+Strategy Selection::fallback(Extent gate) const {
+  // It seldom has work, so the largest tile is best: it has the fewest groups to dismiss.
+  for (const auto& [strategy, resources] : catalog_.candidates(product_.a.view.type)) {
+    if (strategy.isTiled() && strategy.engine == Engine::fma && gate.rows % strategy.group.rows == 0 &&
+        gate.cols % strategy.group.cols == 0 && isAllowed(strategy, {})) {
+      return strategy;
+    }
+  }
+  throw StrategyError("no FMA strategy is left for the tiles that slices cannot represent");
+}
+
+}  // namespace kgen

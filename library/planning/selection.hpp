@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+
+#include "planning/cost.hpp"
+#include "planning/tuning.hpp"
+
+namespace kgen {
+
+/// Whether slices are at least as accurate as the FMA strategy that would run instead. `k` is that of one part, and
+/// `fmaSplit` is how many times shorter that strategy's sums are, which makes them more accurate.
+constexpr bool slicesAreAccurate(std::int64_t k, std::int64_t fmaSplit) {
+  return fmaSplit <= 4 && k >= 256 + 600 * (fmaSplit - 1);
+}
+
+/// A strategy that did not work on a device for operands of a type.
+struct Rejection {
+  Type type;
+  Strategy strategy;
+
+  bool operator==(const Rejection&) const = default;
+};
+
+/// A way to do a product.
+struct Choice {
+  Strategy strategy;  ///< With the number of parts that the product really has.
+  Sizes block;        ///< The most that one launch takes on.
+  Estimate estimate;
+};
+
+struct PlanOptions {
+  bool engines = true;
+  std::optional<Strategy> strategy{};            ///< Overrides the choice.
+  std::optional<std::int64_t> workspaceLimit{};  ///< Lowers the cap.
+  std::span<const Rejection> rejected{};
+  const Tuning* tuning = nullptr;
+  /// Is told of each product, and of all ways to do it: the chosen one, and then the others from best to worst.
+  std::function<void(const Product&, const std::vector<Choice>&)> observer{};
+};
+
+/// Chooses the strategy for one product with a column-major C.
+class Selection {
+ public:
+  Selection(const Catalog& catalog, const PlanOptions& options, const Product& product, std::int64_t workspaceBytes)
+      : catalog_(catalog), options_(options), product_(product), workspaceBytes_(workspaceBytes) {}
+
+  /// Throws `StrategyError` if no strategy that is allowed can do it.
+  [[nodiscard]] Choice choose() const;
+  /// The FMA strategy for the tiles of this size that slices cannot represent.
+  [[nodiscard]] Strategy fallback(Extent gate) const;
+  /// The strategy as a choice, if it is as safe and accurate as those that `choose` considers.
+  [[nodiscard]] std::optional<Choice> admit(const Strategy& strategy) const;
+
+ private:
+  /// Improves on `best` with the catalog's FMA strategies or, given the best of those, with its engines.
+  void search(std::optional<Choice>& best, const std::optional<Choice>& fma, std::vector<Choice>* all) const;
+  [[nodiscard]] std::optional<Choice> cheapestFma(std::vector<Choice>* all) const;
+  [[nodiscard]] bool isAllowed(const Strategy& strategy, const std::optional<Choice>& fma) const;
+  [[nodiscard]] std::optional<Choice> fit(Candidate candidate, double nanosecondsToBeat) const;
+
+  const Catalog& catalog_;
+  const PlanOptions& options_;
+  const Product& product_;
+  std::int64_t workspaceBytes_;
+};
+
+}  // namespace kgen
