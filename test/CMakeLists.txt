@@ -2,13 +2,25 @@ find_package(GTest REQUIRED)
 find_program(OCLGRIND oclgrind REQUIRED)
 include(GoogleTest)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS kgen/*.cpp library/*.cpp support/*.cpp)
 add_executable(kgen_tests ${sources})
 target_include_directories(kgen_tests PRIVATE .)
 target_link_libraries(kgen_tests PRIVATE kgen_harness GTest::gtest_main)
 
 add_executable(c_program library/c_program.c)
 target_link_libraries(c_program PRIVATE clBLAS)
+
+add_executable(exit_program library/exit_program.c)
+target_include_directories(exit_program PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(exit_program PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+
+# Every build compiles the fuzz targets. Only tools/harden.sh links them.
+add_library(kgen_fuzz_targets OBJECT fuzz/parsers.cpp)
+target_link_libraries(kgen_fuzz_targets PUBLIC kgen_core)
+if(KGEN_FUZZ)
+  add_executable(kgen_fuzz)
+  target_link_libraries(kgen_fuzz PRIVATE kgen_fuzz_targets -fsanitize=fuzzer)
+endif()
 
 # No folder can be made in /dev/null, which keeps the tests out of the user's kernel cache.
 set(environment "CLBLAS_CACHE_PATH=/dev/null")
@@ -17,8 +29,10 @@ gtest_discover_tests(kgen_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERT
 add_test(NAME CProgram COMMAND c_program)
 add_test(NAME Install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library/install_test.sh ${PROJECT_BINARY_DIR})
 add_test(NAME Command COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/command_test.sh $<TARGET_FILE:kgen>)
+add_test(NAME Processes COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library/processes_test.sh $<TARGET_FILE:kgen>
+  $<TARGET_FILE:exit_program> $<TARGET_FILE:clBLAS>)
 add_test(NAME Oclgrind COMMAND ${CMAKE_COMMAND} -E env KGEN_DEVICE=Oclgrind
-  ${OCLGRIND} --data-races --uniform-writes $<TARGET_FILE:kgen_tests> --gtest_filter=Simulated.*)
+  ${OCLGRIND} --data-races --uninitialized --uniform-writes $<TARGET_FILE:kgen_tests> --gtest_filter=Simulated.*)
 add_test(NAME Pygpu COMMAND ${CMAKE_COMMAND} -E env LD_LIBRARY_PATH=$<TARGET_FILE_DIR:clBLAS>
   /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/library/pygpu_test.py $<TARGET_FILE:clBLAS>)
 set_tests_properties(CProgram Install Command Oclgrind Pygpu PROPERTIES ENVIRONMENT ${environment} TIMEOUT 600)

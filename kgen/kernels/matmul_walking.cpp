@@ -15,7 +15,7 @@ Interval evenShare(KgenContext& ctx, const std::string& name, const Expr& extent
           ctx.integer(name + "End", edge(groupId(dimension) + 1))};
 }
 
-/// The K of a caching item's blocks: even shares that fill its copies. Whole multiples of 8 are copied fastest.
+/// The K of a caching item's blocks: even shares that fill its copies. Whole multiples of 16 are copied fastest.
 Expr cachedDepth(KgenContext& ctx, const Interval& rows, const Interval& copiedCols) {
   const Strategy& strategy = ctx.spec().strategy;
   const auto fitting = [&](int outer, const Interval& range) {
@@ -23,9 +23,9 @@ Expr cachedDepth(KgenContext& ctx, const Interval& rows, const Interval& copiedC
   };
   const Expr most =
       ctx.integer("most", minOf(fitting(strategy.group.rows, rows), fitting(strategy.group.cols, copiedCols)));
-  const Expr whole = ctx.integer("whole", choose(most > 8, most & -8, most));
+  const Expr whole = ctx.integer("whole", choose(most > 16, most & -16, most));
   const Expr k = maxOf(ctx.sizes().k, 1);
-  return minOf(roundUp(ceilDiv(k, ceilDiv(k, whole)), 8), whole);
+  return minOf(roundUp(ceilDiv(k, ceilDiv(k, whole)), 16), whole);
 }
 
 }  // namespace

@@ -1,21 +1,37 @@
 #include "parts/pack.hpp"
 
+#include <bit>
 #include <numeric>
 
 namespace kgen {
 namespace {
 
-/// Stores a tile of whole panel columns, which is one stretch of memory.
-void storeFlat(KgenContext& ctx, const Memory& memory, const Expr& address, const Tile& tile) {
+/// The lanes of a tile, column after column.
+std::vector<Lane> lanesOf(const Tile& tile) {
+  const Tile real = tile.interleaved();
   std::vector<Lane> lanes;
-  forEachVector({tile.rows(), tile.cols()}, 1, [&](int row, int col) { lanes.push_back(tile.lane(row, col)); });
-  const int count = tile.rows() * tile.cols();
-  const int width = std::gcd(count, widestAccess(ctx.device(), memory.type));
-  const Expr to = ctx.constant(memory.pointerType(), "to", address);
-  for (int first = 0; first < count; first += width) {
-    const auto vector = std::span(lanes).subspan(static_cast<std::size_t>(first), static_cast<std::size_t>(width));
-    memory.store(ctx, to + first, width, join(memory.type, vector));
+  forEachVector({real.rows(), real.cols()}, 1, [&](int row, int col) { lanes.push_back(real.lane(row, col)); });
+  return lanes;
+}
+
+/// The same for a tile whose rows are a vector each, by zipping pairs of vectors. Compilers find nothing so short.
+std::vector<Lane> zippedLanesOf(KgenContext& ctx, const Tile& tile) {
+  const int parts = partsOf(tile.type());
+  const int width = tile.cols() * parts;
+  std::vector<Lane> lanes = lanesOf(tile.transposed());
+  for (int zipped = 1; zipped < tile.rows(); zipped *= 2) {
+    std::vector<Lane> next;
+    for (int first = 0; first < std::ssize(lanes); first += width) {
+      std::vector<Lane> vector;
+      for (int lane = first; lane < first + width; ++lane) {
+        vector.push_back(lanes[lane / parts % 2 * lanes.size() / 2 + lane / parts / 2 * parts + lane % parts]);
+      }
+      const Expr name = ctx.constant(registerType(tile.type(), width), "zipped", join(tile.type(), vector));
+      for (int lane = 0; lane < width; ++lane) next.push_back({name, lane, width});
+    }
+    lanes = std::move(next);
   }
+  return lanes;
 }
 
 }  // namespace
@@ -23,62 +39,61 @@ void storeFlat(KgenContext& ctx, const Memory& memory, const Expr& address, cons
 void packBlock(KgenContext& ctx, const Matrix& source, const Interval& outer, const Interval& depth, int tile,
                const Memory& memory, const std::function<Expr(const Expr&)>& panelOf) {
   const Type type = computedAs(source.view.type);
+  const int parts = partsOf(type);
   const int widest = widestAccess(ctx.device(), type);
-  const int step = std::min(widest, 8 / partsOf(type));
+  // It goes in pieces that are one vector of each of a few columns, or else all of those columns.
+  const int height = tile % widest == 0 ? widest : tile;
+  const bool zips = source.view.rowMajor && std::has_single_bit(static_cast<unsigned>(height));
+  const int step = zips ? widest : std::min(widest, 8 / parts);
   Matrix block = source;
   block.cols = depth.end;
 
-  const auto packTile = [&](const Expr& row, const Expr& k) {
-    const Expr to = ctx.constant(memory.pointerType(), "block",
-                                 panelOf(row) + cast("long", k - depth.begin) * (tile * partsOf(type)));
-    const Axis rows{row, tile};
+  const auto packPiece = [&](const Expr& row, const Expr& k) {
+    const Expr first = ctx.integer("panelRow", row - (height == tile ? 0 : row % tile));
+    // The multiply clips K at the diagonal of each register tile, so it never reads these.
+    if (source.view.isTriangular()) ctx.jumpIf(source.isUnstored(regionOf({first, tile}, {k, step})), "continue");
+    const Expr to = ctx.constant(memory.pointerType(), "to",
+                                 panelOf(first) + (cast("long", k - depth.begin) * tile + (row - first)) * parts);
     const auto whole = [&](const Matrix& plain) {
       // Ask for what lies a little further along K.
-      const bool across = !plain.view.rowMajor;
-      for (int line = 0; line < (across ? step : tile); ++line) {
-        for (int i = 0; i < (across ? tile : 1); i += 64 / bytesOf(plain.view.type)) {
-          prefetch(ctx, across ? plain.address(row + i, k + (step + line))
-                               : plain.address(row + line, k + 256 / bytesOf(type)));
-        }
+      for (int line = 0; line < (plain.view.rowMajor ? height : step); ++line) {
+        prefetch(ctx, plain.view.rowMajor ? plain.address(row + line, k + 256 / bytesOf(type))
+                                          : plain.address(row, k + (step + line)));
       }
-      storeFlat(ctx, memory, to, read(ctx, "x", plain, rows, {k, step}, widest).interleaved());
+      const Tile piece = read(ctx, "x", plain, {row, height}, {k, step}, widest);
+      const std::vector<Lane> lanes = zips && plain.view.rowMajor ? zippedLanesOf(ctx, piece) : lanesOf(piece);
+      const int width = std::gcd(height * step, widest) * parts;
+      for (int lane = 0; lane < std::ssize(lanes); lane += width) {
+        memory.store(ctx, to + lane * (tile / height), width, join(type, std::span(lanes).subspan(lane, width)));
+      }
     };
     const auto byElement = [&] {
       const Matrix panel{{type}, memory.space, to, tile};
-      const Expr count = ctx.integer("inBounds", minOf(source.rows - row, tile));
       ctx.forRange(
           "j", 0, minOf(depth.end - k, step), 1,
           [&](const Expr& j) {
-            const auto element = [&](const Expr& i, const Tile& value) { write(ctx, panel, {i}, {j}, value, 1); };
-            const int length = std::gcd(tile, widest);
-            write(ctx, panel, {0, tile}, {j},
-                  Tile(type, {tile, 1}, length * partsOf(type),
-                       [&](int /*row*/, int /*col*/) { return cast(registerType(type, length * partsOf(type)), 0); }),
-                  length);
             ctx.forRange(
-                "i", 0, count, 1,
+                "i", 0, height, 1,
                 [&](const Expr& i) {
-                  element(i, source.view.isGeneral() ? read(ctx, "x", source, {row + i}, {k + j}, 1)
-                                                     : readGuarded(ctx, "x", source, {row + i}, {k + j}));
+                  write(ctx, panel, {i}, {j}, readGuarded(ctx, "x", source, {row + i}, {k + j}), 1);
                 },
                 source.view.isGeneral() ? 0 : 1);
           },
           1);
     };
-    // The multiply clips K at the diagonal of each register tile, so it never reads these.
-    if (source.view.isTriangular()) ctx.jumpIf(source.isUnstored(regionOf(rows, {k, step})), "continue");
-    branchOnStorage(ctx, block, regionOf(rows, {k, step}), whole, byElement);
+    branchOnStorage(ctx, block, regionOf({row, height}, {k, step}), whole, byElement);
   };
+  const Expr end = ctx.integer("paddedEnd", roundUp(outer.end, tile));
   const auto overOuter = [&](const KgenContext::LoopBody& body) {
-    ctx.forRange("outer", outer.begin, outer.end, tile, body, 1);
+    ctx.forRange("outer", outer.begin, end, height, body, 1);
   };
   const auto overDepth = [&](const KgenContext::LoopBody& body) {
     ctx.forRange("k0", depth.begin, depth.end, step, body, 1);
   };
   if (source.view.rowMajor) {
-    overOuter([&](const Expr& row) { overDepth([&](const Expr& k) { packTile(row, k); }); });
+    overOuter([&](const Expr& row) { overDepth([&](const Expr& k) { packPiece(row, k); }); });
   } else {
-    overDepth([&](const Expr& k) { overOuter([&](const Expr& row) { packTile(row, k); }); });
+    overDepth([&](const Expr& k) { overOuter([&](const Expr& row) { packPiece(row, k); }); });
   }
 }
 

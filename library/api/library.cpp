@@ -32,6 +32,12 @@ clblasArithmetic arithmeticByEnvironment() {
   throw Error(clblasInvalidValue, "KGEN_ARITHMETIC must be 'default' or 'fma', not '" + value + "'");
 }
 
+cl_uint referencesTo(cl_context context) {
+  cl_uint count = 0;
+  check(clGetContextInfo(context, CL_CONTEXT_REFERENCE_COUNT, sizeof count, &count, nullptr), "clGetContextInfo");
+  return count;
+}
+
 Tuning tuningOrNone(const std::string& device, bool logs) {
   try {
     return loadTuning(tuningFileOf(device), device);
@@ -56,6 +62,14 @@ void Library::tearDown() {
 
 Library::Library() : logs(logsByEnvironment()), arithmetic(arithmeticByEnvironment()) {}
 
+// OpenCL does not say when a program is done with a context, and a GPU's context takes hundreds of megabytes.
+// Where a driver counts only explicit references, ours being the last ones shows it.
+void Library::makeRoom() {
+  entries_.remove_if([](const Entry& entry) { return referencesTo(entry.context) <= entry.contextReferences; });
+  if (entries_.size() == mostExecutors) entries_.pop_back();
+  for (const Entry& entry : entries_) entry.executor->releaseWorkspace();
+}
+
 std::shared_ptr<Executor> Library::executor(cl_context context, cl_device_id device) {
   const std::lock_guard lock(mutex_);
   // An executor retains its context and device, so no others can have these addresses.
@@ -65,12 +79,13 @@ std::shared_ptr<Executor> Library::executor(cl_context context, cl_device_id dev
   if (found != entries_.end()) {
     entries_.splice(entries_.begin(), entries_, found);
   } else {
+    makeRoom();
     const cl::Device retained(device, true);
     const Device description = queryDevice(retained);
-    entries_.push_front({context, device,
-                         std::make_shared<Executor>(cl::Context(context, true), retained, description, disk_,
-                                                    tuningOrNone(description.name, logs))});
-    if (entries_.size() > mostExecutors) entries_.pop_back();
+    const cl_uint before = referencesTo(context);
+    auto executor = std::make_shared<Executor>(cl::Context(context, true), retained, description, disk_,
+                                               tuningOrNone(description.name, logs));
+    entries_.push_front({context, device, std::move(executor), referencesTo(context) - before});
   }
   return entries_.front().executor;
 }

@@ -30,7 +30,10 @@ class Library {
     cl_context context;
     cl_device_id device;
     std::shared_ptr<Executor> executor;
+    cl_uint contextReferences;  ///< Those that the executor holds.
   };
+
+  void makeRoom();
 
   const DiskCache disk_ = DiskCache::fromEnvironment();
   std::mutex mutex_;

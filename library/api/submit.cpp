@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "api/library.hpp"
 #include "planning/routines.hpp"
 
@@ -53,12 +55,12 @@ clblasStatus submit(Call call, const Queues& queues) noexcept {
                   {.engines = library->arithmetic == clblasArithmeticDefault, .strategy = threadState().strategy},
                   offsets,
                   queues.events != nullptr};
-    const Outcome outcome = executor->run(job, target.submission);
+    Outcome outcome = executor->run(job, target.submission);
     if (library->logs) log(call, outcome);
-    for (cl_uint i = 0; job.wantsEvent && i < queues.count; ++i) {
-      check(clRetainEvent(outcome.event()), "clRetainEvent");
-      queues.events[i] = outcome.event();
-    }
+    if (!job.wantsEvent) return;
+    std::vector<cl::Event> copies(queues.count - 1, outcome.event);
+    for (std::size_t i = 0; i < copies.size(); ++i) queues.events[i + 1] = std::exchange(copies[i](), nullptr);
+    queues.events[0] = std::exchange(outcome.event(), nullptr);
   });
 }
 

@@ -22,8 +22,10 @@ cl_int statusFor(const Stored& stored, clblasStatus ofA) {
 }
 
 /// The operand as messages name it.
-std::string nameOf(const Stored& stored, std::size_t slot) {
-  return stored.kind == 'S' ? fmt::format("buffer argument {}", slot + 1) : std::string(1, stored.role);
+std::string_view nameOf(const Stored& stored, std::size_t slot) {
+  constexpr std::array scalars{"buffer argument 1", "buffer argument 2", "buffer argument 3", "buffer argument 4",
+                               "buffer argument 5"};
+  return stored.kind == 'S' ? scalars.at(slot) : std::string_view(&stored.role, 1);
 }
 
 std::size_t lastOffset(const Call& call, const Argument& argument) {
@@ -141,7 +143,7 @@ void validateBuffers(Call& call, cl_context context) {
   for (std::size_t i = 0; i < stored.size(); ++i) {
     if (!stored[i]) continue;
     Argument& argument = call.operands[i];
-    const std::string name = nameOf(*stored[i], i);
+    const std::string_view name = nameOf(*stored[i], i);
     cl_mem_object_type kind = 0;
     std::size_t bytes = 0;
     cl_context owner = nullptr;

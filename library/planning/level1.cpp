@@ -21,7 +21,7 @@ void planReduce(Planner& planner, Operation operation, std::int64_t count, const
   // As in reference BLAS, only a dot product runs backwards. The others take such a vector as empty.
   if (operation != Operation::dot && x.ld < 0) count = 0;
   Launch launch = launchOf(Generator::reduce, operation, x.view, count);
-  launch.sizes.n = Streaming(planner.device(), x.view.type).vectorGroups(count, true);
+  launch.sizes.n = planner.hasWorkspace() ? Streaming(planner.device(), x.view.type).vectorGroups(count, true) : 1;
   launch[Role::c] = result;
   launch[Role::x] = x;
   launch[Role::y] = y;

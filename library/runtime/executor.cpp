@@ -160,26 +160,26 @@ bool Executor::enqueue(Outcome& outcome, const Kernels& kernels, const Job& job,
 
   cl::Event last;
   bool written = false;
-  for (std::size_t i = 0; i < kernels.size(); ++i) {
-    const bool isLast = i + 1 == kernels.size();
-    const bool needsEvent = !submission.inOrder || (isLast && (job.wantsEvent || hasWorkspace));
-    cl::Event event;
-    try {
+  try {
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+      const bool isLast = i + 1 == kernels.size();
+      const bool needsEvent = !submission.inOrder || (isLast && (job.wantsEvent || hasWorkspace));
+      cl::Event event;
       kernels[i]->enqueue(submission.queue, plan.launches[i], {lease.buffer(), offsets()}, waitList,
                           needsEvent ? &event() : nullptr);
-    } catch (const cl::Error&) {
-      if (!hasWorkspace) throw;
-      lease.discard();
-      // Some drivers allocate a buffer only when a launch first uses it.
-      if (written) throw;
-      return false;
+      written = written || writesUserMemory(plan.launches[i]);
+      last = std::move(event);
+      waitList = {&last(), submission.inOrder ? 0U : 1U};
     }
-    written = written || writesUserMemory(plan.launches[i]);
-    last = std::move(event);
-    waitList = {&last(), submission.inOrder ? 0U : 1U};
+    if (job.wantsEvent) outcome.event = cl::Event(last);
+  } catch (const cl::Error&) {
+    if (!hasWorkspace) throw;
+    lease.discard();
+    // Some drivers allocate a buffer only when a launch first uses it.
+    if (written) throw;
+    return false;
   }
-  lease.usedUntil(last, submission);
-  outcome.event = std::move(last);
+  lease.usedUntil(std::move(last), submission);
   return true;
 }
 

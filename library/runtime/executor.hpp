@@ -31,6 +31,8 @@ class Executor {
   /// Plans the job and builds its kernels, but launches nothing.
   Outcome build(const Job& job);
 
+  void releaseWorkspace() { workspace_.releaseUnleased(); }
+
   [[nodiscard]] const Device& device() const { return catalog_.device(); }
   [[nodiscard]] std::int64_t workspaceBytes() const { return workspace_.bytesHeld(); }
 

@@ -10,9 +10,9 @@ WorkspacePool::Lease::~Lease() {
   slab_->leased = false;
 }
 
-void WorkspacePool::Lease::usedUntil(const cl::Event& event, const Submission& submission) {
+void WorkspacePool::Lease::usedUntil(cl::Event event, const Submission& submission) {
   if (slab_ == nullptr) return;
-  slab_->lastUse = event;
+  slab_->lastUse = std::move(event);
   slab_->busy = true;
   slab_->lastQueue = submission.queue;
   slab_->lastUseHadWaitList = !submission.waitList.empty();
@@ -66,6 +66,14 @@ WorkspacePool::Lease WorkspacePool::acquire(std::int64_t bytes, const Submission
   slabs_.push_back({std::move(buffer), size, true});
   bytesHeld_ += size;
   return {*this, slabs_.back()};
+}
+
+void WorkspacePool::releaseUnleased() {
+  const std::lock_guard lock(mutex_);
+  slabs_.remove_if([&](const Slab& slab) {
+    if (!slab.leased) bytesHeld_ -= slab.bytes;
+    return !slab.leased;
+  });
 }
 
 std::int64_t WorkspacePool::bytesHeld() const {

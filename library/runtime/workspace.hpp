@@ -35,7 +35,7 @@ class WorkspacePool {
     [[nodiscard]] cl_mem buffer() const { return slab_ == nullptr ? nullptr : slab_->buffer(); }
     [[nodiscard]] cl_event previousUse() const { return slab_ != nullptr && slab_->busy ? slab_->lastUse() : nullptr; }
     /// Records the event after which the buffer is free again.
-    void usedUntil(const cl::Event& event, const Submission& submission);
+    void usedUntil(cl::Event event, const Submission& submission);
     /// Takes the buffer out of the pool, for when no event tells of the end of its use.
     void discard();
 
@@ -50,6 +50,9 @@ class WorkspacePool {
   /// device has no memory.
   /// A full pool still grows for an `essential` buffer, which a plan cannot do without.
   Lease acquire(std::int64_t bytes, const Submission& submission, bool essential = false);
+
+  /// The driver frees each buffer once the work that uses it is complete.
+  void releaseUnleased();
 
   [[nodiscard]] std::int64_t bytesHeld() const;
 

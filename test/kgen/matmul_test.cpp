@@ -97,6 +97,19 @@ TEST(Simulated, TheGpuSolverAndTheCopyAreRight) {
   expectRight(*executor, makeCall("strmm", "LUNU", 21, 10, 0));
 }
 
+TEST(Simulated, CpuKernelsAreRight) {
+  const auto executor = executorAs(profile("neon"));
+  for (const char* strategy :
+       {"panel,g16x12,i8x3,k16,v4", "cached,g16x12,i8x3,k16,v4", "flipped,g16x12,i8x4,k16,v4,p2"}) {
+    for (const char* variant : {"NT", "TN"})
+      expectRight(*executor, makeCall("sgemm", variant, 19, 14, 70), {.strategy = parseStrategy(strategy)});
+  }
+  const std::vector<std::pair<const char*, const char*>> cases{{"strsm", "LLNN"}, {"sgbmv", "N"},   {"cgbmv", "C"},
+                                                               {"sspmv", "U"},    {"stbsv", "LTN"}, {"cher2", "L"},
+                                                               {"saxpy", ""},     {"isamax", ""}};
+  for (const auto& [routine, variant] : cases) expectRight(*executor, makeCall(routine, variant, 23, 37, 9));
+}
+
 // Each vector width has its own register tile, whichever processor runs the test.
 TEST(Profiles, CpuKernelsAreRight) {
   for (const char* name : {"avx512", "avx2", "neon"}) {

@@ -15,6 +15,10 @@ if readelf -d "$library" | grep NEEDED | grep -vE 'lib(OpenCL|stdc\+\+|m|gcc_s|c
   exit 1
 fi
 
+for function in $(nm -D --undefined-only "$library" | grep -oE '\bcl[A-Z][A-Za-z]+'); do
+  grep -qF "SPY($function," "$(dirname "$0")/../support/driver_spy.cpp" || { echo "no test can make $function fail"; exit 1; }
+done
+
 cc -std=c99 -Wall -Wextra -Werror -I"$prefix/include" "$(dirname "$0")/c_program.c" -o "$prefix/program" \
   -L"$folder" -Wl,-rpath,"$folder" -lclBLAS -lOpenCL
 "$prefix/program"

@@ -86,6 +86,23 @@ TEST(Queues, ThreadsShareKernelsAndWorkspace) {
   for (const Problem& problem : problems) expectRight(problem.device);
 }
 
+TEST(Queues, ThreadsMayHaveContextsOfTheirOwn) {
+  const HostProblem host(makeCall("ssymv", "L", 0, 300, 0), HostProblem::Purpose::testing);
+  const cl::Device device = compute().device;
+  std::vector<std::jthread> threads(4);
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      Compute own(device);
+      for (int i = 0; i < 20; ++i) {
+        const DeviceProblem problem(host, own.context);
+        ASSERT_EQ(callClblas(problem.call, {1, &own.queue(), 0, nullptr, nullptr}), clblasSuccess)
+            << clblasGetErrorText();
+        expectRight(problem, own.queue);
+      }
+    });
+  }
+}
+
 TEST(Queues, EverySlotGetsAnEventEvenWithNothingToDo) {
   const Problem problem(1);
   const cl::CommandQueue second(compute().context, compute().device);

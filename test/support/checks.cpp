@@ -1,8 +1,11 @@
 #include "support/checks.hpp"
 
+#include <unistd.h>
+
 #include <bit>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <utility>
 
 #include "harness/reference.hpp"
@@ -63,14 +66,14 @@ Call aligned(Call call) {
   return call;
 }
 
-void expectRight(const DeviceProblem& problem) {
+void expectRight(const DeviceProblem& problem, const cl::CommandQueue& queue) {
   const HostProblem& host = problem.host;
   SCOPED_TRACE(describe(host.call));
   Outputs outputs;
   // A rank update by zero returns at once, as reference BLAS does.
   const bool touchesDiagonal = host.call.level() == 3 || host.call.alpha != 0.0;
   for (std::size_t slot = 0; slot < host.arrays.size(); ++slot) {
-    HostArray after = problem.download(compute().queue, slot);
+    HostArray after = problem.download(queue, slot);
     if (host.stored[slot] && host.stored[slot]->written) {
       outputs.push_back(after);
       host.forEachElement(slot, [&](std::size_t row, std::size_t col, std::size_t index) {
@@ -154,6 +157,28 @@ Outcome expectRight(Executor& executor, const Call& call, const PlanOptions& opt
 
 std::unique_ptr<Executor> executorAs(const Device& description, const DiskCache& disk) {
   return std::make_unique<Executor>(compute().context, compute().device, description, disk);
+}
+
+int callsToMake(int byDefault) {
+  const std::string text = system::environment("KGEN_TEST_CALLS");
+  return text.empty() ? byDefault : std::stoi(text);
+}
+
+double residentMebibytes() {
+  double pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / (1 << 20);
+}
+
+Setting::Setting(const char* name, const std::string& value) : name_(name) {
+  if (const char* before = std::getenv(name)) before_ = before;
+  setenv(name, value.c_str(), 1);
+  clblasTeardown();
+}
+
+Setting::~Setting() {
+  before_ ? setenv(name_, before_->c_str(), 1) : unsetenv(name_);
+  clblasTeardown();
 }
 
 TemporaryFolder::TemporaryFolder() {

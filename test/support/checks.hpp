@@ -27,7 +27,7 @@ Call makeCall(std::string_view routine, std::string_view variant, std::size_t m,
 Call aligned(Call call);
 
 /// Expects every element of the output within its error bound, and every other byte of all arrays as it was.
-void expectRight(const DeviceProblem& problem);
+void expectRight(const DeviceProblem& problem, const cl::CommandQueue& queue = compute().queue);
 
 /// Runs the call through the C API, with NaN in all that it must not read, and expects it right.
 void expectRight(const Call& call, const std::string& strategy = "");
@@ -61,6 +61,25 @@ struct TemporaryFolder {
   ~TemporaryFolder();
 
   std::filesystem::path path;
+};
+
+/// The number in `KGEN_TEST_CALLS`, for a long run, or else this one.
+int callsToMake(int byDefault);
+
+/// The memory that the process has in use.
+double residentMebibytes();
+
+/// Sets an environment variable, and makes the library read it, for as long as the object lasts.
+class Setting {
+ public:
+  Setting(const char* name, const std::string& value);
+  Setting(const Setting&) = delete;
+  Setting& operator=(const Setting&) = delete;
+  ~Setting();
+
+ private:
+  const char* name_;
+  std::optional<std::string> before_;
 };
 
 /// Seeded choices.

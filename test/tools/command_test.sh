@@ -16,16 +16,16 @@ expect() {
   fi
 }
 
-compiles() { clang -x cl -cl-std=CL1.2 -cl-no-stdinc -include opencl-c.h -target "$1" -Werror -fsyntax-only - <<<"$output"; }
+compiles() { clang -x cl -cl-std=CL1.2 -cl-no-stdinc -include opencl-c.h -target "$1" "${@:2}" -Werror -fsyntax-only - <<<"$output"; }
 
 expect 0 '0: .*Profiles.* h100' devices
 expect 0 'matmul_[0-9a-f]+: m 1024, n 1024, k 1024; [0-9]+x[0-9]+x1 groups' dump sgemm -m 1024 -n 1024 -k 1024
 expect 0 'Strategy: direct,g16x8,i4x4,k8,v4,s8' dump sgemm --layout row --trans TN --strategy direct,g16x8,i4x4,k8,v4,s8
-for profile in avx512 neon amd mali; do
+for profile in avx512 neon amd intel mali adreno; do
   expect 0 'void solve_' dump sgemm hgemm chemm cher2k strmm ctrsm --size 30 3000 --variant all --profile "$profile"
-  compiles spir64
+  compiles spir64 -Xclang -cl-ext=-cl_khr_fp64
   expect 0 'void reduce_' dump cswap saxpy srotm srotmg crotg cdotc snrm2 icamax hgemv cgbmv chpmv stpmv ctbsv strsv cher2 --size 30 3000 --variant all --profile "$profile"
-  compiles spir64
+  compiles spir64 -Xclang -cl-ext=-cl_khr_fp64
 done
 for profile in h100 a100; do
   expect 0 'mma.sync.aligned.m[0-9]+n8k4' dump sgemm zgemm hgemm bsgemm ssyrk dsymm --size 4096 4095 --profile "$profile"

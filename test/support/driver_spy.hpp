@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+namespace kgen {
+
+/// While it exists, it sees this thread's OpenCL calls, the library's too, and can make one of them fail.
+/// The test program defines the OpenCL functions itself and passes each call on to the loader.
+struct DriverSpy {
+  DriverSpy();
+  DriverSpy(const DriverSpy&) = delete;
+  DriverSpy& operator=(const DriverSpy&) = delete;
+  ~DriverSpy();
+
+  long calls = 0;      ///< Of functions other than clRelease..., which can fail only for a bad handle.
+  long failing = -1;   ///< The call with this number fails,
+  std::string failed;  ///< and this is its function.
+  bool refusesBuffers = false;
+  bool hidesDoubles = false;
+  long references = 0;  ///< Made and not yet released, to objects of all kinds.
+  long buffersMade = 0;
+};
+
+}  // namespace kgen

@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# The checks that are too slow for CI. Run `tools/setup.sh test` first.
+# Usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=tools/packages.sh
+source tools/packages.sh
+
+# build FOLDER TARGET FLAGS [CMAKE_OPTIONS...]
+build() {
+  cmake -B "$1" -G Ninja -DCMAKE_CXX_FLAGS="$3" -DCMAKE_CXX_FLAGS_RELEASE="-O1 -g1" "${@:4}"
+  cmake --build "$1" --target "$2"
+}
+
+case ${1:-} in
+  sweep) KGEN_TEST_CALLS=${2:-100000} build/bin/kgen_tests --gtest_filter='Sweep.*:Lifetime.*' ;;
+  address)
+    build build-address kgen_tests "-fsanitize=address,undefined -fno-sanitize-recover=all"
+    # Drivers and their compilers keep memory until exit.
+    printf 'leak:%s\n' libpocl libLLVM libclang libclblast >build-address/leaks
+    LSAN_OPTIONS=suppressions=$PWD/build-address/leaks ASAN_OPTIONS=use_sigaltstack=0 build-address/bin/kgen_tests --gtest_brief=1
+    ;;
+  thread)
+    build build-thread kgen_tests -fsanitize=thread
+    printf '%s:libpocl\n' race deadlock mutex >build-thread/races
+    TSAN_OPTIONS="suppressions=$PWD/build-thread/races halt_on_error=1" build-thread/bin/kgen_tests \
+      --gtest_filter='Queues.*:Sweep.Random*:Workspace.*:TuningFile.*'
+    ;;
+  fuzz)
+    install_missing libclang-rt-dev
+    build build-fuzz kgen_fuzz "-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all" \
+      -DCMAKE_CXX_COMPILER=clang++ -DKGEN_FUZZ=ON
+    cd build-fuzz
+    mkdir -p strategy cache tuning
+    printf 'panel,g128x128,i128x64,k32,r4,wgmma,p3' >strategy/ring
+    printf 'local,g32x32,i4x4,k8,v4,s4' >strategy/local
+    printf 'flipped,g192x192,i16x8,k192,v16' >strategy/flipped
+    printf 'kgenblas %032d %032d\nvalue' 0 0 >cache/entry
+    printf '{"format":"kgenblas tuning","version":1,"device":"device","shapes":[{"type":"f32","trans":"TN",%s}]}' \
+      '"m":70,"n":60,"k":500,"batch":1,"strategy":"local,g16x16,i4x4,k4,v4,p3"' >tuning/file
+    # shellcheck disable=SC2016
+    printf '%s\n' strategy cache tuning |
+      xargs -P 3 -I @ sh -c 'KGEN_FUZZ=@ bin/kgen_fuzz @ -max_total_time="$0" -timeout=10 2>@.log; status=$?; tail -n 1 @.log; exit $status' "${2:-600}"
+    ;;
+  *)
+    echo "usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS]" >&2
+    exit 2
+    ;;
+esac
