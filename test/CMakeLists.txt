@@ -14,6 +14,10 @@ add_executable(exit_program library/exit_program.c)
 target_include_directories(exit_program PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(exit_program PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
+add_library(unwritten_reads MODULE oclgrind/unwritten_reads.cpp)
+target_compile_definitions(unwritten_reads PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_compile_options(unwritten_reads PRIVATE -fno-rtti)
+
 # Every build compiles the fuzz targets. Only tools/harden.sh links them.
 add_library(kgen_fuzz_targets OBJECT fuzz/parsers.cpp)
 target_link_libraries(kgen_fuzz_targets PUBLIC kgen_core)
@@ -32,7 +36,8 @@ add_test(NAME Command COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/command_test.sh 
 add_test(NAME Processes COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library/processes_test.sh $<TARGET_FILE:kgen>
   $<TARGET_FILE:exit_program> $<TARGET_FILE:clBLAS>)
 add_test(NAME Oclgrind COMMAND ${CMAKE_COMMAND} -E env KGEN_DEVICE=Oclgrind
-  ${OCLGRIND} --data-races --uninitialized --uniform-writes $<TARGET_FILE:kgen_tests> --gtest_filter=Simulated.*)
+  ${OCLGRIND} --data-races --uniform-writes --plugins $<TARGET_FILE:unwritten_reads>
+  $<TARGET_FILE:kgen_tests> --gtest_filter=Simulated.*)
 add_test(NAME Pygpu COMMAND ${CMAKE_COMMAND} -E env LD_LIBRARY_PATH=$<TARGET_FILE_DIR:clBLAS>
   /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/library/pygpu_test.py $<TARGET_FILE:clBLAS>)
 set_tests_properties(CProgram Install Command Oclgrind Pygpu PROPERTIES ENVIRONMENT ${environment} TIMEOUT 600)

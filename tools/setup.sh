@@ -13,7 +13,7 @@ case $mode in
   run) testing=OFF ;;
   test)
     testing=ON
-    packages+=(libgtest-dev libopenblas0 libclblast1 oclgrind clang python3-pygpu
+    packages+=(libgtest-dev libopenblas0 libclblast1 oclgrind liboclgrind-dev clang python3-pygpu
       python3-matplotlib)
     ;;
   *)

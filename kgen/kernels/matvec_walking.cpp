@@ -19,9 +19,16 @@ class WalkingMatvec {
       ctx.forRange("i", range.begin, range.end, 1,
                    [&](const Expr& i) { sums.store(ctx, i, 1, cast(elementType(type), 0)); });
     };
+    // Masked vectors reach beyond the last position.
+    const auto wholeVectorsEnd = [&](const Interval& range) {
+      return range.begin + ((range.end - range.begin + (length - 1)) & -length);
+    };
     const Interval allLines = rowMajor ? matvec.rows : matvec.allCols;
     if (dots) zero(lineSums = privateVector(ctx, "lineSums", type, Streaming::cpuLines, allLines.begin), allLines);
-    if (!rowMajor) zero(positionSums = privateVector(ctx, "positionSums", type, run, positions.begin), positions);
+    if (!rowMajor) {
+      positionSums = privateVector(ctx, "positionSums", type, run, positions.begin);
+      zero(positionSums, {positions.begin, wholeVectorsEnd(positions)});
+    }
     ctx.forRange(
         "runBegin", positions.begin, positions.end, run,
         [&](const Expr& begin) {
@@ -34,6 +41,7 @@ class WalkingMatvec {
             factors = privateVector(ctx, "factors", type, run, begin);
             ctx.forRange("i", part.begin, part.end, 1,
                          [&](const Expr& i) { factors.store(ctx, i, 1, matvec.factor(i).column(0, 0, 1)); });
+            zero(factors, {part.end, wholeVectorsEnd(part)});
           }
           ctx.forRange(
               "lineIndex", active.begin, active.end, linesTogether,
