@@ -69,6 +69,7 @@ class RankUpdate {
                     [&](int i, int j) { old.push_back(a.load(ctx, "a", rows.at(i), cols.at(j), wanted(i, j))); });
       forEachVector({terms, item.rows}, 1,
                     [&](int term, int i) { own.push_back(rowFactor(term, rows.at(i), whole || rows.at(i) < a.rows)); });
+      multiples.reserve(item.cols);
       for (int j = 0; j < item.cols; ++j) multiples.push_back(colFactors(cols.at(j), whole || cols.at(j) < a.cols));
       forEachVector(item, 1, [&](int i, int j) {
         ctx.ifThen(wanted(i, j), [&] {

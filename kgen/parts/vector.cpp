@@ -42,6 +42,7 @@ Expr productAdd(const KgenContext& ctx, const Tile& a, const Tile& b, const Expr
   const int parts = partsOf(a.type());
   const auto spread = [&](int part) {
     std::vector<Lane> lanes;
+    lanes.reserve(a.rows() * parts);
     for (int i = 0; i < a.rows() * parts; ++i) lanes.push_back(b.lane(i / parts % b.rows(), 0, part));
     if (b.rows() == 1 && lanes.size() > 1) return cast(registerType(a.type(), a.rows() * parts), b.scalar(0, 0, part));
     return join(a.type(), lanes);

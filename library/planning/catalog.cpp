@@ -67,6 +67,8 @@ Strategies portableStrategies(const Device& device, Type type) {
           local({64, 64}, {std::max(item.rows, 4), 4}, depth),
           local({32, 128}, {4, 4}, depth),
           local({128, 32}, {4, 4}, depth),
+          local({16, 128}, {4, 4}, 8),
+          local({128, 16}, {4, 4}, 8),
           local({32, 32}, {4, 4}, depth / 2, 4),
           local({16, 64}, {4, 4}, depth / 2, 4),
           local({64, 16}, {4, 4}, depth / 2, 4),

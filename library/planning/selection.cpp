@@ -13,6 +13,23 @@ constexpr double forever = std::numeric_limits<double>::infinity();
 
 }  // namespace
 
+std::size_t RecentChoices::slotOf(const Key& key) {
+  std::size_t slot = (key.views[0].rowMajor ? 2 : 0) + (key.views[1].rowMajor ? 1 : 0);
+  for (const std::int64_t number : key.numbers) slot = 31 * slot + static_cast<std::size_t>(number);
+  return slot % slots;
+}
+
+std::optional<Choice> RecentChoices::find(const Key& key) const {
+  const std::lock_guard lock(mutex_);
+  const auto& entry = entries_[slotOf(key)];
+  return entry && entry->first == key ? std::optional(entry->second) : std::nullopt;
+}
+
+void RecentChoices::add(const Key& key, const Choice& choice) {
+  const std::lock_guard lock(mutex_);
+  entries_[slotOf(key)] = {key, choice};
+}
+
 std::optional<Choice> Selection::fit(Candidate candidate, double nanosecondsToBeat) const {
   Strategy& strategy = candidate.strategy;
   const Product product = arranged(product_, strategy);
@@ -76,6 +93,20 @@ std::optional<Choice> Selection::admit(const Strategy& strategy) const {
 }
 
 Choice Selection::choose() const {
+  if (options_.recent == nullptr || options_.strategy || options_.observer || !options_.rejected.empty())
+    return chooseAfresh();
+  const auto& [a, b, c, sizes, alpha, beta, batching, shortfall] = product_;
+  const RecentChoices::Key key{{sizes.m, sizes.n, sizes.k, sizes.batch, a.ld, b.ld, workspaceBytes_},
+                               {a.kernelView(), b.kernelView(), c.kernelView()},
+                               batching,
+                               options_.engines};
+  if (const std::optional<Choice> known = options_.recent->find(key)) return *known;
+  const Choice choice = chooseAfresh();
+  options_.recent->add(key, choice);
+  return choice;
+}
+
+Choice Selection::chooseAfresh() const {
   const Device& device = catalog_.device();
   const Type type = product_.a.view.type;
   std::optional<Choice> best;

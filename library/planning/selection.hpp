@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <optional>
 
 #include "planning/cost.hpp"
@@ -28,12 +29,37 @@ struct Choice {
   Estimate estimate;
 };
 
+/// The choices for some recent products on one device, since a search takes as long as a small product runs.
+class RecentChoices {
+ public:
+  /// All that a choice depends on, beside the device and its tuning.
+  struct Key {
+    std::array<std::int64_t, 7> numbers;
+    std::array<View, 3> views;
+    Batching batching;
+    bool engines;
+
+    bool operator==(const Key&) const = default;
+  };
+
+  [[nodiscard]] std::optional<Choice> find(const Key& key) const;
+  void add(const Key& key, const Choice& choice);
+
+ private:
+  static constexpr std::size_t slots = 251;
+  static std::size_t slotOf(const Key& key);
+
+  mutable std::mutex mutex_;
+  std::array<std::optional<std::pair<Key, Choice>>, slots> entries_;
+};
+
 struct PlanOptions {
   bool engines = true;
   std::optional<Strategy> strategy{};            ///< Overrides the choice.
   std::optional<std::int64_t> workspaceLimit{};  ///< Lowers the cap.
   std::span<const Rejection> rejected{};
   const Tuning* tuning = nullptr;
+  RecentChoices* recent = nullptr;
   /// Is told of each product, and of all ways to do it: the chosen one, and then the others from best to worst.
   std::function<void(const Product&, const std::vector<Choice>&)> observer{};
 };
@@ -52,6 +78,7 @@ class Selection {
   [[nodiscard]] std::optional<Choice> admit(const Strategy& strategy) const;
 
  private:
+  [[nodiscard]] Choice chooseAfresh() const;
   /// Improves on `best` with the catalog's FMA strategies or, given the best of those, with its engines.
   void search(std::optional<Choice>& best, const std::optional<Choice>& fma, std::vector<Choice>* all) const;
   [[nodiscard]] std::optional<Choice> cheapestFma(std::vector<Choice>* all) const;

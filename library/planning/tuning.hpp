@@ -18,7 +18,7 @@ struct Shape {
   std::int64_t k;
   std::int64_t batch;
 
-  auto operator<=>(const Shape&) const = default;
+  auto operator<=>(const Shape&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 inline std::optional<Shape> shapeOf(const Product& product) {

@@ -45,6 +45,7 @@ Outcome Executor::build(const Job& job) {
 
 Executor::Kernels Executor::planAndPrepare(Outcome& outcome, const Job& job, PlanOptions options) {
   options.tuning = &tuning_;
+  options.recent = &recent_;
   for (;;) {
     std::unique_lock lock(mutex_);
     const std::vector<Rejection> rejected = rejected_;
@@ -152,9 +153,9 @@ bool Executor::enqueue(Outcome& outcome, const Kernels& kernels, const Job& job,
   const bool hasWorkspace = lease.buffer() != nullptr;
   if (plan.workspaceBytes != 0 && !hasWorkspace) return false;
   std::vector<cl_event> firstWaits;
-  if (lease.previousUse() != nullptr) {
+  if (lease.previousUse(submission) != nullptr) {
     firstWaits.assign(waitList.begin(), waitList.end());
-    firstWaits.push_back(lease.previousUse());
+    firstWaits.push_back(lease.previousUse(submission));
     waitList = firstWaits;
   }
 
@@ -163,7 +164,7 @@ bool Executor::enqueue(Outcome& outcome, const Kernels& kernels, const Job& job,
   try {
     for (std::size_t i = 0; i < kernels.size(); ++i) {
       const bool isLast = i + 1 == kernels.size();
-      const bool needsEvent = !submission.inOrder || (isLast && (job.wantsEvent || hasWorkspace));
+      const bool needsEvent = !submission.inOrder || (isLast && job.wantsEvent);
       cl::Event event;
       kernels[i]->enqueue(submission.queue, plan.launches[i], {lease.buffer(), offsets()}, waitList,
                           needsEvent ? &event() : nullptr);
@@ -172,6 +173,7 @@ bool Executor::enqueue(Outcome& outcome, const Kernels& kernels, const Job& job,
       waitList = {&last(), submission.inOrder ? 0U : 1U};
     }
     if (job.wantsEvent) outcome.event = cl::Event(last);
+    lease.usedUntil(std::move(last), submission);
   } catch (const cl::Error&) {
     if (!hasWorkspace) throw;
     lease.discard();
@@ -179,7 +181,6 @@ bool Executor::enqueue(Outcome& outcome, const Kernels& kernels, const Job& job,
     if (written) throw;
     return false;
   }
-  lease.usedUntil(std::move(last), submission);
   return true;
 }
 

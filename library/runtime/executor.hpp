@@ -52,6 +52,7 @@ class Executor {
   cl::Device device_;
   Catalog catalog_;
   Tuning tuning_;
+  RecentChoices recent_;
   KernelCache kernels_;
   WorkspacePool workspace_;
 

@@ -15,7 +15,7 @@ std::filesystem::path tuningFileOf(const std::string& device);
 
 // These throw `std::runtime_error` with the cause.
 
-Tuning parseTuning(std::string_view text, const std::string& device);
+Tuning parseTuning(std::string_view contents, const std::string& device);
 /// A file that does not exist holds nothing.
 Tuning loadTuning(const std::filesystem::path& file, const std::string& device);
 /// Sets one shape's strategy, or removes it, and keeps all others.

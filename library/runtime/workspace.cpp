@@ -4,6 +4,17 @@
 
 namespace kgen {
 
+cl_int WorkspacePool::Slab::status() {
+  if (!busy) return CL_COMPLETE;
+  if (lastUse() == nullptr) {
+    lastQueue.enqueueMarkerWithWaitList(nullptr, &lastUse);
+    lastQueue.flush();
+  }
+  const cl_int status = lastUse.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+  busy = status != CL_COMPLETE;
+  return status;
+}
+
 WorkspacePool::Lease::~Lease() {
   if (slab_ == nullptr) return;
   const std::lock_guard lock(pool_->mutex_);
@@ -12,9 +23,9 @@ WorkspacePool::Lease::~Lease() {
 
 void WorkspacePool::Lease::usedUntil(cl::Event event, const Submission& submission) {
   if (slab_ == nullptr) return;
+  if (slab_->lastQueue() != submission.queue) slab_->lastQueue = cl::CommandQueue(submission.queue, true);
   slab_->lastUse = std::move(event);
   slab_->busy = true;
-  slab_->lastQueue = submission.queue;
   slab_->lastUseHadWaitList = !submission.waitList.empty();
 }
 
@@ -29,24 +40,24 @@ WorkspacePool::Lease WorkspacePool::acquire(std::int64_t bytes, const Submission
   if (bytes == 0) return {};
   const auto isAvailable = [&](Slab& slab) {
     if (slab.leased) return false;
-    if (!slab.busy) return true;
-    const auto status = slab.lastUse.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
-    if (status == CL_COMPLETE) slab.busy = false;
+    if (slab.isOrderedBefore(submission)) return true;
+    const cl_int status = slab.status();
     // Work that was terminated may leave earlier launches running, and would fail whatever waited for it.
     if (status <= CL_COMPLETE) return status == CL_COMPLETE;
     // Waiting for the last use must add no dependency on a user's event, which might in turn depend on this call.
-    return (slab.lastQueue == submission.queue && (submission.inOrder || !slab.lastUseHadWaitList)) ||
+    return (slab.lastQueue() == submission.queue && !slab.lastUseHadWaitList) ||
            std::ranges::count(submission.waitList, slab.lastUse()) != 0;
   };
-  const auto isTerminated = [](const Slab& slab) {
-    return !slab.leased && slab.busy && slab.lastUse.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() < 0;
-  };
+  const auto isTerminated = [](Slab& slab) { return !slab.leased && slab.status() < 0; };
 
   const std::lock_guard lock(mutex_);
-  for (Slab& slab : slabs_) {
-    if (slab.bytes >= bytes && isAvailable(slab)) {
-      slab.leased = true;
-      return {*this, slab};
+  // The queue's own buffer comes first, since asking after another costs that one's queue a marker.
+  for (const bool ownOnly : {true, false}) {
+    for (Slab& slab : slabs_) {
+      if (slab.bytes >= bytes && !slab.leased && (!ownOnly || slab.isOrderedBefore(submission)) && isAvailable(slab)) {
+        slab.leased = true;
+        return {*this, slab};
+      }
     }
   }
   // A buffer that is too small gives way to one at least twice its size, so those that the driver still holds for

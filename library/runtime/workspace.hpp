@@ -13,10 +13,16 @@ class WorkspacePool {
     cl::Buffer buffer;
     std::int64_t bytes = 0;
     bool leased = false;
-    bool busy = false;  ///< Whether `lastUse` may be incomplete. Releasing it instead would delay the first launch.
+    bool busy = false;  ///< Whether its last use may be incomplete.
+    cl::CommandQueue lastQueue{};
+    /// An event costs a GPU as much as a small launch, so an in-order queue has none until another wants the buffer.
     cl::Event lastUse{};
-    cl_command_queue lastQueue = nullptr;
     bool lastUseHadWaitList = false;
+
+    [[nodiscard]] bool isOrderedBefore(const Submission& next) const {
+      return next.inOrder && lastQueue() == next.queue;
+    }
+    [[nodiscard]] cl_int status();
   };
 
  public:
@@ -33,8 +39,10 @@ class WorkspacePool {
     ~Lease();
 
     [[nodiscard]] cl_mem buffer() const { return slab_ == nullptr ? nullptr : slab_->buffer(); }
-    [[nodiscard]] cl_event previousUse() const { return slab_ != nullptr && slab_->busy ? slab_->lastUse() : nullptr; }
-    /// Records the event after which the buffer is free again.
+    [[nodiscard]] cl_event previousUse(const Submission& submission) const {
+      return slab_ != nullptr && slab_->busy && !slab_->isOrderedBefore(submission) ? slab_->lastUse() : nullptr;
+    }
+    /// Records the event after which the buffer is free again. It may be null for an in-order queue.
     void usedUntil(cl::Event event, const Submission& submission);
     /// Takes the buffer out of the pool, for when no event tells of the end of its use.
     void discard();

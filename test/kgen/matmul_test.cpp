@@ -140,6 +140,7 @@ TEST(Engines, TheInstructionsOfSm80AreRight) {
   if (testDevice().computeCapability < 80) GTEST_SKIP() << "the device does not run sm_80's instructions";
   Device device = testDevice();
   device.engines = profile("a100").engines;
+  device.floatFmaPerClock = device.doubleFmaPerClock = 1;  // So that the planner wants them.
   const auto executor = executorAs(device);
   for (const char* routine : {"sgemm", "dgemm", "zgemm", "bgemm"}) {
     const Outcome outcome = expectRight(*executor, makeCall(routine, "NT", 2050, 2040, 1030), {});

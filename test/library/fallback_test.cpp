@@ -12,8 +12,7 @@ bool usesEngine(const Outcome& outcome) {
 }
 
 /// The test device with one engine, which looks so fast that the planner wants it at any size.
-Device withEngine(const Instruction& instruction) {
-  Device device = profile("amd");
+Device withEngine(const Instruction& instruction, Device device = profile("amd")) {
   device.units = 1;
   device.localBytes = 32768;
   device.floatFmaPerClock = device.doubleFmaPerClock = 1;
@@ -55,9 +54,9 @@ TEST(Fallback, AnEngineThatGivesWrongAnswersIsNeverUsed) {
   const Call call = makeCall("hgemm", "NN", 600, 500, 400);
   const TemporaryFolder folder;
   const DiskCache disk(folder.path);
-  EXPECT_TRUE(usesEngine(expectRight(*executorAs(withEngine(ptx::mmaF16), disk), call)));
-  EXPECT_FALSE(usesEngine(expectRight(*executorAs(withEngine(wrong), disk), call)));
-  EXPECT_EQ(expectRight(*executorAs(withEngine(wrong), disk), call).origin, Origin::disk);
+  EXPECT_TRUE(usesEngine(expectRight(*executorAs(withEngine(ptx::mmaF16, testDevice()), disk), call)));
+  EXPECT_FALSE(usesEngine(expectRight(*executorAs(withEngine(wrong, testDevice()), disk), call)));
+  EXPECT_EQ(expectRight(*executorAs(withEngine(wrong, testDevice()), disk), call).origin, Origin::disk);
 }
 
 TEST(Fallback, TheKnownAnswerTellsRightFromWrong) {

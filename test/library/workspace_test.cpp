@@ -24,8 +24,21 @@ class Workspace : public testing::Test {
 TEST_F(Workspace, OneQueueReusesOneBufferAfterItsLastUse) {
   cl_mem first = use(1000, {compute().queue()});
   EXPECT_EQ(use(500, {compute().queue()}), first);
-  EXPECT_EQ(pool.acquire(500, {compute().queue()}).previousUse(), pending());
+  const Submission outOfOrder{compute().queue(), false};
+  EXPECT_EQ(pool.acquire(500, outOfOrder).previousUse(outOfOrder), pending());
   EXPECT_EQ(pool.bytesHeld(), 1000);
+}
+
+TEST_F(Workspace, AnotherQueueGetsABufferOnlyOnceItsWorkIsComplete) {
+  cl::UserEvent gate(compute().context);
+  const std::vector<cl::Event> waitList{gate};
+  other.enqueueBarrierWithWaitList(&waitList);
+  cl_mem held = pool.acquire(100, {other()}).buffer();
+  pool.acquire(100, {other()}).usedUntil({}, {other()});
+  EXPECT_NE(pool.acquire(100, {compute().queue()}).buffer(), held);
+  gate.setStatus(CL_COMPLETE);
+  other.finish();
+  EXPECT_EQ(pool.acquire(100, {compute().queue()}).buffer(), held);
 }
 
 TEST_F(Workspace, ALeasedBufferIsNotLentTwice) {
