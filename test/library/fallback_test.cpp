@@ -12,7 +12,8 @@ bool usesEngine(const Outcome& outcome) {
 }
 
 /// The test device with one engine, which looks so fast that the planner wants it at any size.
-Device withEngine(const Instruction& instruction, Device device = profile("amd")) {
+Device withEngine(const Instruction& instruction) {
+  Device device = profile("amd");
   device.units = 1;
   device.localBytes = 32768;
   device.floatFmaPerClock = device.doubleFmaPerClock = 1;
@@ -49,14 +50,14 @@ TEST(Fallback, AForcedStrategyFailsWithTheBuildLog) {
 
 TEST(Fallback, AnEngineThatGivesWrongAnswersIsNeverUsed) {
   if (testDevice().computeCapability < 80) GTEST_SKIP() << "the device has no matrix engine";
-  Instruction wrong = ptx::mmaF16;
-  wrong.opcode = ptx::mmaBf16.opcode;
-  const Call call = makeCall("hgemm", "NN", 600, 500, 400);
+  Instruction wrong = ptx::mmaBf16;
+  wrong.opcode = ptx::mmaF16.opcode;
+  const Call call = makeCall("bgemm", "NN", 600, 500, 400);
   const TemporaryFolder folder;
   const DiskCache disk(folder.path);
-  EXPECT_TRUE(usesEngine(expectRight(*executorAs(withEngine(ptx::mmaF16, testDevice()), disk), call)));
-  EXPECT_FALSE(usesEngine(expectRight(*executorAs(withEngine(wrong, testDevice()), disk), call)));
-  EXPECT_EQ(expectRight(*executorAs(withEngine(wrong, testDevice()), disk), call).origin, Origin::disk);
+  EXPECT_TRUE(usesEngine(expectRight(*executorAs(withEngine(ptx::mmaBf16), disk), call)));
+  EXPECT_FALSE(usesEngine(expectRight(*executorAs(withEngine(wrong), disk), call)));
+  EXPECT_EQ(expectRight(*executorAs(withEngine(wrong), disk), call).origin, Origin::disk);
 }
 
 TEST(Fallback, TheKnownAnswerTellsRightFromWrong) {
