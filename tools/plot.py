@@ -7,7 +7,6 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from matplotlib import rcParams
 from matplotlib.figure import Figure
 
 Point = tuple[float, float]
@@ -39,9 +38,10 @@ def draw(runs: list[dict[str, Any]], kind: str) -> Figure:
         axes.loglog(corners, roof, "k", linewidth=1, label="measured limit")
     axes.set_xlabel("operations a byte" if kind == "roofline" else "operations in the call")
     axes.set_ylabel("GFLOP/s")
-    axes.set_title(runs[0]["device"])
+    axes.set_title(runs[0]["device"], parse_math=False)
     axes.grid(alpha=0.3)
-    axes.legend()
+    for text in axes.legend().get_texts():
+        text.set_parse_math(False)
     return figure
 
 
@@ -51,7 +51,6 @@ def main() -> None:
     parser.add_argument("json", type=Path, nargs="+", help="what `kgen bench --json` printed")
     parser.add_argument("-o", "--output", type=Path, required=True, help="a .png or .svg file")
     arguments = parser.parse_args()
-    rcParams["text.parse_math"] = False
     try:
         runs = [json.loads(path.read_bytes()) for path in arguments.json]
         draw(runs, arguments.kind).savefig(arguments.output)
