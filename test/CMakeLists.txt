@@ -40,6 +40,21 @@ add_test(NAME Oclgrind COMMAND ${CMAKE_COMMAND} -E env KGEN_DEVICE=Oclgrind
   $<TARGET_FILE:kgen_tests> --gtest_filter=Simulated.*)
 add_test(NAME Pygpu COMMAND ${CMAKE_COMMAND} -E env LD_LIBRARY_PATH=$<TARGET_FILE_DIR:clBLAS>
   /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/library/pygpu_test.py $<TARGET_FILE:clBLAS>)
-set_tests_properties(CProgram Install Command Oclgrind Pygpu PROPERTIES ENVIRONMENT ${environment} TIMEOUT 600)
+add_test(NAME TwoDevices COMMAND ${CMAKE_COMMAND} -E env "POCL_DEVICES=pthread pthread" KGEN_DEVICE=PoCL
+  $<TARGET_FILE:kgen_tests> --gtest_filter=Sharing.Queues*:Sharing/SharedCall.Waits*)
+
+find_package(MPI REQUIRED COMPONENTS C)
+find_library(SCALAPACK scalapack-openmpi REQUIRED)
+add_executable(pdgemm ${PROJECT_SOURCE_DIR}/docs/examples/pdgemm.c)
+target_link_libraries(pdgemm PRIVATE MPI::MPI_C ${SCALAPACK})
+set(netlib ${CMAKE_CURRENT_SOURCE_DIR}/library/netlib_test.sh $<TARGET_FILE:kgenblas_netlib>)
+add_test(NAME Netlib.Numpy COMMAND ${netlib} numpy)
+add_test(NAME Netlib.Scalapack COMMAND ${netlib} mpi $<TARGET_FILE:pdgemm>)
+foreach(program xblat3s xblat3d xblat3c xblat3z xscblat3 xdcblat3 xccblat3 xzcblat3)
+  add_test(NAME Netlib.${program} COMMAND ${netlib} reference ${program})
+endforeach()
+
+get_directory_property(scripts TESTS)
+set_tests_properties(${scripts} PROPERTIES ENVIRONMENT ${environment} TIMEOUT 600)
 # Oclgrind reports a fault and carries on. Every report names the kernel.
 set_tests_properties(Oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "Kernel: ")

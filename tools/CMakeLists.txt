@@ -7,6 +7,7 @@ target_link_libraries(kgen_harness PUBLIC kgen_core clBLAS PkgConfig::ffi nlohma
 file(GLOB command_sources CONFIGURE_DEPENDS command/*.cpp)
 add_executable(kgen ${command_sources})
 target_link_libraries(kgen PRIVATE kgen_harness CLI11::CLI11)
+add_dependencies(kgen kgenblas_netlib)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(kgen PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 

@@ -14,7 +14,7 @@ case $mode in
   test)
     testing=ON
     packages+=(libgtest-dev libopenblas0 libclblast1 oclgrind liboclgrind-dev clang python3-pygpu
-      python3-matplotlib)
+      python3-matplotlib libblas-test liblapack3 libscalapack-openmpi-dev libopenmpi-dev openmpi-bin)
     ;;
   *)
     echo "usage: tools/setup.sh [run | test] [CMAKE_OPTIONS...]" >&2

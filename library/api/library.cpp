@@ -3,8 +3,7 @@
 #include <cstdio>
 
 #include "runtime/device_query.hpp"
-#include "runtime/system.hpp"
-#include "runtime/tuning_file.hpp"
+#include "runtime/settings.hpp"
 
 namespace kgen {
 namespace {
@@ -20,31 +19,10 @@ Holder& holder() {
   return instance;
 }
 
-bool logsByEnvironment() {
-  const std::string value = system::environment("KGEN_LOG");
-  return !value.empty() && value != "0";
-}
-
-clblasArithmetic arithmeticByEnvironment() {
-  const std::string value = system::environment("KGEN_ARITHMETIC");
-  if (value.empty() || value == "default") return clblasArithmeticDefault;
-  if (value == "fma") return clblasArithmeticFma;
-  throw Error(clblasInvalidValue, "KGEN_ARITHMETIC must be 'default' or 'fma', not '" + value + "'");
-}
-
 cl_uint referencesTo(cl_context context) {
   cl_uint count = 0;
   check(clGetContextInfo(context, CL_CONTEXT_REFERENCE_COUNT, sizeof count, &count, nullptr), "clGetContextInfo");
   return count;
-}
-
-Tuning tuningOrNone(const std::string& device, bool logs) {
-  try {
-    return loadTuning(tuningFileOf(device), device);
-  } catch (const std::runtime_error& error) {
-    if (logs) std::fprintf(stderr, "kgen: %s\n", error.what());
-    return {};
-  }
 }
 
 }  // namespace
@@ -60,11 +38,13 @@ void Library::tearDown() {
   holder().library.reset();
 }
 
-Library::Library() : logs(logsByEnvironment()), arithmetic(arithmeticByEnvironment()) {}
+Library::Library()
+    : logs(logsByEnvironment()), arithmetic(enginesByEnvironment() ? clblasArithmeticDefault : clblasArithmeticFma) {}
 
 // OpenCL does not say when a program is done with a context, and a GPU's context takes hundreds of megabytes.
 // Where a driver counts only explicit references, ours being the last ones shows it.
 void Library::makeRoom() {
+  teams_.clear();
   entries_.remove_if([](const Entry& entry) { return referencesTo(entry.context) <= entry.contextReferences; });
   if (entries_.size() == mostExecutors) entries_.pop_back();
   for (const Entry& entry : entries_) entry.executor->releaseWorkspace();
@@ -84,10 +64,27 @@ std::shared_ptr<Executor> Library::executor(cl_context context, cl_device_id dev
     const Device description = queryDevice(retained);
     const cl_uint before = referencesTo(context);
     auto executor = std::make_shared<Executor>(cl::Context(context, true), retained, description, disk_,
-                                               tuningOrNone(description.name, logs));
+                                               storedTuning(description.name));
     entries_.push_front({context, device, std::move(executor), referencesTo(context) - before});
   }
   return entries_.front().executor;
+}
+
+cl::Event Library::withTeam(const std::vector<sharing::Team::Owner>& owners,
+                            const std::function<cl::Event(sharing::QueueTeam&)>& body) {
+  // The team leaves the list meanwhile, so no other thread uses it, and one that throws is dropped.
+  std::list<sharing::QueueTeam> taken;
+  std::unique_lock lock(mutex_);
+  const auto found =
+      std::ranges::find_if(teams_, [&](const sharing::QueueTeam& team) { return team.hasQueues(owners); });
+  if (found != teams_.end()) taken.splice(taken.end(), teams_, found);
+  lock.unlock();
+  if (taken.empty() || taken.front().wasTerminated()) taken.emplace_front(owners);
+  cl::Event done = body(taken.front());
+  lock.lock();
+  teams_.splice(teams_.begin(), taken, taken.begin());
+  if (teams_.size() > mostTeams) teams_.pop_back();
+  return done;
 }
 
 ThreadState& threadState() {

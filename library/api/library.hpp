@@ -4,7 +4,7 @@
 
 #include <atomic>
 
-#include "runtime/executor.hpp"
+#include "sharing/queue_team.hpp"
 
 namespace kgen {
 
@@ -13,6 +13,8 @@ class Library {
  public:
   /// The most contexts and devices whose kernels and workspace are kept. The least recently used goes first.
   static constexpr std::size_t mostExecutors = 32;
+  /// The same for sets of queues that have shared a call.
+  static constexpr std::size_t mostTeams = 4;
 
   /// Sets the library up if it is not. Throws `Error` if an environment variable has a bad value.
   static std::shared_ptr<Library> instance();
@@ -21,6 +23,9 @@ class Library {
   Library();
 
   std::shared_ptr<Executor> executor(cl_context context, cl_device_id device);
+
+  cl::Event withTeam(const std::vector<sharing::Team::Owner>& owners,
+                     const std::function<cl::Event(sharing::QueueTeam&)>& body);
 
   const bool logs;
   std::atomic<clblasArithmetic> arithmetic;
@@ -38,6 +43,7 @@ class Library {
   const DiskCache disk_ = DiskCache::fromEnvironment();
   std::mutex mutex_;
   std::list<Entry> entries_;
+  std::list<sharing::QueueTeam> teams_;
 };
 
 /// What `clblasSetStrategy` and `clblasGetErrorText` keep for the calling thread.

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "api/library.hpp"
+#include "api/queue_set.hpp"
 #include "planning/routines.hpp"
 
 namespace kgen {
@@ -38,6 +38,18 @@ void log(const Call& call, const Outcome& outcome) {
   std::fputs(line.c_str(), stderr);
 }
 
+/// Gives null, having enqueued nothing, if the call is better left to the first queue.
+cl::Event share(Library& library, const Call& call, const PlanOptions& options, const QueueSet& queues) {
+  if (call.level() != 3 || call.batching != Batching::none) return {};
+  const std::vector<sharing::Team::Owner> owners = queues.owners(library, call);
+  if (!sharing::QueueTeam::gains(owners, call, options)) return {};
+  cl::Event done =
+      library.withTeam(owners, [&](sharing::QueueTeam& team) { return team.run(call, options, queues.start()); });
+  if (library.logs && done() != nullptr)
+    std::fprintf(stderr, "kgen: %s; shared by %zu devices\n", describe(call).c_str(), owners.size());
+  return done;
+}
+
 }  // namespace
 
 clblasStatus submit(Call call, const Queues& queues) noexcept {
@@ -51,16 +63,21 @@ clblasStatus submit(Call call, const Queues& queues) noexcept {
       throw Error(clblasInvalidDevice, "the device has no double precision");
     }
     const std::vector<cl_long> offsets = offsetList(call);
-    const Job job{[&](Planner& planner) { plan(planner, call); },
-                  {.engines = library->arithmetic == clblasArithmeticDefault, .strategy = threadState().strategy},
-                  offsets,
-                  queues.events != nullptr};
-    Outcome outcome = executor->run(job, target.submission);
-    if (library->logs) log(call, outcome);
-    if (!job.wantsEvent) return;
-    std::vector<cl::Event> copies(queues.count - 1, outcome.event);
-    for (std::size_t i = 0; i < copies.size(); ++i) queues.events[i + 1] = std::exchange(copies[i](), nullptr);
-    queues.events[0] = std::exchange(outcome.event(), nullptr);
+    const PlanOptions options{.engines = library->arithmetic == clblasArithmeticDefault,
+                              .strategy = threadState().strategy};
+    const auto runOnFirst = [&](std::span<const cl_event> waitList, bool wantsEvent) {
+      Outcome outcome = executor->run({[&](Planner& planner) { plan(planner, call); }, options, offsets, wantsEvent},
+                                      {target.submission.queue, target.submission.inOrder, waitList});
+      if (library->logs) log(call, outcome);
+      return std::move(outcome.event);
+    };
+    if (queues.count > 1) {
+      const QueueSet all(queues, target);
+      const cl::Event shared = share(*library, call, options, all);
+      return all.end(shared() != nullptr ? shared : runOnFirst(all.start(), true));
+    }
+    cl::Event done = runOnFirst(target.submission.waitList, queues.events != nullptr);
+    if (queues.events != nullptr) queues.events[0] = std::exchange(done(), nullptr);
   });
 }
 

@@ -70,6 +70,21 @@ bool query(cl_mem buffer, cl_mem_info name, Value& value) {
 
 }  // namespace
 
+std::optional<Target> targetOf(cl_command_queue queue) {
+  Target target;
+  cl_command_queue_properties properties = 0;
+  const auto ask = [&](cl_command_queue_info name, std::size_t size, void* value) {
+    return clGetCommandQueueInfo(queue, name, size, value, nullptr) == CL_SUCCESS;
+  };
+  if (queue == nullptr || !ask(CL_QUEUE_CONTEXT, sizeof(cl_context), &target.context) ||
+      !ask(CL_QUEUE_DEVICE, sizeof(cl_device_id), &target.device) ||
+      !ask(CL_QUEUE_PROPERTIES, sizeof properties, &properties)) {
+    return std::nullopt;
+  }
+  target.submission = {queue, (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0};
+  return target;
+}
+
 Target validateQueues(const Queues& queues, const Call& call) {
   // clBLAS has another status for this in SCAL, and in TRSM other than DTRSM.
   const bool strict =
@@ -78,22 +93,13 @@ Target validateQueues(const Queues& queues, const Call& call) {
           "there is no command queue");
   require(!strict || std::count(queues.queues + 1, queues.queues + queues.count, nullptr) == 0,
           clblasInvalidCommandQueue, "a command queue is null");
-  cl_command_queue queue = queues.queues[0];
-  Target target;
-  cl_command_queue_properties properties = 0;
-  const auto ask = [&](cl_command_queue_info name, std::size_t size, void* value) {
-    require(queue != nullptr && clGetCommandQueueInfo(queue, name, size, value, nullptr) == CL_SUCCESS,
-            clblasInvalidCommandQueue, "commandQueues[0] is not a command queue");
-  };
-  ask(CL_QUEUE_CONTEXT, sizeof(cl_context), &target.context);
-  ask(CL_QUEUE_DEVICE, sizeof(cl_device_id), &target.device);
-  ask(CL_QUEUE_PROPERTIES, sizeof properties, &properties);
+  std::optional<Target> target = targetOf(queues.queues[0]);
+  if (!target) throw Error(clblasInvalidCommandQueue, "commandQueues[0] is not a command queue");
   require(queues.waitCount == 0 || queues.waitList != nullptr, clblasInvalidEventWaitList, "eventWaitList is null");
-  target.submission = {
-      queue, (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0, {queues.waitList, queues.waitCount}};
-  require(std::ranges::count(target.submission.waitList, nullptr) == 0, clblasInvalidEventWaitList,
-          "eventWaitList holds a null event");
-  return target;
+  const std::span waitList(queues.waitList, queues.waitCount);
+  require(std::ranges::count(waitList, nullptr) == 0, clblasInvalidEventWaitList, "eventWaitList holds a null event");
+  target->submission.waitList = waitList;
+  return *target;
 }
 
 void validateShape(const Call& call) {
@@ -106,10 +112,8 @@ void validateShape(const Call& call) {
   requireEnum("transA", call.transA, 3);
   requireEnum("transB", call.transB, 3);
   requireEnum("diag", call.diag, 2);
-  if (call.isRankK() && isComplex(call.type)) {
-    require(call.transA != (call.isHermitian() ? clblasTrans : clblasConjTrans), clblasInvalidValue,
-            "trans must be clblasNoTrans or {}", call.isHermitian() ? "clblasConjTrans" : "clblasTrans");
-  }
+  require(call.hasValidTranspose(), clblasInvalidValue, "trans must be clblasNoTrans or {}",
+          call.isHermitian() ? "clblasConjTrans" : "clblasTrans");
   const auto requireSize = [&](char parameter, char name, std::size_t size) {
     require(size != 0 || !call.has(parameter), clblasInvalidDim, "{} is 0", name);
     require(call.level() != 2 || size <= largestSize, clblasInvalidDim, "{} is above 2^29, the limit in level 2", name);

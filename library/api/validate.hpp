@@ -14,12 +14,15 @@ struct Queues {
   cl_event* events;
 };
 
-/// What the first queue belongs to.
+/// What a queue belongs to.
 struct Target {
   cl_context context = nullptr;
   cl_device_id device = nullptr;
   Submission submission;
 };
+
+/// Gives nothing if it is not a queue.
+std::optional<Target> targetOf(cl_command_queue queue);
 
 // Each throws `Error` with the status of the first bad argument and a reason that names it.
 

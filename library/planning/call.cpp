@@ -5,6 +5,8 @@
 namespace kgen {
 namespace {
 
+constexpr std::string_view optionLetters = "osudtT";
+
 constexpr Structure symmetric = Structure::symmetric;
 constexpr Structure hermitian = Structure::hermitian;
 constexpr Structure triangular = Structure::triangular;
@@ -109,6 +111,24 @@ StoredOperands shapesOf(const Call& call) {
 
 const RoutineTraits& traitsOf(Routine routine) { return routineTraits.at(static_cast<std::size_t>(routine)); }
 
+const Option& optionFor(char parameter) {
+  static constexpr std::array<Option, 5> options{
+      {{"RC", {101, 102}}, {"LR", {141, 142}}, {"UL", {121, 122}}, {"UN", {132, 131}}, {"NTC", {111, 112, 113}}}};
+  return options.at(std::min<std::size_t>(optionLetters.find(parameter), 4));
+}
+
+int Call::option(char parameter) const {
+  return std::array<int, 6>{order, side, uplo, diag, transA, transB}.at(optionLetters.find(parameter));
+}
+
+void Call::setOption(char parameter, int value) {
+  if (parameter == 'o') order = static_cast<clblasOrder>(value);
+  if (parameter == 's') side = static_cast<clblasSide>(value);
+  if (parameter == 'u') uplo = static_cast<clblasUplo>(value);
+  if (parameter == 'd') diag = static_cast<clblasDiag>(value);
+  if (parameter == 't' || parameter == 'T') (parameter == 't' ? transA : transB) = static_cast<clblasTranspose>(value);
+}
+
 std::size_t saturated(std::size_t first, std::size_t count, std::size_t step) {
   std::size_t result = 0;
   return __builtin_mul_overflow(count, step, &result) || __builtin_add_overflow(result, first, &result) ? SIZE_MAX
@@ -161,12 +181,9 @@ std::string routineName(const Call& call) {
 std::string describe(const Call& call) {
   std::string letters;
   std::vector<std::size_t> sizes;
-  const auto add = [&](std::string_view choices, int index) { letters += choices.at(static_cast<std::size_t>(index)); };
   for (const char parameter : traitsOf(call.routine).signature) {
-    if (parameter == 's') add("LR", call.side);
-    if (parameter == 'u') add("UL", call.uplo);
-    if (parameter == 't' || parameter == 'T') add("NTC", parameter == 't' ? call.transA : call.transB);
-    if (parameter == 'd') add("UN", call.diag);
+    if (parameter != 'o' && optionLetters.find(parameter) != std::string_view::npos)
+      letters += optionFor(parameter).letters.at(static_cast<std::size_t>(call.option(parameter)));
     if (parameter >= 'k' && parameter <= 'n' && parameter != 'l')
       sizes.push_back(parameter == 'm' ? call.m : parameter == 'n' ? call.n : call.k);
   }

@@ -38,6 +38,15 @@ struct RoutineTraits {
 
 const RoutineTraits& traitsOf(Routine routine);
 
+/// How other interfaces spell the values of one of clBLAS's enums.
+struct Option {
+  std::string_view letters;
+  std::array<int, 3> cblas;
+};
+
+/// For a letter of a signature among "osudtT".
+const Option& optionFor(char parameter);
+
 struct Argument {
   cl_mem buffer = nullptr;
   std::size_t offset = 0;
@@ -46,6 +55,7 @@ struct Argument {
   const std::size_t* offsets = nullptr;  ///< In a listed batch.
   int increment = 1;
   bool bufferAligned = true;  ///< Whether the buffer starts on a multiple of `alignedBytes`.
+  void* host = nullptr;       ///< In place of a buffer, for a call that is streamed.
 };
 
 inline constexpr std::size_t mostOperands = 5;
@@ -82,6 +92,16 @@ struct Call {
   [[nodiscard]] bool isSolve() const { return routine == Routine::trsm || isIn(Routine::trsv, Routine::tpsv); }
   /// SYRK, HERK, SYR2K or HER2K.
   [[nodiscard]] bool isRankK() const { return isIn(Routine::syrk, Routine::her2k); }
+  /// A complex rank-k update takes only the transpose that suits its structure.
+  [[nodiscard]] bool hasValidTranspose() const {
+    return !isRankK() || !isComplex(type) || transA != (isHermitian() ? clblasTrans : clblasConjTrans);
+  }
+  /// In level 3.
+  [[nodiscard]] std::size_t outputSlot() const { return isTriangular() ? 1 : 2; }
+
+  /// By its letter in the signature.
+  [[nodiscard]] int option(char parameter) const;
+  void setOption(char parameter, int value);
 };
 
 /// An operand as it is stored, before any transposition. A vector, or a few scalars, is one column.

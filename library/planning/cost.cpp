@@ -111,6 +111,15 @@ double fmaPerClock(const Device& device, Type type, const Strategy& strategy) {
   return real(isDouble(type) ? device.doubleFmaPerClock : device.floatFmaPerClock) / productsPerElement;
 }
 
+double peakFlops(const Catalog& catalog, Type type, bool engines) {
+  const Device& device = catalog.device();
+  double best = 0;
+  for (const auto& [strategy, resources] : catalog.candidates(type)) {
+    if (engines || strategy.engine == Engine::fma) best = std::max(best, fmaPerClock(device, type, strategy));
+  }
+  return 2e6 * best * partsOf(type) * partsOf(type) * device.units * device.clockMegahertz;
+}
+
 Estimate estimate(const Device& device, const Product& product, const Candidate& candidate) {
   const Strategy& strategy = candidate.strategy;
   const auto [m, n, k, batch] = product.sizes;

@@ -19,6 +19,9 @@ std::array<int, 4> usefulParts(const Device& device, const Product& product, con
 /// The products of elements that one compute unit can add in a clock.
 double fmaPerClock(const Device& device, Type type, const Strategy& strategy);
 
+/// The operations a second of the fastest strategy, if it never waited.
+double peakFlops(const Catalog& catalog, Type type, bool engines);
+
 struct Roofline {
   double intensity;  ///< The work's operations for each byte,
   double balance;    ///< and the device's.

@@ -114,7 +114,7 @@ bool Executor::givesKnownAnswer(const KernelSpec& spec, Origin& origin) {
 
   problem.upload(context_);
   const Plan plan = planOf();
-  const cl::CommandQueue queue(context_, device_);
+  const cl::CommandQueue queue = makeQueue();
   const cl::Buffer workspace(context_, CL_MEM_READ_WRITE, static_cast<std::size_t>(plan.workspaceBytes) + 1);
   const cl::Buffer offsets = offsetsBuffer(std::array<cl_long, 3>{});
   for (const Launch& launch : plan.launches) {

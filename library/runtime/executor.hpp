@@ -33,6 +33,9 @@ class Executor {
 
   void releaseWorkspace() { workspace_.releaseUnleased(); }
 
+  [[nodiscard]] cl::CommandQueue makeQueue() const { return {context_, device_}; }
+  [[nodiscard]] const cl::Context& context() const { return context_; }
+  [[nodiscard]] const Catalog& catalog() const { return catalog_; }
   [[nodiscard]] const Device& device() const { return catalog_.device(); }
   [[nodiscard]] std::int64_t workspaceBytes() const { return workspace_.bytesHeld(); }
 

@@ -1,12 +1,16 @@
 #include "runtime/system.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <link.h>
+#include <pthread.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
+#include <vector>
 
 namespace kgen::system {
 
@@ -24,6 +28,34 @@ static std::filesystem::path userFolder(const char* variable, const char* inHome
 
 std::filesystem::path userCacheFolder() { return userFolder("XDG_CACHE_HOME", ".cache"); }
 std::filesystem::path userDataFolder() { return userFolder("XDG_DATA_HOME", ".local/share"); }
+
+void* findElsewhere(const char* name, const char* fallback) {
+  if (void* const next = dlsym(RTLD_NEXT, name)) return next;
+  // Python loads its modules, and the libraries that they need, outside the scope that RTLD_NEXT searches.
+  std::vector<std::string> libraries;
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t /*size*/, void* list) {
+        static_cast<std::vector<std::string>*>(list)->emplace_back(library->dlpi_name);
+        return 0;
+      },
+      &libraries);
+  libraries.emplace_back(fallback);
+  Dl_info ours{};
+  dladdr(reinterpret_cast<void*>(&findElsewhere), &ours);
+  for (const std::string& library : libraries) {
+    // The handle stays open, so that the function stays loaded.
+    void* const handle = dlopen(library.c_str(), RTLD_LAZY | (library == fallback ? 0 : RTLD_NOLOAD));
+    void* const found = handle == nullptr ? nullptr : dlsym(handle, name);
+    Dl_info owner{};
+    if (dladdr(found, &owner) != 0 && owner.dli_fbase != ours.dli_fbase) return found;
+    if (handle != nullptr) dlclose(handle);
+  }
+  return nullptr;
+}
+
+void* findGlobal(const char* name) { return dlsym(RTLD_DEFAULT, name); }
+
+void inForkedChildren(void (*function)()) { pthread_atfork(nullptr, nullptr, function); }
 
 FolderLock::FolderLock(const std::filesystem::path& folder) : descriptor_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
   flock(descriptor_, LOCK_EX);

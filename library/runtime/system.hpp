@@ -21,6 +21,15 @@ bool ensurePrivateFolder(const std::filesystem::path& folder);
 /// A `lasting` file is on the disk before it replaces the old one, and whoever can enter its folder may read it.
 bool writeAtomically(const std::filesystem::path& file, std::string_view contents, bool lasting = false);
 
+/// A function of another library than this one: one that the program has loaded, or else `fallback`. May be null.
+void* findElsewhere(const char* name, const char* fallback);
+
+/// A symbol as the program sees it. May be null.
+void* findGlobal(const char* name);
+
+/// Runs the function in each child that the process forks.
+void inForkedChildren(void (*function)());
+
 /// While it exists, no other process has one for the same folder.
 class FolderLock {
  public:

@@ -1,6 +1,7 @@
 // Any valid strategy is right for any size. The Simulated suite is small enough to run under Oclgrind too.
 
 #include "model/resources.hpp"
+#include "runtime/device_query.hpp"
 #include "support/checks.hpp"
 
 namespace kgen {
@@ -90,6 +91,9 @@ TEST(Simulated, EveryPortableGpuCandidateIsRight) {
 }
 
 TEST(Simulated, TheGpuSolverAndTheCopyAreRight) {
+  // It is right there with -cl-opt-disable, and a CPU is never given this kernel.
+  if (testDevice().cpu && driverIdentity(compute().device).find("(Build ") != std::string::npos)
+    GTEST_SKIP() << "Intel's CPU compiler loses an assignment that comes before the barrier";
   const auto executor = executorAs(profile("small"));
   expectRight(*executor, makeCall("strsm", "LLNN", 71, 19, 0));
   expectRight(*executor, makeCall("ctrsm", "RUCU", 9, 22, 0));

@@ -14,6 +14,8 @@ class Large : public testing::Test {
   void SetUp() override {
     if (static_cast<std::size_t>(testDevice().maxBufferBytes) < 4 * floats)
       GTEST_SKIP() << "the device has too little memory";
+    if (testDevice().cpu && std::getenv("KGEN_TEST_ALL") == nullptr)
+      GTEST_SKIP() << "each takes 17 GiB of the host's memory; set KGEN_TEST_ALL=1";
   }
 
   [[nodiscard]] cl::Buffer filled(std::size_t count, float value) const {

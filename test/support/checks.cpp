@@ -67,13 +67,16 @@ Call aligned(Call call) {
 }
 
 void expectRight(const DeviceProblem& problem, const cl::CommandQueue& queue) {
-  const HostProblem& host = problem.host;
+  expectRight(problem.host, [&](std::size_t slot) { return problem.download(queue, slot); });
+}
+
+void expectRight(const HostProblem& host, const std::function<HostArray(std::size_t)>& arrayAfter) {
   SCOPED_TRACE(describe(host.call));
   Outputs outputs;
   // A rank update by zero returns at once, as reference BLAS does.
   const bool touchesDiagonal = host.call.level() == 3 || host.call.alpha != 0.0;
   for (std::size_t slot = 0; slot < host.arrays.size(); ++slot) {
-    HostArray after = problem.download(queue, slot);
+    HostArray after = arrayAfter(slot);
     if (host.stored[slot] && host.stored[slot]->written) {
       outputs.push_back(after);
       host.forEachElement(slot, [&](std::size_t row, std::size_t col, std::size_t index) {

@@ -29,6 +29,8 @@ Call aligned(Call call);
 /// Expects every element of the output within its error bound, and every other byte of all arrays as it was.
 void expectRight(const DeviceProblem& problem, const cl::CommandQueue& queue = compute().queue);
 
+void expectRight(const HostProblem& host, const std::function<HostArray(std::size_t slot)>& arrayAfter);
+
 /// Runs the call through the C API, with NaN in all that it must not read, and expects it right.
 void expectRight(const Call& call, const std::string& strategy = "");
 

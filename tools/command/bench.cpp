@@ -1,18 +1,15 @@
-#include <clBLAS-ext.h>
 #include <fmt/format.h>
 
 #include <map>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "command/commands.hpp"
+#include "command/entries.hpp"
 #include "command/progress.hpp"
 #include "harness/calls.hpp"
-#include "harness/contender.hpp"
 #include "harness/limits.hpp"
 #include "harness/reference.hpp"
 #include "harness/timing.hpp"
-#include "runtime/device_query.hpp"
 
 namespace kgen {
 namespace {
@@ -22,35 +19,11 @@ constexpr int leastRounds = 3;
 // A turn lasts long enough that a library runs with its own threads awake and at the clock that its own power allows.
 constexpr int turns = 5;
 
-struct Entry {
-  std::string name;
-  bool ours;
-  std::unique_ptr<Contender> contender;
-  std::vector<double> seconds{};
-  double error = 0;
-  std::string failure{};
-};
-
-std::vector<Entry> enterContenders(const BenchOptions& options, const HostProblem& problem, const Compute& compute) {
-  std::vector<Entry> entries;
-  entries.push_back({"kgen", true, kgenContender(problem, compute)});
-  for (const std::string& strategy : options.strategies)
-    entries.push_back({strategy, true, kgenContender(problem, compute, strategy)});
-  const Device device = queryDevice(compute.device);
-  const auto enter = [&](const char* name, bool byDefault, const auto& make) {
-    if (options.peers.empty() ? !byDefault : std::ranges::count(options.peers, name) == 0) return;
-    if (std::unique_ptr<Contender> contender = make()) entries.push_back({name, false, std::move(contender)});
-  };
-  enter("openblas", device.cpu, [&] { return openblasContender(problem); });
-  enter("cublas", device.computeCapability != 0, [&] { return cublasContender(problem); });
-  enter("clblast", true, [&] { return clblastContender(problem, compute); });
-  return entries;
-}
-
 /// The first call compiles, so it is checked and not timed.
 void checkFirstCall(Entry& entry, const HostProblem& problem) {
   try {
     entry.contender->run();
+    if (entry.kind == Entry::Kind::transfer) return;
     entry.error = measureAccuracy(problem, outputsOf(problem, *entry.contender), checkedElements).worst;
     if (entry.error > 1) entry.failure = fmt::format("wrong result: the error is {:.3g} times its bound", entry.error);
   } catch (const std::exception&) {
@@ -76,6 +49,19 @@ void timeInTurns(std::vector<Entry>& entries, double seconds, const std::string&
   }
 }
 
+/// The slower of moving a shared call's blocks and multiplying them.
+Limits::Bound sharedBound(const std::vector<Entry>& entries) {
+  double transferSeconds = 0;
+  double callsPerSecond = 0;
+  for (const Entry& entry : entries) {
+    if (!entry.failure.empty()) continue;
+    if (entry.kind == Entry::Kind::transfer) transferSeconds = median(entry.seconds);
+    if (entry.kind == Entry::Kind::compute) callsPerSecond += 1 / median(entry.seconds);
+  }
+  if (callsPerSecond == 0 || transferSeconds * callsPerSecond > 1) return {transferSeconds, "transfer"};
+  return {1 / callsPerSecond, "compute"};
+}
+
 nlohmann::ordered_json report(const Call& call, const std::vector<Entry>& entries,
                               const std::optional<Limits::Bound>& bound) {
   const Work work = workOf(call);
@@ -92,7 +78,8 @@ nlohmann::ordered_json report(const Call& call, const std::vector<Entry>& entrie
                    {"gbytes", work.bytes() / seconds / 1e9},
                    {"calls", entry.seconds.size()},
                    {"error", entry.error}});
-    if (bound) result.update({{"share", bound->seconds / seconds}, {"limit", bound->cause}});
+    if (bound && entry.kind <= Entry::Kind::peer)
+      result.update({{"share", bound->seconds / seconds}, {"limit", bound->cause}});
     if (entries.front().failure.empty()) result["ratio"] = seconds / median(entries.front().seconds);
   }
   return {{"case", describe(call)},
@@ -147,8 +134,10 @@ void printSummary(const nlohmann::ordered_json& records) {
 int bench(const BenchOptions& options) {
   const std::vector<Call> calls = callsOf(options);
   for (const std::string& strategy : options.strategies) parseStrategy(strategy);
-  const Compute compute(findDevice(options.device));
-  if (options.fma) clblasSetArithmetic(clblasArithmeticFma);
+  const std::vector<Compute> computes = severalDevices(options.device, options.queues);
+  const Compute& compute = computes.front();
+  const bool shared = options.host || computes.size() > 1;
+  if (options.fma) setenv("KGEN_ARITHMETIC", "fma", 1);
   const std::string deviceName = compute.device.getInfo<CL_DEVICE_NAME>();
   CurrentLimits limits(compute);
   if (!options.json) {
@@ -161,15 +150,17 @@ int bench(const BenchOptions& options) {
     const std::string title = fmt::format("[{}/{}] {}", records.size() + 1, calls.size(), describe(call));
     showProgress(title);
     const HostProblem problem(call, HostProblem::Purpose::timing);
-    std::vector<Entry> entries = enterContenders(options, problem, compute);
+    std::vector<Entry> entries = enterContenders(options, problem, computes);
     for (Entry& entry : entries) {
       showProgress(fmt::format("{}: first call, {}", title, entry.name));
       checkFirstCall(entry, problem);
-      allRight = allRight && (!entry.ours || entry.failure.empty());
+      allRight = allRight && (entry.kind != Entry::Kind::ours || entry.failure.empty());
     }
-    timeInTurns(entries, options.seconds, title, [&] { limits.sample(call); });
+    timeInTurns(entries, options.seconds, title, [&] {
+      if (!shared) limits.sample(call);
+    });
     showProgress("");
-    records.push_back(report(call, entries, limits.takeBound(call, !options.fma)));
+    records.push_back(report(call, entries, shared ? sharedBound(entries) : limits.takeBound(call, !options.fma)));
     if (!options.json) printRows(records.back());
   }
   if (!options.json && calls.size() > 1) printSummary(records);

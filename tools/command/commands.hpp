@@ -39,6 +39,9 @@ struct DumpOptions : CallOptions {
 struct BenchOptions : CallOptions {
   std::vector<std::string> strategies;
   std::vector<std::string> peers;
+  std::size_t queues = 1;
+  bool host = false;
+  std::vector<std::size_t> mebibytes;
   double seconds = 1;
   bool json = false;
 };

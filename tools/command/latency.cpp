@@ -2,7 +2,8 @@
 #include <fmt/format.h>
 
 #include "command/commands.hpp"
-#include "harness/devices.hpp"
+#include "harness/calls.hpp"
+#include "harness/contender.hpp"
 #include "harness/timing.hpp"
 
 namespace kgen {
@@ -20,6 +21,24 @@ double hostMicroseconds(const Compute& compute, const std::function<void()>& enq
     compute.queue.finish();
   }
   return 1e6 * median(seconds);
+}
+
+/// What libkgenblas_netlib.so adds to the smallest DGEMM, which it hands to OpenBLAS.
+std::optional<double> handOverNanoseconds() {
+  Call call = findRoutine("dgemm");
+  call.m = call.n = call.k = 1;
+  layOut(call);
+  const HostProblem problem(call, HostProblem::Purpose::timing);
+  const std::array contenders{openblasContender(problem), netlibContender(problem)};
+  if (!contenders[0] || !contenders[1]) return std::nullopt;
+  constexpr int calls = 1000;
+  std::array<std::vector<double>, 2> seconds;
+  for (std::size_t turn = 0; turn < 200; ++turn) {
+    seconds.at(turn % 2).push_back(secondsOf([&] {
+      for (int i = 0; i < calls; ++i) contenders.at(turn % 2)->run();
+    }));
+  }
+  return 1e9 * (median(seconds[1]) - median(seconds[0])) / calls;
 }
 
 }  // namespace
@@ -50,8 +69,8 @@ int latency(const std::string& device) {
   // OpenCL's own share of a call is the launch of an empty kernel with SGEMM's arguments.
   const cl::Program program(compute.context,
                             "kernel void empty(int m, int n, int k, float alpha, float beta, global float* a, long oa, "
-                            "long la, global float* b, long ob, long lb, global float* c, long oc, long lc) {}",
-                            true);
+                            "long la, global float* b, long ob, long lb, global float* c, long oc, long lc) {}");
+  program.build("-cl-std=CL1.2");
   cl::Kernel empty(program, "empty");
   const auto launchEmpty = [&] {
     cl_uint index = 0;
@@ -66,6 +85,8 @@ int latency(const std::string& device) {
   const double bare = hostMicroseconds(compute, launchEmpty);
   const double ours = hostMicroseconds(compute, [&] { sgemm(small); });
   fmt::print("host time of a warm SGEMM 16:      {:.2f} us, {:.2f} us more than a bare launch\n", ours, ours - bare);
+  if (const std::optional<double> added = handOverNanoseconds())
+    fmt::print("a call handed to the system's BLAS: {:.0f} ns more than a direct one\n", *added);
   return 0;
 }
 

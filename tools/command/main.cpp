@@ -81,6 +81,15 @@ int run(int argc, char** argv) {
       ->check(CLI::IsMember({"openblas", "cublas", "clblast", "none"}));
   bench->add_option("--seconds", benchOptions.seconds, "Time for each case and library (default: 1)")
       ->check(CLI::Range(0.0, 3600.0));
+  CLI::Option* queues =
+      bench->add_option("--queues", benchOptions.queues, "Share level 3 between so many devices, or sub-devices of one")
+          ->check(CLI::Range(1, 64));
+  CLI::Option* host =
+      bench->add_flag("--host", benchOptions.host, "Stream level 3 from host memory, through libkgenblas_netlib.so")
+          ->excludes(queues);
+  bench->add_option("--memory", benchOptions.mebibytes, "Also time it with only so many MiB of the device")
+      ->check(CLI::Range(16, 1 << 30))
+      ->needs(host);
   bench->add_flag("--json", benchOptions.json, "Print JSON");
 
   std::string device;

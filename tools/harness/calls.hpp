@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planning/call.hpp"
+#include "planning/work.hpp"
 
 namespace kgen {
 
@@ -22,20 +22,5 @@ void layOut(Call& call, std::size_t padding = 0);
 
 /// Sets as much of alpha and beta as the routine takes.
 void setScalars(Call& call, Scalar alpha, Scalar beta);
-
-/// Whether the call may look at this operand's values.
-bool isRead(const Call& call, const Stored& stored, std::size_t slot);
-
-/// What a call is credited with: real floating-point operations, and each operand's bytes once.
-struct Work {
-  double flops = 0;
-  double read = 0;
-  double written = 0;
-  double updated = 0;  ///< Both read and written.
-
-  [[nodiscard]] double bytes() const { return read + written + 2 * updated; }
-};
-
-Work workOf(const Call& call);
 
 }  // namespace kgen

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "api/validate.hpp"
@@ -27,18 +28,38 @@ Outputs outputsOf(const HostProblem& problem, Contender& contender);
 // Each gives null if the library is not installed or lacks the routine. The problem must outlive the contender.
 
 /// Ours, through the public C API. An empty strategy leaves the choice to the library.
+/// The queues of `others` follow the first, and must outlive the contender.
 std::unique_ptr<Contender> kgenContender(const HostProblem& problem, const Compute& compute,
-                                         const std::string& strategy = "");
+                                         const std::string& strategy = "", std::span<const Compute> others = {});
+/// Ours on host matrices, through CBLAS. It reads the environment at its first call.
+std::unique_ptr<Contender> netlibContender(const HostProblem& problem);
 std::unique_ptr<Contender> clblastContender(const HostProblem& problem, const Compute& compute);
 std::unique_ptr<Contender> openblasContender(const HostProblem& problem);
 /// On the first CUDA device, for column-major calls.
 std::unique_ptr<Contender> cublasContender(const HostProblem& problem);
+
+// The scheduler itself, for level 3. Unless it `multiplies`, it only moves blocks, and its result is wrong.
+std::unique_ptr<Contender> hostTeamContender(const HostProblem& problem, std::span<const cl::Device> devices,
+                                             std::optional<std::size_t> memoryBytes, bool multiplies = true);
+std::unique_ptr<Contender> queueTeamContender(const HostProblem& problem, std::span<const Compute> computes,
+                                              std::optional<std::size_t> memoryBytes, bool multiplies = true);
 
 /// CBLAS and CLBlast count AMAX's result from zero. Any other array stays as it is.
 HostArray countedFromOne(const Call& call, HostArray array);
 
 /// Calls the function of our C API that takes these arguments.
 clblasStatus callClblas(const Call& call, const Queues& queues);
+
+/// A problem's operands in host memory. Only those that the call writes are copies.
+struct HostCopy {
+  explicit HostCopy(const HostProblem& problem);
+
+  [[nodiscard]] HostArray& array(std::size_t slot);
+
+  const HostProblem& host;
+  Call call;
+  std::map<std::size_t, HostArray> outputs;
+};
 
 /// A problem's operands in OpenCL buffers.
 struct DeviceProblem {

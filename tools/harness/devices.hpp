@@ -1,23 +1,22 @@
 #pragma once
 
-#include "runtime/opencl.hpp"
+#include "runtime/device_choice.hpp"
 
 namespace kgen {
 
-/// The devices of all platforms, in the order that `kgen devices` numbers them.
-std::vector<cl::Device> allDevices();
-
-/// Takes a number, "cpu", "gpu", or part of a device's or platform's name. Among those that match, or all if the text
-/// is empty, gives the fastest. Throws if there is none.
-cl::Device findDevice(const std::string& text);
-
-/// A device with a context and an in-order queue of its own.
+/// A device with a context and an in-order queue.
 struct Compute {
-  explicit Compute(const cl::Device& chosen) : device(chosen), context(chosen), queue(context, chosen) {}
+  explicit Compute(const cl::Device& chosen) : Compute(chosen, cl::Context(chosen)) {}
+  Compute(cl::Device chosen, cl::Context shared)
+      : device(std::move(chosen)), context(std::move(shared)), queue(context, device) {}
 
   cl::Device device;
   cl::Context context;
   cl::CommandQueue queue;
 };
+
+/// So many devices in one context: those that the text names on the platform of the fastest, or if they are too few,
+/// equal sub-devices of that one. Throws if it cannot be divided.
+std::vector<Compute> severalDevices(const std::string& text, std::size_t count);
 
 }  // namespace kgen

@@ -56,16 +56,14 @@ int NativeCall::run() {
 
 void spell(NativeCall& native, const Call& call, const Dialect& dialect,
            const std::function<void(std::size_t, char)>& addOperand) {
-  const std::array<unsigned, 6> options{call.order, call.side, call.uplo, call.diag, call.transA, call.transB};
   const std::array sizes{call.m, call.n, call.k, call.below, call.above};
   std::size_t slot = 0;
   for (const char letter : traitsOf(call.routine).signature) {
     const auto among = [&](std::string_view letters) { return letters.find(letter); };
     constexpr std::size_t none = std::string_view::npos;
     if (among(dialect.lacks) != none) continue;
-    if (const std::size_t option = among("osudtT"); option != none) {
-      const unsigned value = options.at(option);
-      native.add(value > 2 ? static_cast<int>(value) : dialect.enums.at(std::min<std::size_t>(option, 4)).at(value));
+    if (among("osudtT") != none) {
+      native.add(dialect.option(letter, call.option(letter)));
     } else if (const std::size_t size = among("mnklh"); size != none) {
       dialect.intSizes ? native.add(static_cast<int>(sizes.at(size))) : native.add(sizes.at(size));
     } else if (const std::size_t scalar = among("abre"); scalar != none) {

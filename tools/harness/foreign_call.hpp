@@ -59,15 +59,17 @@ class NativeCall {
 struct Dialect {
   /// The letters of the parameters that it leaves out.
   std::string_view lacks;
-  /// Its values for clBLAS's order, side, triangle, diagonal and transposes.
-  std::array<std::array<int, 3>, 5> enums;
+  /// Its value for one of clBLAS's enums, by the letter of the parameter.
+  int (*option)(char parameter, int value);
   bool intSizes = false;
   bool realByAddress = false;
   bool complexByAddress = false;
 };
 
 /// The values of CBLAS, which CLBlast shares.
-inline constexpr decltype(Dialect::enums) cblasEnums{{{101, 102}, {141, 142}, {121, 122}, {132, 131}, {111, 112, 113}}};
+inline int cblasOption(char parameter, int value) {
+  return optionFor(parameter).cblas.at(static_cast<std::size_t>(value));
+}
 
 /// Adds the parameters of the call's signature. `addOperand` gets each operand's slot and its letter.
 void spell(NativeCall& native, const Call& call, const Dialect& dialect,

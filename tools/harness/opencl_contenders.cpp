@@ -30,11 +30,11 @@ std::string functionName(const Call& call) {
 
 void bindClblas(NativeCall& native, const Call& call, const Queues& queues) {
   static const SharedLibrary self{nullptr};
-  constexpr std::array same{0, 1, 2};
+
   const bool mixed = call.type == Type::bf16 || call.outputType != call.type;
   // clblasElementType counts as Type does.
   if (mixed) native.add(static_cast<int>(call.type), static_cast<int>(call.outputType));
-  spellBuffers<int>(native, call, {"", {same, same, same, same, same}});
+  spellBuffers<int>(native, call, {"", [](char /*parameter*/, int value) { return value; }});
   native.add(queues.count, queues.queues, queues.waitCount, queues.waitList, queues.events);
   const std::string name = "clblas" + (mixed ? "GemmEx" + batchSuffix(call) : functionName(call));
   if (!native.bind(self.find(name))) throw std::runtime_error("the library has no " + name);
@@ -54,9 +54,11 @@ class OpenclContender : public Contender {
 
 class KgenContender : public OpenclContender {
  public:
-  KgenContender(const HostProblem& problem, const Compute& compute, std::string strategy)
-      : OpenclContender(problem, compute), strategy_(std::move(strategy)) {
-    bindClblas(native, device.call, {1, &queue(), 0, nullptr, nullptr});
+  KgenContender(const HostProblem& problem, const Compute& compute, std::string strategy,
+                std::span<const Compute> others)
+      : OpenclContender(problem, compute), strategy_(std::move(strategy)), queues_{queue()} {
+    for (const Compute& other : others) queues_.push_back(other.queue());
+    bindClblas(native, device.call, {static_cast<cl_uint>(queues_.size()), queues_.data(), 0, nullptr, nullptr});
   }
 
   void run() override {
@@ -70,6 +72,7 @@ class KgenContender : public OpenclContender {
 
  private:
   std::string strategy_;
+  std::vector<cl_command_queue> queues_;
 };
 
 class ClblastContender : public OpenclContender {
@@ -114,8 +117,8 @@ clblasStatus callClblas(const Call& call, const Queues& queues) {
 }
 
 std::unique_ptr<Contender> kgenContender(const HostProblem& problem, const Compute& compute,
-                                         const std::string& strategy) {
-  return std::make_unique<KgenContender>(problem, compute, strategy);
+                                         const std::string& strategy, std::span<const Compute> others) {
+  return std::make_unique<KgenContender>(problem, compute, strategy, others);
 }
 
 std::unique_ptr<Contender> clblastContender(const HostProblem& problem, const Compute& compute) {
@@ -125,7 +128,7 @@ std::unique_ptr<Contender> clblastContender(const HostProblem& problem, const Co
   auto contender = std::make_unique<ClblastContender>(problem, compute);
   Call call = contender->device.call;
   if (call.batching == Batching::listed) call.batching = Batching::strided;
-  spellBuffers<std::size_t>(contender->native, call, {"W", cblasEnums});
+  spellBuffers<std::size_t>(contender->native, call, {"W", cblasOption});
   contender->native.add(&contender->queue(), nullptr);
   if (!contender->native.bind(library.find("CLBlast" + functionName(call)))) return nullptr;
   return contender;

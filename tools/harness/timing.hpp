@@ -1,16 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
 #include <vector>
 
-namespace kgen {
+#include "runtime/stopwatch.hpp"
 
-double secondsOf(const auto& action) {
-  const auto start = std::chrono::steady_clock::now();
-  action();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
+namespace kgen {
 
 inline double median(std::vector<double> values) {
   std::sort(values.begin(), values.end());

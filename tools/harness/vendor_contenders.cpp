@@ -23,25 +23,25 @@ const SharedLibrary& openblas() {
   return library;
 }
 
-class OpenblasContender : public Contender {
+class CblasContender : public Contender {
  public:
-  explicit OpenblasContender(const HostProblem& problem) : call_(problem.call), arrays_(problem.arrays) {}
+  CblasContender(const HostProblem& problem, const SharedLibrary& library) : copy_(problem), library_(library) {}
 
   bool bind() {
     const bool takesResult = call_.isIn(Routine::dotu, Routine::dotc);
     returnsResult_ = reduces(call_) && !takesResult;
     for (std::size_t product = 0; product < call_.batch; ++product) {
       NativeCall& native = products_.emplace_back();
-      spell(native, call_, {"W", cblasEnums, true, false, true}, [&](std::size_t slot, char kind) {
+      spell(native, call_, {"W", cblasOption, true, false, true}, [&](std::size_t slot, char kind) {
         const Argument& argument = call_.operands.at(slot);
         const std::size_t first = argument.offset + product * argument.stride;
         if (call_.routine == Routine::rotmg && slot == 3)
-          return native.addScalar(call_.type, arrays_[slot].get(first), false);
-        if (slot != 0 || !reduces(call_)) addPointer(native, argument, kind, arrays_[slot].data(first));
+          return native.addScalar(call_.type, copy_.array(slot).get(first), false);
+        if (slot != 0 || !reduces(call_)) addPointer(native, argument, kind, copy_.array(slot).data(first));
       });
       if (takesResult) native.add(result());
       const std::string name = "cblas_" + routineName(call_) + (takesResult ? "_sub" : "");
-      if (!native.bind(openblas().find(name), returnsResult_ ? arrays_[0].type() : Type::word)) return false;
+      if (!native.bind(library_.find(name), returnsResult_ ? copy_.array(0).type() : Type::word)) return false;
     }
     return true;
   }
@@ -49,16 +49,17 @@ class OpenblasContender : public Contender {
   void run() override {
     ffi_arg returned = 0;
     for (NativeCall& native : products_) native.run(&returned);
-    if (returnsResult_) std::memcpy(result(), &returned, arrays_[0].elementBytes());
+    if (returnsResult_) std::memcpy(result(), &returned, copy_.array(0).elementBytes());
   }
 
-  HostArray operand(std::size_t slot) override { return countedFromOne(call_, arrays_[slot]); }
+  HostArray operand(std::size_t slot) override { return countedFromOne(call_, copy_.array(slot)); }
 
  private:
-  void* result() { return arrays_[0].data(call_.operands[0].offset); }
+  void* result() { return copy_.array(0).data(call_.operands[0].offset); }
 
-  const Call& call_;
-  std::vector<HostArray> arrays_;
+  HostCopy copy_;
+  const Call& call_ = copy_.call;
+  const SharedLibrary& library_;
   std::deque<NativeCall> products_;
   bool returnsResult_ = false;
 };
@@ -114,8 +115,11 @@ class CublasContender : public Contender {
                   static_cast<int>(argument.ld));
       if (batched) native_.add(argument.stride);
     };
+    const auto option = [](char parameter, int value) {
+      return parameter == 'u' || parameter == 'd' ? 1 - value : value;
+    };
     native_.add(cuda().handle);
-    spell(native_, call, {"oW", {{{}, {0, 1}, {1, 0}, {1, 0}, {0, 1, 2}}}, true, true, true}, addOperand);
+    spell(native_, call, {"oW", option, true, true, true}, addOperand);
     if (reduces(call)) native_.add(address(0));
     // Given B as its result, its TRMM works in place as the others do.
     if (call.routine == Routine::trmm) addOperand(1, 'M');
@@ -147,12 +151,21 @@ class CublasContender : public Contender {
 };
 
 template <class Library>
-std::unique_ptr<Contender> bound(const HostProblem& problem) {
-  auto contender = std::make_unique<Library>(problem);
+std::unique_ptr<Contender> bound(const auto&... arguments) {
+  auto contender = std::make_unique<Library>(arguments...);
   return contender->bind() ? std::move(contender) : nullptr;
 }
 
 }  // namespace
+
+HostCopy::HostCopy(const HostProblem& problem) : host(problem), call(problem.call) {
+  for (const std::size_t slot : problem.outputSlots) outputs.emplace(slot, problem.arrays[slot]);
+  for (std::size_t slot = 0; slot < problem.arrays.size(); ++slot) call.operands.at(slot).host = array(slot).data();
+}
+
+HostArray& HostCopy::array(std::size_t slot) {
+  return outputs.contains(slot) ? outputs.at(slot) : const_cast<HostArray&>(host.arrays[slot]);
+}
 
 HostArray countedFromOne(const Call& call, HostArray array) {
   const Argument& result = call.operands[0];
@@ -162,7 +175,13 @@ HostArray countedFromOne(const Call& call, HostArray array) {
 }
 
 std::unique_ptr<Contender> openblasContender(const HostProblem& problem) {
-  return openblas().isLoaded() && !isNarrow(problem.call.type) ? bound<OpenblasContender>(problem) : nullptr;
+  return openblas().isLoaded() && !isNarrow(problem.call.type) ? bound<CblasContender>(problem, openblas()) : nullptr;
+}
+
+std::unique_ptr<Contender> netlibContender(const HostProblem& problem) {
+  openblas();  // So that it is the system's BLAS.
+  static const SharedLibrary library{"libkgenblas_netlib.so.0"};
+  return bound<CblasContender>(problem, library);
 }
 
 std::unique_ptr<Contender> cublasContender(const HostProblem& problem) {

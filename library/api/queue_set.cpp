@@ -1,0 +1,59 @@
+#include "api/queue_set.hpp"
+
+#include <utility>
+
+namespace kgen {
+namespace {
+
+cl::Event marker(cl_command_queue queue, std::span<const cl_event> waitList) {
+  cl::Event event;
+  check(clEnqueueMarkerWithWaitList(queue, static_cast<cl_uint>(waitList.size()),
+                                    waitList.empty() ? nullptr : waitList.data(), &event()),
+        "clEnqueueMarkerWithWaitList");
+  // Another queue may wait only for what has been flushed.
+  check(clFlush(queue), "clFlush");
+  return event;
+}
+
+}  // namespace
+
+QueueSet::QueueSet(const Queues& queues, const Target& first) : queues_(queues) {
+  for (cl_command_queue queue : std::span(queues.queues, queues.count)) {
+    std::optional<Target>& target = targets_.emplace_back(targets_.empty() ? first : targetOf(queue));
+    if (target && target->context != first.context) target.reset();
+    if (!target) continue;
+    std::span<const cl_event> waitList = first.submission.waitList;
+    // With no list, a marker would wait for all earlier work of an out-of-order queue, and not only for its barriers.
+    cl::UserEvent complete;
+    if (waitList.empty() && !target->submission.inOrder) {
+      complete = cl::UserEvent(cl::Context(first.context, true));
+      complete.setStatus(CL_COMPLETE);
+      waitList = {&complete(), 1};
+    }
+    start_.push_back(markers_.emplace_back(marker(queue, waitList))());
+  }
+}
+
+std::vector<sharing::Team::Owner> QueueSet::owners(Library& library, const Call& call) const {
+  std::vector<sharing::Team::Owner> owners;
+  for (const std::optional<Target>& target : targets_) {
+    if (!target) continue;
+    const std::shared_ptr<Executor> executor = library.executor(target->context, target->device);
+    if (std::ranges::count(owners, executor, &sharing::Team::Owner::executor) != 0) continue;
+    if (isDouble(call.type) && !executor->device().doubles) continue;
+    owners.push_back({executor, cl::CommandQueue(target->submission.queue, true), target->submission.inOrder,
+                      sharing::QueueTeam::memoryOf(executor->device())});
+  }
+  return owners;
+}
+
+void QueueSet::end(const cl::Event& done) const {
+  std::vector<cl::Event> events;
+  events.reserve(targets_.size());
+  for (const std::optional<Target>& target : targets_)
+    events.push_back(target ? marker(target->submission.queue, {&done(), 1}) : done);
+  for (std::size_t i = 0; queues_.events != nullptr && i < events.size(); ++i)
+    queues_.events[i] = std::exchange(events[i](), nullptr);
+}
+
+}  // namespace kgen

@@ -1,0 +1,47 @@
+#include "netlib/placement.hpp"
+
+#include <charconv>
+
+#include "runtime/opencl.hpp"
+#include "runtime/system.hpp"
+
+namespace kgen::netlib {
+namespace {
+
+/// The number with which a variable starts, and whether that is all of it.
+std::pair<std::size_t, bool> numberIn(const char* variable) {
+  const std::string text = system::environment(variable);
+  std::size_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return {number, error == std::errc() && end == text.data() + text.size()};
+}
+
+}  // namespace
+
+Placement placeRank(std::size_t devices) {
+  std::size_t rank = 0;
+  std::size_t ranks = 1;
+  for (const auto& [ofRank, ofRanks] : {std::pair{"SLURM_LOCALID", "SLURM_STEP_TASKS_PER_NODE"},
+                                        {"MPI_LOCALRANKID", "MPI_LOCALNRANKS"},
+                                        {"OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE"}}) {
+    if (!numberIn(ofRank).second || numberIn(ofRanks).first == 0) continue;
+    rank = numberIn(ofRank).first;
+    ranks = std::max(numberIn(ofRanks).first, rank + 1);
+  }
+  Placement placement;
+  if (devices == 0) return placement;
+  for (std::size_t device = rank % devices; device < devices; device += ranks) placement.devices.push_back(device);
+  placement.processes = (ranks + devices - 1) / devices;
+  return placement;
+}
+
+std::optional<std::size_t> memoryByEnvironment() {
+  constexpr const char* variable = "KGEN_DEVICE_MEMORY";
+  if (system::environment(variable).empty()) return std::nullopt;
+  const auto [mebibytes, isNumber] = numberIn(variable);
+  if (!isNumber || mebibytes < 16 || mebibytes > (1U << 30U))
+    throw Error(CL_INVALID_VALUE, "KGEN_DEVICE_MEMORY must be a number of MiB, 16 or more");
+  return mebibytes << 20U;
+}
+
+}  // namespace kgen::netlib

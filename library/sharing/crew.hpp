@@ -1,0 +1,31 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+namespace kgen::sharing {
+
+/// Threads for copying, since one fills only a fraction of a PCIe link. They sleep between jobs, so that they take
+/// nothing from the host's own BLAS.
+class Crew {
+ public:
+  explicit Crew(std::size_t threads);
+
+  /// Runs `body` with each number below `count`, on the calling thread too. It must not throw.
+  void forEach(std::size_t count, const std::function<void(std::size_t)>& body);
+
+ private:
+  void help(std::unique_lock<std::mutex>& lock);
+
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::condition_variable finished_;
+  const std::function<void(std::size_t)>* body_ = nullptr;
+  std::size_t untaken_ = 0;
+  std::size_t unfinished_ = 0;
+  std::vector<std::jthread> helpers_;
+};
+
+}  // namespace kgen::sharing

@@ -1,0 +1,124 @@
+#include "sharing/queue_team.hpp"
+
+#include <numeric>
+
+#include "planning/work.hpp"
+
+namespace kgen::sharing {
+namespace {
+
+// What sharing costs.
+constexpr double fixedSeconds = 300e-6;
+constexpr double bytesPerSecond = 15e9;
+
+/// The buffer itself, or the one of which it is a sub-buffer.
+cl_mem rootOf(cl_mem buffer) {
+  cl_mem parent = nullptr;
+  check(clGetMemObjectInfo(buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent, nullptr),
+        "clGetMemObjectInfo");
+  return parent == nullptr ? buffer : parent;
+}
+
+cl::Event copy(const cl::CommandQueue& queue, const Block& block, const cl::Buffer& slot, bool toSlot,
+               const cl::Event& ready) {
+  struct End {
+    cl::Buffer buffer;
+    cl::array<std::size_t, 3> origin;
+    std::size_t pitch;
+  };
+  const auto& [place, stored] = block;
+  const std::size_t bytes = block.elementBytes();
+  End from{
+      cl::Buffer(place.buffer, true), {place.offset % place.ld * bytes, place.offset / place.ld}, place.ld * bytes};
+  End to{slot, {}, block.slotLd() * bytes};
+  if (!toSlot) std::swap(from, to);
+  const std::vector<cl::Event> waitList = waitListOf({ready});
+  cl::Event done;
+  queue.enqueueCopyBufferRect(from.buffer, to.buffer, from.origin, to.origin, {stored.rows * bytes, stored.cols, 1},
+                              from.pitch, 0, to.pitch, 0, &waitList, &done);
+  queue.flush();
+  return done;
+}
+
+cl::Event migrate(const cl::CommandQueue& queue, const cl::Buffer& slot, cl_mem_migration_flags flags,
+                  const cl::Event& ready) {
+  const std::vector<cl::Event> waitList = waitListOf({ready});
+  cl::Event done;
+  queue.enqueueMigrateMemObjects({slot}, flags, &waitList, &done);
+  queue.flush();
+  return done;
+}
+
+}  // namespace
+
+QueueTeam::QueueTeam(std::vector<Owner> owners) : Team(std::move(owners)) {
+  const Executor& first = *this->owners().front().executor;
+  writer_ = first.makeQueue();
+  for (const Owner& owner : this->owners()) lanes_.push_back({first.makeQueue(), owner.executor->makeQueue()});
+}
+
+std::size_t QueueTeam::memoryOf(const Device& device) {
+  return static_cast<std::size_t>(device.cpu ? workspaceCap(device) : device.memoryBytes / 8);
+}
+
+bool QueueTeam::hasQueues(std::span<const Owner> others) const {
+  return std::ranges::equal(owners(), others, [](const Owner& a, const Owner& b) { return a.queue() == b.queue(); });
+}
+
+cl_int QueueTeam::lastStatus() const {
+  return lastStore_() == nullptr ? CL_COMPLETE : lastStore_.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+}
+
+bool QueueTeam::gains(std::span<const Owner> owners, const Call& call, const PlanOptions& options,
+                      const Schedule& schedule) {
+  const std::vector<double> rates = speedsOf(owners, call.type, options);
+  const double flops = call.alpha == 0.0 ? 0 : workOf(call).flops;
+  double seconds = fixedSeconds + flops / std::reduce(rates.begin(), rates.end());
+  // A GPU copies within its own memory in no time.
+  for (std::size_t owner = owners[0].executor->device().cpu ? 0 : 1; owner < schedule.size(); ++owner)
+    seconds += schedule[owner].movedBytes / bytesPerSecond;
+  return seconds < flops / rates.front();
+}
+
+cl::Event QueueTeam::run(const Call& call, const PlanOptions& options, std::span<const cl_event> start, bool always) {
+  // Our own queues are in order. On the user's, the last call may wait for an event that depends on this one.
+  if (!std::ranges::all_of(owners(), &Owner::inOrder) && lastStatus() != CL_COMPLETE) return {};
+  outputRoot_ = rootOf(call.operands[call.outputSlot()].buffer);
+  const std::optional<Schedule> chosen = schedule(asColumnMajor(call), options);
+  if (!chosen || (!always && !gains(owners(), call, options, *chosen))) return {};
+  try {
+    makeSlots(*chosen);
+  } catch (const cl::Error&) {
+    return {};
+  }
+  const auto holdBack = [&](const cl::CommandQueue& queue) {
+    check(clEnqueueBarrierWithWaitList(queue(), static_cast<cl_uint>(start.size()), start.data(), nullptr),
+          "clEnqueueBarrierWithWaitList");
+  };
+  holdBack(writer_);
+  for (const Lane& lane : lanes_) holdBack(lane.reader);
+  enqueue(*chosen, options, start);
+  return lastStore_;
+}
+
+bool QueueTeam::isOutput(const Argument& place) const { return rootOf(place.buffer) == outputRoot_; }
+
+bool QueueTeam::readsInPlace(std::size_t owner, const Argument& input) const {
+  const bool isNear = owner == 0 || (owners()[owner].executor->device().cpu && owners()[0].executor->device().cpu);
+  return isNear && !isOutput(input);
+}
+
+cl::Event QueueTeam::fetch(std::size_t owner, const Block& block, const cl::Buffer& slot, const cl::Event& ready) {
+  const auto& [reader, inbound] = lanes_[owner];
+  const cl::CommandQueue& queue = isOutput(block.place) ? writer_ : reader;
+  if (owner == 0) return copy(queue, block, slot, true, ready);
+  // Only the block travels: neither the whole buffer, nor what the slot held before.
+  const cl::Event here = migrate(queue, slot, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, ready);
+  return migrate(inbound, slot, 0, copy(queue, block, slot, true, here));
+}
+
+cl::Event QueueTeam::store(std::size_t /*owner*/, const Block& block, const cl::Buffer& slot, const cl::Event& ready) {
+  return lastStore_ = copy(writer_, block, slot, false, ready);
+}
+
+}  // namespace kgen::sharing

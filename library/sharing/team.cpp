@@ -1,0 +1,133 @@
+#include "sharing/team.hpp"
+
+#include <bit>
+
+#include "planning/routines.hpp"
+#include "planning/work.hpp"
+
+namespace kgen::sharing {
+namespace {
+
+constexpr std::size_t mebi = std::size_t{1} << 20U;
+
+/// Large enough that a step runs at full speed, and small enough that moving the first and last leaves little idle.
+std::size_t preferredElements(const Call& call) {
+  std::size_t largest = 0;
+  for (const std::optional<Stored>& stored : storedOperands(call)) {
+    if (stored) largest = std::max(largest, stored->rows * stored->cols);
+  }
+  return std::clamp(largest / 16, 4 * mebi, std::min(16 * mebi, 128 * mebi / bytesOf(call.outputType)));
+}
+
+double movedBy(const Team::Schedule& schedule) {
+  double bytes = 0;
+  for (const Itinerary& itinerary : schedule) bytes += itinerary.movedBytes;
+  return bytes;
+}
+
+}  // namespace
+
+std::vector<cl::Event> waitListOf(std::initializer_list<cl::Event> events) {
+  std::vector<cl::Event> list(events);
+  std::erase_if(list, [](const cl::Event& event) { return event() == nullptr; });
+  return list;
+}
+
+std::vector<double> Team::speedsOf(std::span<const Owner> owners, Type type, const PlanOptions& options) {
+  std::vector<double> speeds;
+  speeds.reserve(owners.size());
+  for (const Owner& owner : owners) speeds.push_back(peakFlops(owner.executor->catalog(), type, options.engines));
+  return speeds;
+}
+
+std::optional<Team::Schedule> Team::schedule(const Call& call, const PlanOptions& options) const {
+  const std::vector<double> shares = speedsOf(owners_, call.type, options);
+  const std::size_t memory = std::ranges::min(owners_, {}, &Owner::memoryBytes).memoryBytes;
+  std::optional<Schedule> best;
+  const auto consider = [&](std::size_t slots, double stretch) {
+    const std::size_t elements = std::min(preferredElements(call), memory / slots / bytesOf(call.outputType));
+    Schedule schedule;
+    for (const std::vector<Step>& steps : cutIntoSteps(call, shares, {elements, stretch})) {
+      const std::size_t owner = schedule.size();
+      std::optional<Itinerary> itinerary = planItinerary(
+          steps, owners_[owner].memoryBytes, [&](const Argument& input) { return readsInPlace(owner, input); });
+      if (!itinerary) return;
+      schedule.push_back(std::move(*itinerary));
+    }
+    if (!best || movedBy(schedule) < movedBy(*best)) best = std::move(schedule);
+  };
+  consider(8, 1);
+  // If blocks are fetched again, wider tiles pass over A fewer times, and more slots keep a strip of B.
+  if (best && movedBy(*best) > 1.1 * workOf(call).bytes() && workOf(call).bytes() > static_cast<double>(memory)) {
+    for (const std::size_t slots : {8, 12, 16}) {
+      for (const double stretch : {1.25, 1.5, 1.75, 2.0}) consider(slots, stretch);
+    }
+  }
+  return best;
+}
+
+void Team::makeSlots(const Schedule& schedule) {
+  for (std::size_t owner = 0; owner < owners_.size(); ++owner) {
+    const Itinerary& itinerary = schedule[owner];
+    auto& [slots, slotBytes, lastStep] = held_[owner];
+    // Slots outlive a call, since allocating takes longer than filling.
+    if (slotBytes < itinerary.slotBytes || slotBytes * itinerary.slots > owners_[owner].memoryBytes) {
+      slots.clear();
+      slotBytes = std::min(std::bit_ceil(itinerary.slotBytes), owners_[owner].memoryBytes / itinerary.slots);
+    }
+    const cl::Context& context = owners_[owner].executor->context();
+    while (slots.size() < itinerary.slots) slots.push_back({cl::Buffer(context, CL_MEM_READ_WRITE, slotBytes)});
+  }
+}
+
+void Team::fetchFor(std::size_t owner, const Visit& visit) {
+  for (const Holding& holding : visit.holdings) {
+    Slot& slot = held_[owner].slots[holding.slot];
+    if (holding.fetched) slot.lastUse = fetch(owner, holding.block, slot.buffer, slot.lastUse);
+  }
+}
+
+void Team::multiply(std::size_t owner, const Visit& visit, const PlanOptions& options,
+                    std::span<const cl_event> start) {
+  auto& [slots, slotBytes, lastStep] = held_[owner];
+  const auto& [executor, queue, inOrder, memoryBytes] = owners_[owner];
+  Call call = visit.step.call;
+  std::vector<cl_event> waitList(start.begin(), start.end());
+  for (const Holding& holding : visit.holdings) {
+    const auto& [buffer, lastUse] = slots[holding.slot];
+    call.operands[holding.operand] = {buffer(), 0, holding.block.slotLd()};
+    if (lastUse() != nullptr) waitList.push_back(lastUse());
+  }
+  // Steps that follow each other share one workspace.
+  if (!inOrder && lastStep() != nullptr) waitList.push_back(lastStep());
+  const auto describe = [&](Planner& planner) {
+    if (multiplies) plan(planner, call);
+  };
+  lastStep = executor->run({describe, options, {}, true}, {queue(), inOrder, waitList}).event;
+  queue.flush();
+  for (const Holding& holding : visit.holdings) slots[holding.slot].lastUse = lastStep;
+}
+
+void Team::enqueue(const Schedule& schedule, const PlanOptions& options, std::span<const cl_event> start) {
+  // Owners take turns by progress, since their transfers may share a queue or a thread.
+  std::vector<std::tuple<double, std::size_t, std::size_t>> turns;
+  for (std::size_t owner = 0; owner < owners_.size(); ++owner) {
+    const std::vector<Visit>& visits = schedule[owner].visits;
+    for (std::size_t step = 0; step < visits.size(); ++step)
+      turns.emplace_back(static_cast<double>(step) / static_cast<double>(visits.size()), owner, step);
+  }
+  std::ranges::sort(turns);
+  for (const auto& [progress, owner, step] : turns) {
+    const std::vector<Visit>& visits = schedule[owner].visits;
+    if (step == 0) fetchFor(owner, visits[0]);
+    multiply(owner, visits[step], options, start);
+    // The store waits for this step, and must not hold up the next one's blocks.
+    if (step + 1 < visits.size()) fetchFor(owner, visits[step + 1]);
+    if (!visits[step].step.endsTile) continue;
+    const Holding& output = visits[step].holdings.back();
+    Slot& slot = held_[owner].slots[output.slot];
+    slot.lastUse = store(owner, output.block, slot.buffer, slot.lastUse);
+  }
+}
+
+}  // namespace kgen::sharing

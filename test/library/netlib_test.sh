@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Programs that we did not write, with the library preloaded. Usage: netlib_test.sh LIBRARY reference NAME | numpy | mpi PROGRAM
+set -euo pipefail
+library=$1
+here=$(realpath "$(dirname "$0")")
+system=/usr/lib/$(cc -print-multiarch)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+export KGEN_DEVICE=${KGEN_DEVICE:-PoCL} KGEN_OFFLOAD=always KGEN_LOG=1
+
+preloaded() { LD_PRELOAD=$library "$@" >out 2>log || { tail out log; return 1; }; }
+lacks() { ! grep -m 10 -E "$@"; }
+logged() { grep -qE "$1" log || { echo "the log lacks /$1/:" && tail log && return 1; }; }
+
+case $2 in
+  reference)
+    # The CBLAS programs need the reference library's own globals.
+    [[ $3 == xblat3? ]] && input=${3: -1}blat3.in || input=${3:1:1}in3
+    LD_LIBRARY_PATH=$system/blas preloaded "$system/blas/$3" <"$system/blas/$input"
+    cat ./*out >report
+    lacks '\*\*\*\*|FAIL|SUSPECT' report
+    grep -q 'END OF TESTS' report
+    grep -E 'PASSED THE' report
+    logged 'trsm .*; on '
+    lacks -v '; on ' log
+    ;;
+  numpy)
+    # OpenBLAS's own LAPACK does not call BLAS through its interface.
+    export LD_LIBRARY_PATH=$system/lapack
+    numpy() { preloaded /usr/bin/python3 "$here/numpy_test.py"; }
+    KGEN_DEVICE_MEMORY=16 numpy
+    for routine in dgemm dsyrk dtrsm; do logged "$routine .*; on "; done
+    [[ $(grep -c "system's BLAS" log) == 1 ]]
+    KGEN_OFFLOAD=auto numpy
+    lacks '; on ' log
+    KGEN_LOG='' KGEN_OFFLOAD='' KGEN_DEVICE='' numpy
+    lacks . log
+    KGEN_LOG='' OCL_ICD_VENDORS=$scratch numpy
+    logged "no OpenCL driver is installed.*the system's BLAS takes over"
+    KGEN_LOG='' KGEN_OFFLOAD=yes numpy
+    logged "KGEN_OFFLOAD must be 'auto' or 'always' or 'never'"
+    ;;
+  mpi)
+    mpirun --allow-run-as-root --oversubscribe --mca btl self,vader --mca pml ob1 -np 4 -x LD_PRELOAD="$library" "$3" 700 >out 2>log ||
+      { cat out log && exit 1; }
+    grep '^right' out
+    logged 'dgemm .*; on '
+    lacks "system's BLAS" log
+    ;;
+esac

@@ -1,0 +1,61 @@
+#include "command/entries.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "runtime/device_query.hpp"
+
+namespace kgen {
+namespace {
+
+using enum Entry::Kind;
+
+void enterStreamed(std::vector<Entry>& entries, const BenchOptions& options, const HostProblem& problem,
+                   const Compute& only) {
+  const std::vector<cl::Device> devices = allDevices();
+  setenv("KGEN_DEVICE", std::to_string(std::ranges::find(devices, only.device) - devices.begin()).c_str(), 1);
+  setenv("KGEN_OFFLOAD", "always", 1);
+  entries.push_back({"kgen", ours, netlibContender(problem)});
+  if (!entries.back().contender) throw std::runtime_error("libkgenblas_netlib.so is missing, or lacks this routine");
+  for (const std::size_t mebibytes : options.mebibytes) {
+    entries.push_back(
+        {fmt::format("{} MiB", mebibytes), ours, hostTeamContender(problem, {&only.device, 1}, mebibytes << 20U)});
+  }
+  entries.push_back({"compute", compute, kgenContender(problem, only)});
+  entries.push_back({"transfer", transfer, hostTeamContender(problem, {&only.device, 1}, std::nullopt, false)});
+}
+
+void enterShared(std::vector<Entry>& entries, const HostProblem& problem, std::span<const Compute> computes) {
+  entries.push_back({"kgen", ours, kgenContender(problem, computes.front(), "", computes.subspan(1))});
+  for (const Compute& each : computes)
+    entries.push_back({fmt::format("queue {}", &each - computes.data()), compute, kgenContender(problem, each)});
+  entries.push_back({"transfer", transfer, queueTeamContender(problem, computes, std::nullopt, false)});
+}
+
+}  // namespace
+
+std::vector<Entry> enterContenders(const BenchOptions& options, const HostProblem& problem,
+                                   std::span<const Compute> computes) {
+  const Compute& first = computes.front();
+  const bool alone = !options.host && computes.size() == 1;
+  if (!alone && (problem.call.level() != 3 || problem.call.batching != Batching::none))
+    throw std::invalid_argument("--host and --queues are for level 3, without batches");
+  std::vector<Entry> entries;
+  if (alone) entries.push_back({"kgen", ours, kgenContender(problem, first)});
+  if (options.host) enterStreamed(entries, options, problem, first);
+  if (computes.size() > 1) enterShared(entries, problem, computes);
+  for (const std::string& strategy : options.strategies)
+    entries.push_back({strategy, ours, kgenContender(problem, first, strategy)});
+  const Device device = queryDevice(first.device);
+  const auto enter = [&](const char* name, bool byDefault, const auto& make) {
+    if (options.peers.empty() ? !byDefault : std::ranges::count(options.peers, name) == 0) return;
+    if (std::unique_ptr<Contender> contender = make()) entries.push_back({name, peer, std::move(contender)});
+  };
+  enter("openblas", device.cpu || options.host, [&] { return openblasContender(problem); });
+  enter("cublas", alone && device.computeCapability != 0, [&] { return cublasContender(problem); });
+  enter("clblast", alone, [&] { return clblastContender(problem, first); });
+  return entries;
+}
+
+}  // namespace kgen
