@@ -55,6 +55,8 @@ foreach(program xblat3s xblat3d xblat3c xblat3z xscblat3 xdcblat3 xccblat3 xzcbl
 endforeach()
 
 get_directory_property(scripts TESTS)
-set_tests_properties(${scripts} PROPERTIES ENVIRONMENT ${environment} TIMEOUT 600)
+set_tests_properties(${scripts} PROPERTIES ENVIRONMENT ${environment} TIMEOUT 600 SKIP_RETURN_CODE 77)
+# The second finds its kernels in the driver's cache.
+set_tests_properties(Netlib.xblat3c Netlib.xccblat3 PROPERTIES RESOURCE_LOCK complex COST 100)
 # Oclgrind reports a fault and carries on. Every report names the kernel.
 set_tests_properties(Oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "Kernel: ")

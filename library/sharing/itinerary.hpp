@@ -26,7 +26,7 @@ struct Holding {
 
 struct Visit {
   Step step;
-  std::vector<Holding> holdings;  ///< The output is the last.
+  std::vector<Holding> holdings;
 };
 
 struct Itinerary {

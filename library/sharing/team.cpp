@@ -1,6 +1,7 @@
 #include "sharing/team.hpp"
 
 #include <bit>
+#include <utility>
 
 #include "planning/routines.hpp"
 #include "planning/work.hpp"
@@ -80,13 +81,6 @@ void Team::makeSlots(const Schedule& schedule) {
   }
 }
 
-void Team::fetchFor(std::size_t owner, const Visit& visit) {
-  for (const Holding& holding : visit.holdings) {
-    Slot& slot = held_[owner].slots[holding.slot];
-    if (holding.fetched) slot.lastUse = fetch(owner, holding.block, slot.buffer, slot.lastUse);
-  }
-}
-
 void Team::multiply(std::size_t owner, const Visit& visit, const PlanOptions& options,
                     std::span<const cl_event> start) {
   auto& [slots, slotBytes, lastStep] = held_[owner];
@@ -105,28 +99,39 @@ void Team::multiply(std::size_t owner, const Visit& visit, const PlanOptions& op
   };
   lastStep = executor->run({describe, options, {}, true}, {queue(), inOrder, waitList}).event;
   queue.flush();
-  for (const Holding& holding : visit.holdings) slots[holding.slot].lastUse = lastStep;
+  for (const Holding& holding : visit.holdings) slots[holding.slot].lastUse = cl::Event(lastStep);
 }
 
 void Team::enqueue(const Schedule& schedule, const PlanOptions& options, std::span<const cl_event> start) {
-  // Owners take turns by progress, since their transfers may share a queue or a thread.
-  std::vector<std::tuple<double, std::size_t, std::size_t>> turns;
-  for (std::size_t owner = 0; owner < owners_.size(); ++owner) {
-    const std::vector<Visit>& visits = schedule[owner].visits;
-    for (std::size_t step = 0; step < visits.size(); ++step)
-      turns.emplace_back(static_cast<double>(step) / static_cast<double>(visits.size()), owner, step);
+  // Transfers may share a queue or a thread, so all is enqueued in the order in which it should fall due.
+  // The first owner comes last, since its kernels may keep its device from copying for the others.
+  enum class Action : std::uint8_t { store, multiply, fetch };
+  std::vector<std::tuple<double, Action, std::size_t, const Visit*>> agenda;
+  const std::size_t last = owners_.size() - 1;
+  for (std::size_t owner = 0; owner <= last; ++owner) {
+    // The constant keeps an owner's times apart, and so its actions in order.
+    const auto weightOf = [](const Visit& visit) { return workOf(visit.step.call).flops + 1e6; };
+    double total = 0;
+    for (const Visit& visit : schedule[owner].visits) total += weightOf(visit);
+    double done = 0;
+    double previousStart = -1;
+    for (const Visit& visit : schedule[owner].visits) {
+      agenda.emplace_back(std::exchange(previousStart, done / total), Action::fetch, last - owner, &visit);
+      agenda.emplace_back(done / total, Action::multiply, last - owner, &visit);
+      done += weightOf(visit);
+      if (visit.step.endsTile) agenda.emplace_back(done / total, Action::store, last - owner, &visit);
+    }
   }
-  std::ranges::sort(turns);
-  for (const auto& [progress, owner, step] : turns) {
-    const std::vector<Visit>& visits = schedule[owner].visits;
-    if (step == 0) fetchFor(owner, visits[0]);
-    multiply(owner, visits[step], options, start);
-    // The store waits for this step, and must not hold up the next one's blocks.
-    if (step + 1 < visits.size()) fetchFor(owner, visits[step + 1]);
-    if (!visits[step].step.endsTile) continue;
-    const Holding& output = visits[step].holdings.back();
-    Slot& slot = held_[owner].slots[output.slot];
-    slot.lastUse = store(owner, output.block, slot.buffer, slot.lastUse);
+  std::ranges::sort(agenda);
+  for (const auto& [due, action, fromLast, visit] : agenda) {
+    const std::size_t owner = last - fromLast;
+    if (action == Action::multiply) multiply(owner, *visit, options, start);
+    for (const Holding& holding : visit->holdings) {
+      auto& [buffer, lastUse] = held_[owner].slots[holding.slot];
+      if (action == Action::fetch && holding.fetched) lastUse = fetch(owner, holding.block, buffer, lastUse);
+      if (action == Action::store && holding.block.stored.written)
+        lastUse = store(owner, holding.block, buffer, lastUse);
+    }
   }
 }
 

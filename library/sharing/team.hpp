@@ -56,7 +56,6 @@ class Team {
     cl::Event lastStep;
   };
 
-  void fetchFor(std::size_t owner, const Visit& visit);
   void multiply(std::size_t owner, const Visit& visit, const PlanOptions& options, std::span<const cl_event> start);
 
   std::vector<Owner> owners_;

@@ -72,7 +72,8 @@ class Grid {
       return shape.elements / roundUp(std::max(other, std::min(k, side)), grain);
     };
     const double stretch = call_.routine == Routine::gemm ? shape.stretch : 1;
-    const auto widest = static_cast<std::size_t>(stretch * static_cast<double>(beside(std::min(m, side))));
+    const auto stretched = static_cast<std::size_t>(stretch * static_cast<double>(side));
+    const std::size_t widest = std::min(std::max(stretched, beside(std::min(m, side))), shape.elements / grain);
     cols_ = cut(call_.n, call_.isRankK() || (hasSquareInput_ && !left_) ? side : widest, sharesColumns_);
     rows_ = call_.isRankK() ? cols_ : cut(m, hasSquareInput_ && left_ ? side : beside(longest(cols_)), !sharesColumns_);
     if (hasSquareInput_) {

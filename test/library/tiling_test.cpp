@@ -59,12 +59,12 @@ TEST(Tiling, OwnersStartAtDifferentK) {
 }
 
 TEST(Tiling, ASixteenBitOutputIsRoundedOnce) {
-  for (const Step& step : cutIntoSteps(makeCall("hgemm", "NN", 99, 99, 5000), std::array{1.0}, {1024}).at(0))
-    EXPECT_TRUE(step.endsTile);
+  const auto owned = cutIntoSteps(makeCall("hgemm", "NN", 99, 99, 5000), std::array{1.0}, {1024});
+  for (const Step& step : owned.at(0)) EXPECT_TRUE(step.endsTile);
 }
 
 TEST(Itinerary, WithRoomEachBlockMovesOnce) {
-  Call call = aligned(makeCall("sgemm", "NT", 4096, 4096, 4096));
+  const Call call = makeCall("sgemm", "NT", 4096, 4096, 4096);
   const auto owned = cutIntoSteps(call, std::array{1.0}, {1U << 20U});
   const Itinerary roomy = planItinerary(owned[0], SIZE_MAX, neverInPlace).value_or(Itinerary{});
   EXPECT_EQ(roomy.movedBytes, workOf(call).bytes());

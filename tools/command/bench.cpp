@@ -117,7 +117,7 @@ void printSummary(const nlohmann::ordered_json& records) {
   std::map<std::string, std::vector<double>> logs;
   for (const auto& record : records) {
     for (const auto& result : record["results"]) {
-      if (result["name"] != "kgen" && result.contains("ratio"))
+      if (result["name"] != "kgen" && result["name"] != "transfer" && result.contains("ratio"))
         logs[result["name"]].push_back(std::log(result["ratio"].get<double>()));
     }
   }
