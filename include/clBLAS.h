@@ -1,8 +1,9 @@
 /* kgenBLAS: an independent implementation of the clBLAS 2.12 interface.
  *
- * Offsets and leading dimensions count elements. A routine enqueues its work on commandQueues[0], after the events in
- * the wait list, and returns. If `events` is not NULL, each of its numCommandQueues slots gets an event that covers
- * all the work, which the caller releases. */
+ * Offsets and leading dimensions count elements. A routine enqueues its work after the events in the wait list, and
+ * returns. Large level-3 calls are shared between queues on different devices.
+ * If `events` is not NULL, each of its numCommandQueues slots gets an event that covers all the work, which the caller
+ * releases. */
 #ifndef CLBLAS_H_
 #define CLBLAS_H_
 

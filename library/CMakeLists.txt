@@ -1,29 +1,35 @@
-# All but the C functions and their global state, so that the tool and the tests can use it too.
+# All but the exported functions and their global state, so that the tool and the tests can use it too.
 file(GLOB core_sources CONFIGURE_DEPENDS planning/*.cpp runtime/*.cpp sharing/*.cpp netlib/*.cpp)
+set(netlib_sources netlib/functions.cpp netlib/dispatch.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/netlib/(functions|dispatch).cpp$")
 add_library(kgen_core STATIC ${core_sources} api/validate.cpp)
 target_include_directories(kgen_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(kgen_core PUBLIC kgen_generator kgen_opencl Threads::Threads ${CMAKE_DL_LIBS}
+target_link_libraries(kgen_core
+  PUBLIC kgen_generator kgen_opencl Threads::Threads ${CMAKE_DL_LIBS}
   PRIVATE kgen_xxhash nlohmann_json::nlohmann_json)
+
+function(add_public_library name folder version)
+  add_library(${name} SHARED ${ARGN})
+  add_library(clBLAS::${name} ALIAS ${name})
+  target_link_libraries(${name} PRIVATE kgen_core)
+  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/exports.map)
+  # nodelete: the library's state outlives dlclose, since releasing it then could race with the driver's threads.
+  target_link_options(${name} PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete LINKER:--no-undefined)
+  string(REGEX MATCH "^[0-9]+" major ${version})
+  set_target_properties(${name} PROPERTIES VERSION ${version} SOVERSION ${major} LINK_DEPENDS ${exports})
+endfunction()
 
 file(GLOB api_sources CONFIGURE_DEPENDS api/*.cpp)
 list(FILTER api_sources EXCLUDE REGEX "/validate.cpp$")
-add_library(clBLAS SHARED ${api_sources})
-target_include_directories(clBLAS PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(clBLAS PUBLIC OpenCL::OpenCL PRIVATE kgen_core)
-set_target_properties(clBLAS PROPERTIES VERSION 2.12.0 SOVERSION 2 EXPORT_MAP api/exports.map)
-
-add_library(kgenblas_netlib SHARED netlib/functions.cpp netlib/dispatch.cpp)
-target_link_libraries(kgenblas_netlib PRIVATE kgen_core)
-set_target_properties(kgenblas_netlib PROPERTIES SOVERSION 0 EXPORT_MAP netlib/exports.map)
-
-foreach(library clBLAS kgenblas_netlib)
-  get_target_property(exports ${library} EXPORT_MAP)
-  cmake_path(ABSOLUTE_PATH exports)
-  # nodelete: the library's state outlives dlclose, since releasing it then could race with the driver's threads.
-  target_link_options(${library} PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete LINKER:--no-undefined)
-  set_target_properties(${library} PROPERTIES LINK_DEPENDS ${exports})
+add_public_library(clBLAS api 2.12.0 ${api_sources})
+add_public_library(kgen standalone ${PROJECT_VERSION} standalone/generate_gemm.cpp)
+add_public_library(kgenblas_netlib netlib ${PROJECT_VERSION} ${netlib_sources})
+foreach(library clBLAS kgen)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${library} PUBLIC OpenCL::OpenCL)
 endforeach()
 
-install(TARGETS clBLAS kgenblas_netlib)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
+# Another project builds only what it links.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_target_properties(kgen_generator kgen_core clBLAS kgen kgenblas_netlib PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -5,10 +5,14 @@ include(GoogleTest)
 file(GLOB sources CONFIGURE_DEPENDS kgen/*.cpp library/*.cpp support/*.cpp)
 add_executable(kgen_tests ${sources})
 target_include_directories(kgen_tests PRIVATE .)
-target_link_libraries(kgen_tests PRIVATE kgen_harness GTest::gtest_main)
+# The tests spend their time in the driver's compiler, so optimising them would only lengthen the build.
+target_compile_options(kgen_tests PRIVATE -O0)
+target_link_libraries(kgen_tests PRIVATE kgen_harness kgen GTest::gtest_main)
 
+# The Install test runs these against the installed files. Here they get the project's warnings and linters.
 add_executable(c_program library/c_program.c)
 target_link_libraries(c_program PRIVATE clBLAS)
+add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples examples EXCLUDE_FROM_ALL)
 
 add_executable(exit_program library/exit_program.c)
 target_include_directories(exit_program PRIVATE ${PROJECT_SOURCE_DIR}/include)
@@ -32,8 +36,8 @@ gtest_discover_tests(kgen_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERT
 
 add_test(NAME CProgram COMMAND c_program)
 add_test(NAME Install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library/install_test.sh ${PROJECT_BINARY_DIR})
-add_test(NAME Command COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/command_test.sh $<TARGET_FILE:kgen>)
-add_test(NAME Processes COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library/processes_test.sh $<TARGET_FILE:kgen>
+add_test(NAME Command COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/command_test.sh $<TARGET_FILE:kgen_command>)
+add_test(NAME Processes COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library/processes_test.sh $<TARGET_FILE:kgen_command>
   $<TARGET_FILE:exit_program> $<TARGET_FILE:clBLAS>)
 add_test(NAME Oclgrind COMMAND ${CMAKE_COMMAND} -E env KGEN_DEVICE=Oclgrind
   ${OCLGRIND} --data-races --uniform-writes --plugins $<TARGET_FILE:unwritten_reads>
@@ -42,6 +46,17 @@ add_test(NAME Pygpu COMMAND ${CMAKE_COMMAND} -E env LD_LIBRARY_PATH=$<TARGET_FIL
   /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/library/pygpu_test.py $<TARGET_FILE:clBLAS>)
 add_test(NAME TwoDevices COMMAND ${CMAKE_COMMAND} -E env "POCL_DEVICES=pthread pthread" KGEN_DEVICE=PoCL
   $<TARGET_FILE:kgen_tests> --gtest_filter=Sharing.Queues*:Sharing/SharedCall.Waits*)
+
+# The package as a wheel lays it out.
+set(package ${PROJECT_BINARY_DIR}/python/kgenblas)
+file(MAKE_DIRECTORY ${package})
+foreach(file __init__.py _native.py)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/library/python/kgenblas/${file} ${package}/${file} SYMBOLIC)
+endforeach()
+file(CREATE_LINK ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libclBLAS.so.2 ${package}/libclBLAS.so.2.12.0 SYMBOLIC)
+set(python ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_BINARY_DIR}/python /usr/bin/python3 -B)
+add_test(NAME Python COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/library/python_test.py)
+add_test(NAME PythonExample COMMAND ${python} ${PROJECT_SOURCE_DIR}/docs/examples/matmul.py)
 
 find_package(MPI REQUIRED COMPONENTS C)
 find_library(SCALAPACK scalapack-openmpi REQUIRED)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The checks that are too slow for CI. Run `tools/setup.sh test` first.
-# Usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS]
+# Usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=tools/packages.sh
@@ -42,8 +42,18 @@ case ${1:-} in
     printf '%s\n' strategy cache tuning |
       xargs -P 3 -I @ sh -c 'KGEN_FUZZ=@ bin/kgen_fuzz @ -max_total_time="$0" -timeout=10 2>@.log; status=$?; tail -n 1 @.log; exit $status' "${2:-600}"
     ;;
+  packages)
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    cmake -S test/packages -B "$scratch/nested" -G Ninja -DKGENBLAS_URL="file://$PWD" -DCMAKE_CXX_COMPILER=clang++
+    cmake --build "$scratch/nested"
+    for example in sgemm gemm fused_gemm; do "$scratch/nested/examples/$example"; done
+    python3 -m venv "$scratch/python"
+    "$scratch/python/bin/pip" install "git+file://$PWD"
+    "$scratch/python/bin/python" test/library/python_test.py
+    ;;
   *)
-    echo "usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS]" >&2
+    echo "usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages" >&2
     exit 2
     ;;
 esac

@@ -10,12 +10,8 @@
 namespace kgen {
 namespace {
 
-constexpr std::array fieldNames{"m",      "n",      "k",  "shortfall", "blockRows", "count",  "alpha",  "beta",
-                                "buffer", "offset", "ld", "stride",    "diagonal",  "lowest", "highest"};
-
-std::string nameOf(Field field) { return std::string(fieldNames.at(static_cast<std::size_t>(field))); }
-
-std::string nameOf(Role role, Field field) { return nameOf(field) + std::string(kgen::nameOf(role)); }
+/// The kernel's name for a parameter of the epilogue, which cannot be one of its own.
+std::string kernelName(const UserEpilogue::Extra& parameter) { return "user_" + parameter.name; }
 
 }  // namespace
 
@@ -23,7 +19,8 @@ std::string registerType(Type type, int lanes) {
   return std::string(traitsOf(computedAs(type)).scalar) + (lanes == 1 ? "" : std::to_string(lanes));
 }
 
-KgenContext::KgenContext(const Device& device, const KernelSpec& spec) : device_(device), spec_(spec) {
+KgenContext::KgenContext(const Device& device, const KernelSpec& spec, const UserEpilogue* epilogue)
+    : device_(device), spec_(spec), epilogue_(epilogue) {
   // Arguments are added on demand, so their names are set aside now.
   function_.names = {"m", "n", "k", "count", "alpha", "beta"};
   if (isDouble(spec.a.type) || isDouble(spec.c.type)) preamble("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
@@ -33,7 +30,8 @@ KgenContext::KgenContext(const Device& device, const KernelSpec& spec) : device_
   }
 }
 
-Expr KgenContext::parameter(Parameter parameter, std::string_view type, const std::string& name) {
+Expr KgenContext::parameter(Parameter parameter, std::string_view type) {
+  const std::string name = nameOf(parameter);
   const auto same = [&](const Declared& declared) { return declared.parameter == parameter; };
   if (std::none_of(parameters_.begin(), parameters_.end(), same)) {
     parameters_.push_back({parameter, fmt::format("{} {}", type, name)});
@@ -44,19 +42,28 @@ Expr KgenContext::parameter(Parameter parameter, std::string_view type, const st
 SizesOf<Expr> KgenContext::sizes() { return {scalar(Field::m), scalar(Field::n), depth_ ? *depth_ : scalar(Field::k)}; }
 
 Expr KgenContext::scalar(Field field) {
-  return parameter({field},
-                   field <= Field::block   ? "int"
-                   : field == Field::count ? "long"
-                                           : elementType(spec_.c.type),
-                   nameOf(field));
+  return parameter({field}, field <= Field::block ? "int" : field == Field::count ? "long" : elementType(spec_.c.type));
 }
 
 Expr KgenContext::field(Role role, Field field) {
-  return parameter({field, role}, field >= Field::diagonal ? "int" : "long", nameOf(role, field));
+  return parameter({field, role}, field >= Field::diagonal ? "int" : "long");
 }
 
 Expr KgenContext::buffer(Role role, std::string_view pointerType) {
-  return parameter({Field::buffer, role}, pointerType, nameOf(role, Field::buffer));
+  return parameter({Field::buffer, role}, pointerType);
+}
+
+Expr KgenContext::epilogue(const Expr& value, const Expr& row, const Expr& col) {
+  const std::string type = elementType(spec_.c.type);
+  const bool transposed = epilogue_->transposed;
+  std::string parameters = type + " value, int row, int col";
+  std::vector arguments{value, transposed ? col : row, transposed ? row : col};
+  for (const UserEpilogue::Extra& extra : epilogue_->parameters) {
+    parameters += ", " + extra.type + ' ' + extra.name;
+    arguments.emplace_back(kernelName(extra));
+  }
+  return call(helper(type, "epilogue", parameters, [&] { line("return (" + epilogue_->expression + ");"); }),
+              arguments);
 }
 
 std::string KgenContext::uniqueName(std::string_view stem) {
@@ -168,6 +175,10 @@ Kernel KgenContext::finish(std::string_view name, int groupItems, std::string_vi
     const char* const separator = parameter.field == Field::buffer ? ",\n    " : ", ";
     arguments += (arguments.empty() ? "\n    " : separator) + declaration;
     kernel_.parameters.push_back(parameter);
+  }
+  if (hasEpilogue()) {
+    for (const UserEpilogue::Extra& extra : epilogue_->parameters)
+      arguments += ",\n    " + extra.type + ' ' + kernelName(extra);
   }
   kernel_.name = fmt::format("{}_{:08x}", name, XXH32(&spec_, sizeof spec_, 0));
   const std::string note =

@@ -7,6 +7,7 @@
 #include "model/device.hpp"
 #include "model/integers.hpp"
 #include "model/kernel.hpp"
+#include "model/user_epilogue.hpp"
 
 namespace kgen {
 
@@ -26,10 +27,13 @@ class KgenContext {
 
   static constexpr int unrollFully = -1;
 
-  KgenContext(const Device& device, const KernelSpec& spec);
+  KgenContext(const Device& device, const KernelSpec& spec, const UserEpilogue* epilogue = nullptr);
 
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] const KernelSpec& spec() const { return spec_; }
+  [[nodiscard]] bool hasEpilogue() const { return epilogue_ != nullptr; }
+  /// The user's epilogue of one element of the kernel's C.
+  Expr epilogue(const Expr& value, const Expr& row, const Expr& col);
 
   /// Each of these adds an argument to the kernel when it is first asked for.
   SizesOf<Expr> sizes();
@@ -81,11 +85,12 @@ class KgenContext {
   };
 
   std::string uniqueName(std::string_view stem);
-  Expr parameter(Parameter parameter, std::string_view type, const std::string& name);
+  Expr parameter(Parameter parameter, std::string_view type);
   void indented(const Body& body);
 
   const Device& device_;
   KernelSpec spec_;
+  const UserEpilogue* epilogue_;
   Kernel kernel_;
   Function function_;
   std::vector<Declared> parameters_;

@@ -6,13 +6,13 @@
 
 namespace kgen {
 
-Kernel generate(const Device& device, const KernelSpec& spec) {
+Kernel generate(const Device& device, const KernelSpec& spec, const UserEpilogue* epilogue) {
   const Strategy& strategy = spec.strategy;
   if (spec.generator <= Generator::solve) validate(device, spec.a.type, strategy);
   if (!canRead(strategy, spec.a) || !canRead(strategy, spec.b)) {
     throw StrategyError("tensor staging needs general operands whose offsets and leading dimensions span 16 bytes");
   }
-  KgenContext ctx(device, spec);
+  KgenContext ctx(device, spec, epilogue);
   // clang-format off
   switch (spec.generator) {
     case Generator::matmul: break;

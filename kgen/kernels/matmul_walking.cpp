@@ -80,7 +80,8 @@ Kernel walkingMatmul(KgenContext& ctx) {
         ctx.line("continue;");
       });
     }
-    update(ctx, c, {corner.row, tile.rows}, {corner.col, tile.cols}, sum, ctx.scalar(Field::alpha), beta);
+    update(ctx, c, {corner.row, tile.rows}, {corner.col, tile.cols}, sum, ctx.scalar(Field::alpha), beta,
+           block + step >= sizes.k);
   };
 
   ctx.comment("A's block stays in the core's cache while each strip of B passes over it.");

@@ -6,6 +6,13 @@
 
 namespace kgen {
 
+std::string nameOf(Parameter parameter) {
+  constexpr std::array fields{"m",      "n",      "k",  "shortfall", "blockRows", "count",  "alpha",  "beta",
+                              "buffer", "offset", "ld", "stride",    "diagonal",  "lowest", "highest"};
+  const std::string field = fields.at(static_cast<std::size_t>(parameter.field));
+  return parameter.field < Field::buffer ? field : field + std::string(nameOf(parameter.role));
+}
+
 std::string sourceOf(std::span<const Kernel> kernels) {
   std::string source;
   std::set<std::string_view> written;

@@ -125,6 +125,9 @@ struct Parameter {
   bool operator==(const Parameter&) const = default;
 };
 
+/// As a kernel declares it, such as "ldA".
+std::string nameOf(Parameter parameter);
+
 /// Work-groups lie along the first dimension of an NDRange; `Range` counts them in all three.
 using Range = std::array<std::int64_t, 3>;
 

@@ -18,12 +18,26 @@ struct Update {
   const Tile& sum;
   const Expr& alpha;
   const Expr& beta;
+  const Expr& isLast;
   Type type = sum.type();
   Expr readsC = isNonzero(type, beta);
 
   [[nodiscard]] Expr plusOld(const Expr& product, const Expr& old, int length) const {
     if (isComplex(type)) return product + scale(ctx, type, beta, old, length);
     return multiplyAdd(ctx, cast(registerType(type, length), beta), old, product);
+  }
+
+  /// What to store for `length` elements down a column.
+  [[nodiscard]] Expr finished(const Expr& value, const Expr& row, const Expr& col, int length) const {
+    if (!ctx.hasEpilogue()) return value;
+    const std::string vector = registerType(type, length * partsOf(type));
+    const Expr result = ctx.variable(vector, "result", value);
+    const Tile elements(type, {length, 1}, length * partsOf(type), [&](int /*row*/, int /*col*/) { return result; });
+    std::vector<Expr> each;
+    each.reserve(length);
+    for (int i = 0; i < length; ++i) each.push_back(ctx.epilogue(elements.column(i, 0, 1), row + i, col));
+    ctx.ifThen(isLast, [&] { ctx.assign(result, call('(' + vector + ')', each)); });
+    return result;
   }
 
   /// Updates `count` columns from `first` on. All their loads come before their stores, so the loads overlap.
@@ -34,7 +48,8 @@ struct Update {
     const Tile old = withOld ? read(ctx, "old", c, rows, part, length) : sum;
     const Tile result(type, {rows.count, count}, length * partsOf(type), [&](int row, int col) {
       const Expr product = scale(ctx, type, alpha, sum.column(row, first + col, length), length);
-      return withOld ? plusOld(product, old.column(row, col, length), length) : product;
+      return finished(withOld ? plusOld(product, old.column(row, col, length), length) : product, rows.at(row),
+                      part.at(col), length);
     });
     write(ctx, c, rows, part, result, length);
   }
@@ -47,16 +62,16 @@ struct Update {
     ctx.ifThen(readsC, withOld, [&] { columns(0, cols.count, false); });
   }
 
-  /// Runs `body` for each element that is to be written, with its index in the tile and its depth in the triangle.
-  void forEachStored(const std::function<void(const Expr&, const Expr&, const Expr&)>& body) const {
+  /// Runs `body` for each element that is to be written, with its index in the tile, its place and its depth in the
+  /// triangle.
+  void forEachStored(const std::function<void(const Expr&, const Expr&, const Expr&, const Expr&)>& body) const {
     // A GPU keeps the array in registers only if the loops are unrolled; a CPU compiles faster if they are not.
     const int unroll = ctx.device().cpu ? 1 : KgenContext::unrollFully;
     const auto element = [&](const Expr& i, const Expr& j) {
       const Expr row = ctx.integer("i", rows.at(i));
       const Expr col = ctx.integer("j", cols.at(j));
       const Expr depth = c.view.isGeneral() ? 1 : depthInTriangle(c.view.lower, c.diagonal, row, col);
-      ctx.ifThen(row < c.rows && col < c.cols && depth >= 0,
-                 [&] { body(j * rows.count + i, c.address(row, col), depth); });
+      ctx.ifThen(row < c.rows && col < c.cols && depth >= 0, [&] { body(j * rows.count + i, row, col, depth); });
     };
     const auto column = [&](const Expr& j) {
       ctx.forRange(
@@ -90,7 +105,7 @@ struct Update {
             ctx.ifThen(readsC, [&] {
               ctx.assign(value, plusOld(value, c.memory().load(ctx, c.address(row, col), count * parts), count));
             });
-            c.memory().store(ctx, c.address(row, col), count * parts, value);
+            c.memory().store(ctx, c.address(row, col), count * parts, finished(value, row, col, count));
           });
           // Beta is real here, so whatever the old imaginary part held has gone no further.
           ctx.ifThen(c.view.structure == Structure::hermitian && diagonal >= stored.begin && diagonal < stored.end,
@@ -111,15 +126,15 @@ struct Update {
     });
     if (length > 1 && rows.run == rows.count) return edgeByColumns(values, c.view.rowMajor ? 1 : length);
     ctx.ifThen(readsC, [&] {
-      forEachStored([&](const Expr& index, const Expr& address, const Expr& depth) {
-        const Expr old = ctx.variable(elementType(type), "old", c.memory().load(ctx, address, parts));
+      forEachStored([&](const Expr& index, const Expr& row, const Expr& col, const Expr& depth) {
+        const Expr old = ctx.variable(elementType(type), "old", c.memory().load(ctx, c.address(row, col), parts));
         makeRealOnDiagonal(old, depth);
         ctx.assign(values[index], plusOld(values[index], old, 1));
       });
     });
-    forEachStored([&](const Expr& index, const Expr& address, const Expr& depth) {
+    forEachStored([&](const Expr& index, const Expr& row, const Expr& col, const Expr& depth) {
       makeRealOnDiagonal(values[index], depth);
-      c.memory().store(ctx, address, parts, values[index]);
+      c.memory().store(ctx, c.address(row, col), parts, finished(values[index], row, col, 1));
     });
   }
 };
@@ -127,8 +142,8 @@ struct Update {
 }  // namespace
 
 void update(KgenContext& ctx, const Matrix& c, const Axis& rows, const Axis& cols, const Tile& sum, const Expr& alpha,
-            const Expr& beta) {
-  const Update tile{ctx, c, rows, cols, sum, alpha, beta};
+            const Expr& beta, const Expr& isLast) {
+  const Update tile{ctx, c, rows, cols, sum, alpha, beta, isLast};
   // Turning a whole tile in registers would take long to compile.
   const bool turns = ctx.spec().strategy.caches() && c.view.rowMajor;
   ctx.ifThen(

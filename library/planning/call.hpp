@@ -132,6 +132,12 @@ std::size_t saturated(std::size_t first, std::size_t count, std::size_t step);
 /// The routine's name without its "clblas", in lower case: "sgemm", "icamax", or "hsgemm" for half in and float out.
 std::string routineName(const Call& call);
 
+/// One call for each routine in each of its precisions, with no sizes.
+std::vector<Call> allRoutines();
+
+/// The routine with this `routineName`. Throws if there is none.
+Call findRoutine(std::string_view name);
+
 /// The routine, its options and its sizes, such as "sgemm col NT 64x32x16".
 std::string describe(const Call& call);
 

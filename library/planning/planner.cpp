@@ -86,7 +86,7 @@ void Planner::multiply(Product product) {
     product.alpha = 0;
     product.sizes.k = 0;
   }
-  if (!options_.strategy) {
+  if (!options_.strategy && options_.usesMatvec) {
     if (const auto vector = asMatrixVector(product.sizes.n == 1 ? product : product.transposed()))
       return kgen::multiply(*this, *vector);
   }

@@ -56,7 +56,8 @@ class RecentChoices {
 struct PlanOptions {
   bool engines = true;
   std::optional<Strategy> strategy{};            ///< Overrides the choice.
-  std::optional<std::int64_t> workspaceLimit{};  ///< Lowers the cap.
+  std::optional<std::int64_t> workspaceLimit{};  ///< Replaces the cap.
+  bool usesMatvec = true;                        ///< For a product with a side of 1.
   std::span<const Rejection> rejected{};
   const Tuning* tuning = nullptr;
   RecentChoices* recent = nullptr;

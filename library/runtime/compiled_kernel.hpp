@@ -2,16 +2,10 @@
 
 #include <mutex>
 
-#include "planning/plan.hpp"
+#include "runtime/arguments.hpp"
 #include "runtime/opencl.hpp"
 
 namespace kgen {
-
-/// The buffers that a plan names but does not own.
-struct PlanBuffers {
-  cl_mem workspace = nullptr;
-  cl_mem offsets = nullptr;
-};
 
 /// A built kernel that any thread may launch.
 class CompiledKernel {
@@ -26,15 +20,12 @@ class CompiledKernel {
   void enqueueIdle(cl_command_queue queue, const KernelSpec& spec, cl_event* event);
 
  private:
-  /// Whether an argument has been set, and its value.
-  using Bits = std::array<std::uint64_t, 3>;
-
   void setArguments(const Launch& launch, const PlanBuffers& buffers);
   void enqueueGroups(cl_command_queue queue, const Range& groups, std::span<const cl_event> waitList, cl_event* event);
 
   cl::Kernel kernel_;
   std::vector<Parameter> parameters_;
-  std::vector<Bits> numbers_;
+  std::vector<ArgumentValue> lastValues_;
   std::size_t groupItems_;
   std::function<Range(const Sizes&)> groupCounts_;
   std::mutex mutex_;  ///< A `cl_kernel` holds its arguments until it is enqueued.

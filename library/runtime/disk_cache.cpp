@@ -58,14 +58,8 @@ void DiskCache::store(std::string_view key, std::string_view value) const {
   if (isUsable() && system::writeAtomically(fileOf(key), headerOf(key, value) + std::string(value))) trim();
 }
 
-void DiskCache::trim() const {
-  struct Entry {
-    fs::file_time_type used;
-    std::uintmax_t size;
-    fs::path file;
-  };
+std::vector<DiskCache::Entry> DiskCache::entries() const {
   std::vector<Entry> entries;
-  std::uintmax_t total = 0;
   std::error_code error;
   for (fs::directory_iterator it(folder_, error); it != fs::directory_iterator(); it.increment(error)) {
     // Temporary files count too, so those that a killed process left go in time.
@@ -73,12 +67,18 @@ void DiskCache::trim() const {
     const std::uintmax_t size = it->file_size(error);
     if (error) continue;
     entries.push_back({it->last_write_time(error), size, it->path()});
-    total += size;
   }
   std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return a.used < b.used; });
-  for (auto entry = entries.begin(); total > capacity_; ++entry) {
-    fs::remove(entry->file, error);
-    total -= entry->size;
+  return entries;
+}
+
+void DiskCache::trim() const {
+  const std::vector<Entry> all = entries();
+  std::uintmax_t total = 0;
+  std::error_code ignored;
+  for (auto entry = all.rbegin(); entry != all.rend(); ++entry) {
+    total += entry->size;
+    if (total > capacity_) fs::remove(entry->file, ignored);
   }
 }
 

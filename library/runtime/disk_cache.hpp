@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace kgen {
 
@@ -24,6 +25,15 @@ class DiskCache {
   /// Removes the least recently used entries if the folder has grown past its capacity.
   void store(std::string_view key, std::string_view value) const;
   [[nodiscard]] bool isUsable() const;
+
+  struct Entry {
+    std::filesystem::file_time_type used;
+    std::uintmax_t size;
+    std::filesystem::path file;
+  };
+  /// Our files in the folder, the least recently used first.
+  [[nodiscard]] std::vector<Entry> entries() const;
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
 
  private:
   [[nodiscard]] std::filesystem::path fileOf(std::string_view key) const;

@@ -117,7 +117,7 @@ void HostTeam::settle(std::size_t owner, Pinned& pinned) {
 
 HostTeam::Pinned& HostTeam::take(std::size_t owner, Ring& ring, std::size_t bytes) {
   settle(owner, ring.buffers.front());
-  std::ranges::rotate(ring.buffers, ring.buffers.begin() + 1);
+  std::rotate(ring.buffers.begin(), ring.buffers.begin() + 1, ring.buffers.end());
   Pinned& pinned = ring.buffers.back();
   if (pinned.bytes >= bytes) return pinned;
   if (pinned.data != nullptr) ring.queue.enqueueUnmapMemObject(pinned.buffer, std::exchange(pinned.data, nullptr));

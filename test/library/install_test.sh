@@ -1,25 +1,45 @@
 #!/usr/bin/env bash
-# Installs a build into a new prefix and uses it from there. Usage: install_test.sh BUILD_FOLDER
+# Installs a build, moves the prefix, and uses it from other projects. Usage: install_test.sh BUILD_FOLDER
 set -euo pipefail
-prefix=$(mktemp -d)
-trap 'rm -rf "$prefix"' EXIT
-cmake --install "$1" --prefix "$prefix"
+source=$(realpath "$(dirname "$0")/../..")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cmake --install "$1" --prefix "$scratch/first" >/dev/null
+prefix=$scratch/moved
+mv "$scratch/first" "$prefix"
 library=$(find "$prefix" -name libclBLAS.so.2)
 folder=$(dirname "$library")
+exported() { nm -D --defined-only "$1" | awk '{ print $3 }' | sort; }
 
 readelf -d "$library" | grep -F 'soname: [libclBLAS.so.2]'
 declared=$(grep -ohE '\bclblas[A-Za-z0-9]+\(' "$prefix"/include/*.h | tr -d '(' | sort -u)
-diff <(echo "$declared") <(nm -D --defined-only "$library" | awk '{ print $3 }' | sort)
-if readelf -d "$library" | grep NEEDED | grep -vE 'lib(OpenCL|stdc\+\+|m|gcc_s|c)\.so|ld-linux'; then
-  echo "the library needs more than OpenCL and the C++ runtime"
+diff <(echo "$declared") <(exported "$library")
+[[ $(exported "$folder/libkgenblas_netlib.so" | wc -l) == 60 && $(exported "$folder/libkgen.so" | wc -l) == 2 ]]
+if readelf -d "$folder"/*.so | grep NEEDED | grep -vE 'lib(OpenCL|stdc\+\+|m|gcc_s|c)\.so|ld-linux'; then
+  echo "a library needs more than OpenCL and the C++ runtime"
   exit 1
 fi
-
 for function in $(nm -D --undefined-only "$library" | grep -oE '\bcl[A-Z][A-Za-z]+'); do
-  grep -qF "SPY($function," "$(dirname "$0")/../support/driver_spy.cpp" || { echo "no test can make $function fail"; exit 1; }
+  grep -qF "SPY($function," "$source/test/support/driver_spy.cpp" || { echo "no test can make $function fail"; exit 1; }
 done
-
-cc -std=c99 -Wall -Wextra -Werror -I"$prefix/include" "$(dirname "$0")/c_program.c" -o "$prefix/program" \
-  -L"$folder" -Wl,-rpath,"$folder" -lclBLAS -lOpenCL
-"$prefix/program"
 "$prefix/bin/kgen" devices
+
+strict=(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
+read -ra flags < <(PKG_CONFIG_PATH=$folder/pkgconfig pkg-config --cflags --libs clBLAS)
+cc -std=c99 "${strict[@]}" "$source/test/library/c_program.c" -o "$scratch/program" "${flags[@]}" -Wl,-rpath,"$folder"
+"$scratch/program"
+
+cmake -S "$source/docs/examples" -B "$scratch/examples" -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_COMPILER=clang++ \
+  -DCMAKE_CXX_FLAGS="-std=c++11 ${strict[*]} -I$prefix/include" >/dev/null
+cmake --build "$scratch/examples"
+for example in sgemm gemm fused_gemm; do "$scratch/examples/$example"; done
+diff <(sed -n '/^```cpp/,/^```$/{/```/!p}' "$source/README.md") <(sed 's| *// NOLINT.*||' "$source/docs/examples/gemm.cpp")
+
+(cd "$scratch" && cpack --config "$1/CPackConfig.cmake" >/dev/null)
+dpkg-deb --field "$scratch"/kgenblas_*.deb Depends | grep 'libstdc++6.*libopencl'
+
+# tools/harden.sh builds this project too.
+cmake -S "$source/test/packages" -B "$scratch/nested" -G Ninja -DKGENBLAS_SOURCE="$source" >/dev/null
+ninja -C "$scratch/nested" -t commands all >"$scratch/commands"
+grep -q libclBLAS "$scratch/commands"
+! grep -m 1 -E 'gtest|kgen_command|harness|libkgenblas_netlib' "$scratch/commands"

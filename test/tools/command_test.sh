@@ -49,6 +49,14 @@ trap 'rm -rf "$scratch"' EXIT
 export CLBLAS_STORAGE_PATH=$scratch/tuning CLBLAS_CACHE_PATH=$scratch/cache
 expect 0 'sgemm.* built.*strsv.* built' tune sgemm strsv -s 77 --build-only
 KGEN_LOG=1 expect 0 'cache hit on disk' bench sgemm -s 77 --peers none --seconds 0
+touch "$CLBLAS_CACHE_PATH/kgenblas/notes.txt"
+expect 0 'cache/kgenblas: [1-9][0-9]* entries' cache
+expect 0 'removed [1-9]' cache --clear
+expect 0 ': 0 entries' cache
+rm "$CLBLAS_CACHE_PATH/kgenblas/notes.txt"
+CLBLAS_CACHE_PATH=/dev/null expect 1 'the cache is off.*Set CLBLAS_CACHE_PATH' cache
+OCL_ICD_VENDORS=$scratch expect 1 'install.*pocl-opencl-icd' devices
+expect 0 'kgen +.*checked.*% of .*16 MiB.*compute.*transfer' bench sgemm -s 77 --host --memory 16 --peers none --seconds 0
 expect 0 'Memory: read [0-9.]+, copy' probe
 expect 0 '% of launch' bench saxpy -s 100 --peers none --seconds 0
 expect 0 '[0-9]+ tried, 0 failed' tune sgemm -s 77 --seconds 2
@@ -81,3 +89,4 @@ expect 1 'the device allows 64' dump sgemm --profile small --strategy local,g64x
 expect 1 'work-items' bench sgemm -s 8 --peers none --seconds 0 --strategy local,g1024x1024,i2x2,k8
 expect 1 'no OpenCL device matches' bench sgemm --device 99
 expect 2 'help' dump
+expect 0 'Example:.*kgen bench sgemm' bench --help

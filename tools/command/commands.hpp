@@ -53,6 +53,7 @@ struct TuneOptions : CallOptions {
 
 // Each returns the exit code.
 int listDevices();
+int cache(bool clears);
 int dump(const DumpOptions& options);
 int explain(const DumpOptions& options);
 int tune(const TuneOptions& options);

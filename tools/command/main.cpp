@@ -50,9 +50,7 @@ void addCallOptions(CLI::App& command, kgen::CallOptions& options) {
 int run(int argc, char** argv) {
   CLI::App app("Shows and measures kgenBLAS's kernels.", "kgen");
   app.require_subcommand(1);
-  app.footer(
-      "Examples:\n  kgen dump sgemm -m 1024 -n 1024 -k 1024 --profile h100\n"
-      "  kgen bench sgemm dgemm --size 1024 2047 --trans all");
+  app.set_version_flag("--version", "kgenBLAS " KGEN_VERSION);
   const CLI::App* devices = app.add_subcommand("devices", "List the OpenCL devices and the profiles");
 
   kgen::DumpOptions dumpOptions;
@@ -99,12 +97,29 @@ int run(int argc, char** argv) {
   addDeviceOption(*app.add_subcommand("latency", "Time the first SGEMM call, and the host's share of a warm one"),
                   device);
 
+  bool clears = false;
+  CLI::App* cache = app.add_subcommand("cache", "Show the folder and size of the kernel cache");
+  cache->add_flag("--clear", clears, "Remove its entries. Tuning files stay");
+
+  std::string examples = "Examples:";
+  for (const auto& [command, arguments] : {std::pair{dump, "sgemm -m 1024 -n 1024 -k 1024 --profile h100"},
+                                           {explain, "sgemm --size 32x32x100000 --trans TN"},
+                                           {tune, "sgemm --size 96x361x550 128x361x1152 --seconds 20"},
+                                           {bench, "sgemm dgemm --size 1024 2047 --trans all"},
+                                           {cache, "--clear"}}) {
+    const std::string line = "\n  kgen " + command->get_name() + ' ' + arguments;
+    command->footer("Example:" + line);
+    examples += line;
+  }
+  app.footer(examples);
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
   if (devices->parsed()) return kgen::listDevices();
+  if (cache->parsed()) return kgen::cache(clears);
   if (probe->parsed()) return kgen::probe(device);
   if (explain->parsed()) return kgen::explain(dumpOptions);
   if (tune->parsed()) return kgen::tune(tuneOptions);

@@ -24,29 +24,6 @@ std::string_view choicesOf(const Call& call, char option) {
 
 }  // namespace
 
-std::vector<Call> allRoutines() {
-  std::vector<Call> calls;
-  for (std::size_t index = 0; index < routineCount; ++index) {
-    const auto routine = static_cast<Routine>(index);
-    for (const char precision : traitsOf(routine).precisions) {
-      Call call{routine, numericTypes.at(std::string_view("hbsdcz").find(precision))};
-      calls.push_back(call);
-      call.outputType = Type::f32;
-      if (isNarrow(call.type) && routine == Routine::gemm) calls.push_back(call);
-    }
-  }
-  return calls;
-}
-
-Call findRoutine(std::string_view name) {
-  std::string known;
-  for (const Call& call : allRoutines()) {
-    if (routineName(call) == name) return call;
-    known += ' ' + routineName(call);
-  }
-  throw std::invalid_argument(fmt::format("no routine is named '{}'; the routines are:{}", name, known));
-}
-
 std::vector<std::string> variantsOf(const Call& call) {
   std::vector<std::string> variants{""};
   for (const char option : optionsOf(call)) {

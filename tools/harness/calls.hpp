@@ -4,12 +4,6 @@
 
 namespace kgen {
 
-/// One call for each routine in each of its precisions, with no sizes.
-std::vector<Call> allRoutines();
-
-/// The routine with this `routineName`. Throws if there is none.
-Call findRoutine(std::string_view name);
-
 /// The letters of each variant of the routine, as `describe` prints them: the side (L, R), the triangle (U, L),
 /// transposes (N, T, C) and the diagonal (N, U), as far as it has them.
 std::vector<std::string> variantsOf(const Call& call);

@@ -1,0 +1,17 @@
+# A project of its own, against an installed kgenBLAS.
+cmake_minimum_required(VERSION 3.22)
+project(examples LANGUAGES C CXX)
+
+if(NOT TARGET clBLAS::clBLAS)
+  find_package(clBLAS REQUIRED)
+endif()
+
+add_executable(sgemm sgemm.c)
+target_link_libraries(sgemm PRIVATE clBLAS::clBLAS)
+
+add_executable(gemm gemm.cpp)
+target_link_libraries(gemm PRIVATE clBLAS::clBLAS)
+target_compile_definitions(gemm PRIVATE CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
+
+add_executable(fused_gemm fused_gemm.cpp)
+target_link_libraries(fused_gemm PRIVATE clBLAS::kgen)

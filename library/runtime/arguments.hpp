@@ -1,0 +1,23 @@
+#pragma once
+
+#include "planning/plan.hpp"
+
+namespace kgen {
+
+/// The buffers that a plan names but does not own.
+struct PlanBuffers {
+  cl_mem workspace = nullptr;
+  cl_mem offsets = nullptr;
+};
+
+/// What `clSetKernelArg` takes.
+struct ArgumentValue {
+  std::size_t size = 0;
+  std::array<std::uint64_t, 2> bits{};
+
+  bool operator==(const ArgumentValue&) const = default;
+};
+
+ArgumentValue valueOf(Parameter parameter, const Launch& launch, const PlanBuffers& buffers);
+
+}  // namespace kgen

@@ -1,0 +1,84 @@
+#include <clBLAS.hpp>
+
+#include "support/checks.hpp"
+
+namespace kgen {
+namespace {
+
+using clblas::Matrix;
+using clblas::Vector;
+using Complex = std::complex<float>;
+
+template <class T>
+cl::Buffer upload(std::vector<T> values) {
+  return {compute().context, CL_MEM_COPY_HOST_PTR, values.size() * sizeof(T), values.data()};
+}
+
+template <class T>
+void expectValues(const cl::Buffer& buffer, const std::vector<T>& expected) {
+  std::vector<T> values(expected.size());
+  compute().queue.enqueueReadBuffer(buffer, CL_TRUE, 0, values.size() * sizeof(T), values.data());
+  EXPECT_EQ(values, expected);
+}
+
+TEST(CppHeader, GemmTakesViewsInAnyOrderAndPrecision) {
+  const cl::CommandQueue& queue = compute().queue;
+  const cl::Buffer in = upload<double>({1, 2, 3, 4, 5, 6});
+  const cl::Buffer out = upload<double>({1, 1, 1, 1});
+  const Matrix<double> a(in, 2, 3, clblasRowMajor);
+  cl::Event done;
+  clblas::gemm({queue, {}, &done()}, 2, a.block(0, 1, 2, 2), a.t().block(0, 0, 2, 2), 1, Matrix<double>(out, 2, 2));
+  done.wait();
+  expectValues<double>(out, {17, 35, 47, 101});
+
+  const cl::Buffer z = upload<Complex>({{1, 2}, {3, 4}});
+  const cl::Buffer squares = upload<Complex>({0, 0});
+  const Matrix<Complex> each = Matrix<Complex>(z, 1, 1).batch(2, 1);
+  clblas::gemm(queue, {0, 1}, each.h(), each, 0, Matrix<Complex>(squares, 1, 1).batch(2, 1));
+  expectValues<Complex>(squares, {{0, 5}, {0, 25}});
+
+  const cl::Buffer halves = upload<cl_half>({0x3c00, 0x4000});
+  const cl::Buffer sum = upload<float>({0});
+  const Matrix<clblas::Half> row(halves, 1, 2);
+  clblas::gemm(queue(), 1, row, row.t(), 0, Matrix<float>(sum, 1, 1));
+  expectValues<float>(sum, {5});
+}
+
+TEST(CppHeader, TheOtherRoutinesFollowTheirViews) {
+  const cl::CommandQueue& queue = compute().queue;
+  const cl::Buffer in = upload<float>({2, 3, 0, 4});
+  const cl::Buffer out = upload<float>({0, 0, 0, 0});
+  const Matrix<float> a(in, 2, 2);
+  const Matrix<float> c(out, 2, 2);
+  clblas::syrk(queue, clblasLower, 1, a.t(), 0, c);
+  expectValues<float>(out, {13, 12, 0, 16});
+  clblas::trsm(queue, clblasLeft, clblasUpper, clblasNonUnit, 1, a.t(), c);
+  expectValues<float>(out, {2, 3, -6, 4});
+  clblas::gemv(queue, 1, a.t(), a.row(1), 1, c.row(0));
+  clblas::axpy(queue, -1, a.col(0), c.row(1));
+  expectValues<float>(out, {20, 1, 10, 1});
+  clblas::dot(queue, a.col(0), a.row(1), Vector<float>(out, 1));
+  clblas::nrm2(queue, Vector<float>(in, 2, -2, 1), Vector<float>(out, 1, 1, 1));
+  expectValues<float>(out, {18, 5});
+}
+
+TEST(CppHeader, AnErrorNamesItsArgument) {
+  const cl::Buffer buffer = upload<Complex>({1, 2, 3, 4});
+  const Matrix<Complex> fits(buffer, 2, 2);
+  const auto failure = [&](const Matrix<Complex>& b) {
+    try {
+      clblas::gemm(compute().queue, 1, fits, b, 0, fits);
+    } catch (const clblas::Error& error) {
+      return std::pair(error.status, std::string(error.what()).substr(0, 7));
+    }
+    return std::pair(clblasSuccess, std::string());
+  };
+  EXPECT_EQ(failure({buffer, 1, 2}), std::pair(clblasInvalidDim, std::string("B must ")));
+  EXPECT_EQ(failure({buffer, 2, 2, clblasColumnMajor, 3}),
+            std::pair(clblasInsufficientMemMatB, std::string("B needs")));
+  EXPECT_EQ(failure(fits.h().t()), std::pair(clblasInvalidValue, std::string("B is co")));
+  EXPECT_THROW(static_cast<void>(fits.col(2)), clblas::Error);
+}
+
+}  // namespace
+}  // namespace kgen

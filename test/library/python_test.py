@@ -1,0 +1,88 @@
+"""The kgenblas package against NumPy. Small integers make the products exact."""
+
+import unittest
+from typing import Any
+
+import kgenblas
+import numpy as np
+import pyopencl as cl
+from numpy.testing import assert_allclose, assert_array_equal
+from pyopencl.array import Array, to_device
+
+context = cl.create_some_context(interactive=False)
+queue = cl.CommandQueue(context)
+random = np.random.default_rng(1)
+
+
+def pair(*shape: int, dtype: Any = np.float32, order: Any = "C") -> tuple[Any, Array]:
+    parts = random.integers(-3, 4, (2, *shape))
+    host = np.array(parts[0] + 1j * parts[1] if np.dtype(dtype).kind == "c" else parts[0], dtype, order=order)
+    return host, to_device(queue, host)
+
+
+class Package(unittest.TestCase):
+    def test_gemm_reads_order_strides_and_offsets(self) -> None:
+        for first, second, third in ("CCC", "FCC", "CFF"):
+            (a, on_a), (b, on_b), (c, on_c) = pair(9, 8, order=first), pair(7, 9, order=second), pair(6, 7, order=third)
+            kgenblas.gemm(2, on_a[1:6, 2:], on_b[1:, 3:7], -1, on_c[1:, 2:6])
+            c[1:, 2:6] = 2 * a[1:6, 2:] @ b[1:, 3:7] - c[1:, 2:6]
+            assert_array_equal(on_c.get(), c)
+
+    def test_every_precision(self) -> None:
+        for dtype in (np.float16, np.float64, np.complex64, np.complex128):
+            (a, on_a), (c, on_c) = pair(4, 4, dtype=dtype), pair(4, 4, dtype=dtype)
+            alpha = 2 + 1j if np.dtype(dtype).kind == "c" else 2
+            assert_array_equal(kgenblas.gemm(alpha, on_a, on_a, 3, on_c).get(), alpha * a @ a + 3 * c)
+
+    def test_matmul_takes_batches_vectors_and_empty_sides(self) -> None:
+        for left, right in (
+            ((2, 3, 4, 5), (2, 3, 5, 6)), ((4, 5), (3, 5, 6)), ((3, 4, 5), (1, 5, 6)), ((4, 5), (5,)), ((5,), (5, 6)),
+            ((5,), (5,)), ((4, 1), (1, 6)), ((4, 0), (0, 6)), ((0, 5), (5, 6)),
+        ):  # fmt: skip
+            (a, on_a), (b, on_b) = pair(*left), pair(*right)
+            product = kgenblas.matmul(on_a, on_b)
+            self.assertEqual(product.shape, (a @ b).shape)
+            assert_array_equal(product.get(), a @ b)
+
+    def test_triangles(self) -> None:
+        (a, _), (b, on_b), (c, on_c) = pair(5, 5), pair(5, 3), pair(5, 5)
+        on_a = to_device(queue, a)
+        kgenblas.syrk(2, on_b, 1, on_c.T, lower=True)
+        assert_array_equal(on_c.get(), c + np.triu(2 * b @ b.T))
+        x = kgenblas.trsm(2, on_a.T, on_b, lower=True, unit=True).get()
+        assert_array_equal((np.tril(a.T, -1) + np.eye(5)) @ x, 2 * b)
+
+    def test_vectors_may_step_backwards(self) -> None:
+        (x, on_x), (y, on_y) = pair(12, dtype=np.complex64), pair(6, dtype=np.complex64)
+        assert_array_equal(kgenblas.dot(on_x[10::-2], on_y).get(), x[10::-2] @ y)
+        assert_allclose(kgenblas.nrm2(on_x[10::-2]).get(), np.linalg.norm(x[10::-2]), rtol=1e-6)
+        assert_array_equal(kgenblas.axpy(1j, on_x[10::-2], on_y).get(), 1j * x[10::-2] + y)
+
+    def test_it_waits_for_the_events_of_its_arrays(self) -> None:
+        a, on_a = pair(4, 4)
+        gate = cl.UserEvent(context)
+        on_a.add_event(gate)
+        product = kgenblas.matmul(on_a, on_a)
+        for _ in range(20):
+            kgenblas.gemm(1, on_a, on_a, 1, product)
+        self.assertGreater(product.events[0].command_execution_status, cl.command_execution_status.RUNNING)
+        gate.set_status(cl.command_execution_status.COMPLETE)
+        assert_array_equal(product.get(), 21 * a @ a)
+
+    def test_errors_name_the_argument(self) -> None:
+        _, a = pair(4, 4)
+        with self.assertRaisesRegex(TypeError, "b must hold float32"):
+            kgenblas.matmul(a, pair(4, 4, dtype=np.float64)[1])
+        with self.assertRaisesRegex(TypeError, "does not take arrays of int32"):
+            kgenblas.matmul(*[pair(4, 4, dtype=np.int32)[1]] * 2)
+        with self.assertRaisesRegex(ValueError, "do not multiply"):
+            kgenblas.matmul(a, a[1:])
+        with self.assertRaisesRegex(ValueError, "a must be contiguous"):
+            kgenblas.matmul(a[::2, ::2], a[:2])
+        with self.assertRaisesRegex(TypeError, "alpha and beta must be real"):
+            kgenblas.gemm(np.complex64(1j), a, a, 0, a.copy())
+        with self.assertRaisesRegex(kgenblas.Error, "another context"):
+            kgenblas.matmul(a, to_device(cl.CommandQueue(cl.Context(context.devices)), a.get()))
+
+
+unittest.main()
