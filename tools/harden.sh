@@ -13,7 +13,11 @@ build() {
 }
 
 case ${1:-} in
-  sweep) KGEN_TEST_CALLS=${2:-100000} build/bin/kgen_tests --gtest_filter='Sweep.*:Lifetime.*' ;;
+  sweep)
+    export KGEN_TEST_CALLS=${2:-100000} GTEST_TOTAL_SHARDS=16
+    seq 0 15 | xargs -P "$(nproc)" -I @ env GTEST_SHARD_INDEX=@ build/bin/kgen_tests --gtest_brief=1 \
+      --gtest_filter='Sweep*:Lifetime.*'
+    ;;
   address)
     build build-address kgen_tests "-fsanitize=address,undefined -fno-sanitize-recover=all"
     # Drivers and their compilers keep memory until exit.
@@ -24,7 +28,7 @@ case ${1:-} in
     build build-thread kgen_tests -fsanitize=thread
     printf '%s:libpocl\n' race deadlock mutex >build-thread/races
     TSAN_OPTIONS="suppressions=$PWD/build-thread/races halt_on_error=1" build-thread/bin/kgen_tests \
-      --gtest_filter='Queues.*:Sweep.Random*:Workspace.*:TuningFile.*'
+      --gtest_filter='Queues.*:Sweep/*/0:Workspace.*:TuningFile.*:Sharing*'
     ;;
   fuzz)
     install_missing libclang-rt-dev

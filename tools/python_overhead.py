@@ -49,5 +49,7 @@ for name, action in calls.items():
 if find_spec("pyclblast"):
     import pyclblast
 
-    print(f"pyclblast {'gemm':19}{microseconds(lambda: pyclblast.gemm(queue, 16, 16, 16, a, b, c, 16, 16, 16)):6.1f} us")
+    print(
+        f"pyclblast {'gemm':19}{microseconds(lambda: pyclblast.gemm(queue, 16, 16, 16, a, b, c, 16, 16, 16)):6.1f} us"
+    )
     print(f"pyclblast {'axpy':19}{microseconds(lambda: pyclblast.axpy(queue, 16, x, y)):6.1f} us")

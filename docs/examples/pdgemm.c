@@ -22,7 +22,7 @@ static double global(int own, int place, int places) {
 }
 
 int main(int argc, char** argv) {
-  int n = argc > 1 ? atoi(argv[1]) : 4096, block = blockSize, zero = 0, one = 1;
+  int n = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 4096, block = blockSize, zero = 0, one = 1;
   int ranks = 0, shape[2] = {0, 0}, grid = 0, row = 0, col = 0, info = 0, layout[9];
   MPI_Init(&argc, &argv);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);

@@ -1,11 +1,12 @@
 #include "emitter/context.hpp"
 
-#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>
 #include <tuple>
 #include <utility>
+
+#include "model/text.hpp"
 
 namespace kgen {
 namespace {
@@ -34,7 +35,7 @@ Expr KgenContext::parameter(Parameter parameter, std::string_view type) {
   const std::string name = nameOf(parameter);
   const auto same = [&](const Declared& declared) { return declared.parameter == parameter; };
   if (std::none_of(parameters_.begin(), parameters_.end(), same)) {
-    parameters_.push_back({parameter, fmt::format("{} {}", type, name)});
+    parameters_.push_back({parameter, formatted("{} {}", type, name)});
   }
   return Expr(name);
 }
@@ -68,12 +69,12 @@ Expr KgenContext::epilogue(const Expr& value, const Expr& row, const Expr& col) 
 
 std::string KgenContext::uniqueName(std::string_view stem) {
   std::string name(stem);
-  for (int suffix = 2; !function_.names.insert(name).second; ++suffix) name = fmt::format("{}_{}", stem, suffix);
+  for (int suffix = 2; !function_.names.insert(name).second; ++suffix) name = formatted("{}_{}", stem, suffix);
   return name;
 }
 
 Expr KgenContext::constant(std::string_view type, std::string_view name, const Expr& value) {
-  return variable(type.ends_with('*') ? fmt::format("{} const", type) : fmt::format("const {}", type), name, value);
+  return variable(type.ends_with('*') ? formatted("{} const", type) : formatted("const {}", type), name, value);
 }
 
 Expr KgenContext::integer(std::string_view name, const Expr& value) {
@@ -82,22 +83,22 @@ Expr KgenContext::integer(std::string_view name, const Expr& value) {
 
 Expr KgenContext::variable(std::string_view type, std::string_view name, const Expr& value) {
   const std::string unique = uniqueName(name);
-  line(fmt::format("{} {} = {};", type, unique, value.str()));
+  line(formatted("{} {} = {};", type, unique, value.str()));
   return Expr(unique);
 }
 
 Expr KgenContext::array(std::string_view type, std::string_view name, int size, int alignment) {
   const std::string unique = uniqueName(name);
-  const std::string attribute = alignment == 0 ? "" : fmt::format(" __attribute__((aligned({})))", alignment);
-  line(fmt::format("{} {}[{}]{};", type, unique, size, attribute));
+  const std::string attribute = alignment == 0 ? "" : formatted(" __attribute__((aligned({})))", alignment);
+  line(formatted("{} {}[{}]{};", type, unique, size, attribute));
   return Expr(unique);
 }
 
 void KgenContext::line(std::string_view text) {
-  function_.text += fmt::format("{:{}}{}\n", "", 2 * function_.depth, text);
+  function_.text += formatted("{:{}}{}\n", "", 2 * function_.depth, text);
 }
 
-void KgenContext::comment(std::string_view text) { line(fmt::format("// {}", text)); }
+void KgenContext::comment(std::string_view text) { line(formatted("// {}", text)); }
 
 void KgenContext::statement(const Expr& expr) { line(expr.str() + ';'); }
 
@@ -114,7 +115,7 @@ void KgenContext::indented(const Body& body) {
 }
 
 void KgenContext::block(std::string_view head, const Body& body) {
-  line(head.empty() ? "{" : fmt::format("{} {{", head));
+  line(head.empty() ? "{" : formatted("{} {{", head));
   indented(body);
   line("}");
 }
@@ -124,7 +125,7 @@ void KgenContext::ifThen(const Expr& condition, const Body& then, const Body& ot
     if (const Body& taken = condition.is(0) ? otherwise : then) taken();
     return;
   }
-  line(fmt::format("if ({}) {{", condition.str()));
+  line(formatted("if ({}) {{", condition.str()));
   indented(then);
   if (otherwise) {
     line("} else {");
@@ -134,15 +135,15 @@ void KgenContext::ifThen(const Expr& condition, const Body& then, const Body& ot
 }
 
 void KgenContext::jumpIf(const Expr& condition, std::string_view jump) {
-  if (!condition.is(0)) line(fmt::format("if ({}) {};", condition.str(), jump));
+  if (!condition.is(0)) line(formatted("if ({}) {};", condition.str(), jump));
 }
 
 void KgenContext::forRange(std::string_view name, const Expr& begin, const Expr& end, const Expr& step,
                            const LoopBody& body, int unroll) {
   if ((begin < end && begin + step >= end).is(1)) return block("", [&] { body(begin); });
-  if (unroll != 0) line(unroll == unrollFully ? "#pragma unroll" : fmt::format("#pragma unroll {}", unroll));
+  if (unroll != 0) line(unroll == unrollFully ? "#pragma unroll" : formatted("#pragma unroll {}", unroll));
   const Expr index(uniqueName(name));
-  block(fmt::format("for (int {0} = {1}; {2}; {0} += {3})", index.str(), begin.str(), (index < end).str(), step.str()),
+  block(formatted("for (int {0} = {1}; {2}; {0} += {3})", index.str(), begin.str(), (index < end).str(), step.str()),
         [&] { body(index); });
   function_.names.erase(index.str());
 }
@@ -152,7 +153,7 @@ std::string KgenContext::helper(std::string_view result, const std::string& name
   if (helpers_.insert(name).second) {
     Function caller = std::exchange(function_, {});
     body();
-    preamble(fmt::format("{} {}({}) {{\n{}}}\n", result, name, parameters, function_.text));
+    preamble(formatted("{} {}({}) {{\n{}}}\n", result, name, parameters, function_.text));
     function_ = std::move(caller);
   }
   return name;
@@ -180,13 +181,13 @@ Kernel KgenContext::finish(std::string_view name, int groupItems, std::string_vi
     for (const UserEpilogue::Extra& extra : epilogue_->parameters)
       arguments += ",\n    " + extra.type + ' ' + kernelName(extra);
   }
-  kernel_.name = fmt::format("{}_{:08x}", name, XXH32(&spec_, sizeof spec_, 0));
+  kernel_.name = formatted("{}_{:08x}", name, XXH32(&spec_, sizeof spec_, 0));
   const std::string note =
       kernel_.ptxTarget.empty()
           ? ""
-          : fmt::format("// Build:    in the compiled PTX, set .target to {} and uncomment the marked lines\n",
-                        kernel_.ptxTarget);
-  kernel_.definition = fmt::format(
+          : formatted("// Build:    in the compiled PTX, set .target to {} and uncomment the marked lines\n",
+                      kernel_.ptxTarget);
+  kernel_.definition = formatted(
       "// Problem:  {}\n{}// Launch:   groups of {}x1x1, {}\n{}"
       "kernel __attribute__((reqd_work_group_size({}, 1, 1))) void {}({}) {{\n{}}}\n",
       describeProblem(spec_),

@@ -1,6 +1,6 @@
 #include "emitter/ptx.hpp"
 
-#include <fmt/format.h>
+#include "model/text.hpp"
 
 namespace kgen {
 namespace {
@@ -8,8 +8,7 @@ namespace {
 std::string constraintList(const std::vector<PtxOperand>& operands) {
   std::vector<Expr> items;
   items.reserve(operands.size());
-  for (const auto& [constraint, value] : operands)
-    items.emplace_back(fmt::format("\"{}\"({})", constraint, value.str()));
+  for (const auto& [constraint, value] : operands) items.emplace_back(formatted("\"{}\"({})", constraint, value.str()));
   return commaList(items);
 }
 
@@ -17,19 +16,19 @@ std::string constraintList(const std::vector<PtxOperand>& operands) {
 
 void inlinePtx(KgenContext& ctx, std::string_view text, const std::vector<PtxOperand>& outputs,
                const std::vector<PtxOperand>& inputs, bool pure) {
-  ctx.line(fmt::format("__asm__ volatile(\"{}\" : {} : {}{});", text, constraintList(outputs), constraintList(inputs),
-                       pure ? "" : " : \"memory\""));
+  ctx.line(formatted("__asm__ volatile(\"{}\" : {} : {}{});", text, constraintList(outputs), constraintList(inputs),
+                     pure ? "" : " : \"memory\""));
 }
 
 void hopperPtx(KgenContext& ctx, std::string_view text, const std::vector<PtxOperand>& outputs,
                const std::vector<PtxOperand>& inputs) {
   ctx.retargetPtx("sm_90a");
-  inlinePtx(ctx, fmt::format("{}{}", hiddenPtxMarker, text), outputs, inputs);
+  inlinePtx(ctx, formatted("{}{}", hiddenPtxMarker, text), outputs, inputs);
 }
 
 std::string operandList(std::size_t first, std::size_t count) {
   std::string text;
-  for (std::size_t i = 0; i < count; ++i) text += fmt::format("{}%{}", i == 0 ? "" : ", ", first + i);
+  for (std::size_t i = 0; i < count; ++i) text += formatted("{}%{}", i == 0 ? "" : ", ", first + i);
   return '{' + text + '}';
 }
 

@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include "kernels/generators.hpp"
+#include "model/text.hpp"
 #include "parts/matrix.hpp"
 
 namespace kgen {
@@ -44,7 +43,7 @@ Kernel fill(KgenContext& ctx) {
       const Expr index = ctx.field(Role::c, Field::offset) + col * ctx.field(Role::c, Field::ld) + row;
       const Expr buffer = ctx.buffer(Role::c, "global uchar*");
       if (bytes == 1) return ctx.assign(buffer[index], element);
-      ctx.statement(call(fmt::format("vstore{}", bytes), {element, index, buffer}));
+      ctx.statement(call(formatted("vstore{}", bytes), {element, index, buffer}));
     });
   });
 }

@@ -1,8 +1,7 @@
 // ROTG and ROTMG work on a few scalars, so they are plain text. `real` is their real type.
 
-#include <fmt/format.h>
-
 #include "kernels/generators.hpp"
+#include "model/text.hpp"
 #include "parts/vector.hpp"
 
 namespace kgen {
@@ -92,8 +91,8 @@ Kernel makeRotation(KgenContext& ctx) {
   const Type type = ctx.spec().c.type;
   const bool modified = ctx.spec().operation == Operation::rotm;
   ctx.jumpIf(equal(ctx.scalar(Field::m), 0), "return");
-  ctx.line(fmt::format("typedef {0} real;", registerType(type, 1)));
-  if (isComplex(type)) ctx.line(fmt::format("typedef {0} real2;", elementType(type)));
+  ctx.line(formatted("typedef {0} real;", registerType(type, 1)));
+  if (isComplex(type)) ctx.line(formatted("typedef {0} real2;", elementType(type)));
   for (const auto& [role, name] :
        {std::pair{Role::a, "a"}, {Role::b, "b"}, {Role::c, "c"}, {Role::x, "x"}, {Role::y, "y"}}) {
     if (role == Role::y && !modified) break;

@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include "kernels/generators.hpp"
+#include "model/text.hpp"
 #include "parts/engine.hpp"
 #include "parts/epilogue.hpp"
 #include "parts/ring.hpp"
@@ -64,8 +63,8 @@ class RingMatmul {
                   [&](int row, int col) { ctx.assign(total, total + sum.scalar(row, col)); });
     Expr flagged = ctx.variable("int", "flagged", !call("isfinite", {total}));
     inlinePtx(ctx,
-              fmt::format("{{.reg .pred p; setp.ne.s32 p, %0, 0; bar.red.or.pred p, 1, {}, p; selp.s32 %0, 1, 0, p;}}",
-                          multiplyingItems),
+              formatted("{{.reg .pred p; setp.ne.s32 p, %0, 0; bar.red.or.pred p, 1, {}, p; selp.s32 %0, 1, 0, p;}}",
+                        multiplyingItems),
               {{"+r", flagged}});
     return flagged;
   }
@@ -93,7 +92,7 @@ class RingMatmul {
     const int lead = (strategy.stages - 1) * strategy.depth;
     const auto slotOf = [&](const Expr& k) { return ctx.integer("slot", k / strategy.depth % strategy.stages); };
     const auto pass = [&](const Expr& k) {
-      inlinePtx(ctx, fmt::format("cp.async.wait_group {};", strategy.stages - 2));
+      inlinePtx(ctx, formatted("cp.async.wait_group {};", strategy.stages - 2));
       ctx.barrier();
       ctx.ifThen(k + lead < range.end, [&] { ring.copyShare(slotOf(k + lead), corner, k + lead, item, groupItems); });
       inlinePtx(ctx, "cp.async.commit_group;");
@@ -142,7 +141,7 @@ class RingMatmul {
       const Tile sum = zeroSums("sum");
       const Tile partial = sliced ? zeroSums("partial") : sum;
       const auto awaitProducts = [&](int pending) {
-        hopperPtx(ctx, fmt::format("wgmma.wait_group.sync.aligned {};", pending),
+        hopperPtx(ctx, formatted("wgmma.wait_group.sync.aligned {};", pending),
                   pending == 0 ? sumOperands(instruction, partial) : std::vector<PtxOperand>{});
       };
       forEachStep(range, [&](const Expr& k) {
@@ -163,7 +162,7 @@ class RingMatmul {
 
   void startProducts(const Expr& slot, const Tile& target) {
     const std::vector<PtxOperand> sums = sumOperands(instruction, target);
-    const std::string opcode = fmt::format(fmt::runtime(instruction.opcode), itemRows);
+    const std::string opcode = formatted(fmt::runtime(instruction.opcode), itemRows);
     const auto transposes = [&](const View& view) {
       return strategy.staging == Staging::tensor && !view.rowMajor ? 1 : 0;
     };
@@ -172,8 +171,8 @@ class RingMatmul {
     for (const SlicePair pair : slicePairs(sliced)) {
       for (int k = 0; k < realDepth; k += instruction.depth) {
         hopperPtx(ctx,
-                  fmt::format("{} {}, %{}, %{}, {:d}, 1, 1, {}, {};", opcode, operandList(0, sums.size()), sums.size(),
-                              sums.size() + 1, adds, transposes(ctx.spec().b), transposes(ctx.spec().a)),
+                  formatted("{} {}, %{}, %{}, {:d}, 1, 1, {}, {};", opcode, operandList(0, sums.size()), sums.size(),
+                            sums.size() + 1, adds, transposes(ctx.spec().b), transposes(ctx.spec().a)),
                   sums,
                   {{"l", ring.descriptor(slot, 1, pair.ofB, teamCol, k)},
                    {"l", ring.descriptor(slot, 0, pair.ofA, teamRow, k)}});

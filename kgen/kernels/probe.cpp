@@ -1,8 +1,7 @@
 // Kernels that do one thing as fast as the device can, to find its limits.
 
-#include <fmt/format.h>
-
 #include "kernels/generators.hpp"
+#include "model/text.hpp"
 #include "parts/engine.hpp"
 #include "parts/multiply.hpp"
 #include "parts/vector.hpp"
@@ -86,11 +85,11 @@ Kernel multiplyInRegisters(KgenContext& ctx, int items) {
         ctx.constant("ulong", "descriptor", cast("ulong", sharedAddress(pool) >> 4) | Expr("0x1000080000ul"));
     multiply = [&, descriptor] {
       const std::vector<PtxOperand> operands = sumOperands(instructionOf(ctx), sum);
-      const std::string opcode = fmt::format(fmt::runtime(instructionOf(ctx).opcode), strategy.item.rows);
+      const std::string opcode = formatted(fmt::runtime(instructionOf(ctx).opcode), strategy.item.rows);
       hopperPtx(ctx,
-                fmt::format("wgmma.fence.sync.aligned; {0} {1}, %{2}, %{2}, 1, 1, 1, 0, 0; "
-                            "wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;",
-                            opcode, operandList(0, operands.size()), operands.size()),
+                formatted("wgmma.fence.sync.aligned; {0} {1}, %{2}, %{2}, 1, 1, 1, 0, 0; "
+                          "wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;",
+                          opcode, operandList(0, operands.size()), operands.size()),
                 operands, {{"l", descriptor}});
     };
   }

@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include "kernels/generators.hpp"
+#include "model/text.hpp"
 #include "parts/multiply.hpp"
 #include "parts/vector.hpp"
 
@@ -44,16 +43,16 @@ class Reduction {
 
  private:
   [[nodiscard]] std::string indexType(int lanes) const {
-    return fmt::format("{}{}", isDouble(type) ? "ulong" : "uint", lanes == 1 ? "" : std::to_string(lanes));
+    return formatted("{}{}", isDouble(type) ? "ulong" : "uint", lanes == 1 ? "" : std::to_string(lanes));
   }
   [[nodiscard]] Expr power(int ofFloat, int ofDouble) const {
-    return Expr(isDouble(type) ? fmt::format("0x1p{}", ofDouble) : fmt::format("0x1p{}f", ofFloat));
+    return Expr(isDouble(type) ? formatted("0x1p{}", ofDouble) : formatted("0x1p{}f", ofFloat));
   }
 
   State declare(std::string_view name, int lanes) {
     State state;
     for (int i = 0; i < states; ++i) {
-      state.push_back(ctx.variable(registerType(type, lanes), fmt::format("{}{}", name, i),
+      state.push_back(ctx.variable(registerType(type, lanes), formatted("{}{}", name, i),
                                    operation == Operation::amax && i == 0 ? -1 : 0));
     }
     return state;
@@ -129,7 +128,7 @@ class Reduction {
     // A CPU needs independent vector sums to hide the latency of each; a GPU has other items for that.
     std::vector<State> wide;
     for (int i = 0; streaming.cpu && i < streaming.unroll; ++i)
-      wide.push_back(declare(fmt::format("sum{}_", i), streaming.length));
+      wide.push_back(declare(formatted("sum{}_", i), streaming.length));
     forEachBatch(ctx, streaming, ctx.scalar(Field::count), equal(x.increment, 1) && (!hasY || equal(y.increment, 1)),
                  [&](const std::vector<Expr>& indices, int length) {
                    std::vector<std::array<Tile, 2>> loaded;

@@ -1,10 +1,9 @@
 // Solves X * transpose(B) = alpha * C by substitution, in place in C, for one triangular block B.
 // The right-hand sides are the rows of C, so they lie along the register vectors.
 
-#include <fmt/format.h>
-
 #include "kernels/generators.hpp"
 #include "model/resources.hpp"
+#include "model/text.hpp"
 #include "parts/divisor.hpp"
 #include "parts/epilogue.hpp"
 #include "parts/multiply.hpp"
@@ -59,7 +58,7 @@ Tile rightHandSides(KgenContext& ctx, const Matrix& c, const Axis& rows, const A
   const Tile stored = load(ctx, "stored", c, rows, cols, widestAccess(ctx.device(), type));
   int count = 0;
   return {type, {rows.count, cols.count}, length * partsOf(type), [&](int row, int col) {
-            return ctx.variable(registerType(type, length * partsOf(type)), fmt::format("x{}", count++),
+            return ctx.variable(registerType(type, length * partsOf(type)), formatted("x{}", count++),
                                 scale(ctx, type, ctx.scalar(Field::alpha), stored.column(row, col, length), length));
           }};
 }

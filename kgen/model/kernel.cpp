@@ -1,8 +1,8 @@
 #include "model/kernel.hpp"
 
-#include <fmt/format.h>
-
 #include <set>
+
+#include "model/text.hpp"
 
 namespace kgen {
 
@@ -45,13 +45,13 @@ std::string describeProblem(const KernelSpec& spec) {
                                   "chained"};
   if (spec.generator > Generator::solve) {
     const std::string_view operation = operations.at(static_cast<std::size_t>(spec.operation));
-    return fmt::format("{}{}input ({}), output ({})", operation, operation.empty() ? "" : ", ", describe(spec.a),
-                       describe(spec.c));
+    return formatted("{}{}input ({}), output ({})", operation, operation.empty() ? "" : ", ", describe(spec.a),
+                     describe(spec.c));
   }
   constexpr std::array batchings{"", ", strided batch", ", listed batch"};
-  std::string text = fmt::format("A ({}), B ({}), C ({}){}", describe(spec.a), describe(spec.b.transposed()),
-                                 describe(spec.c), batchings.at(static_cast<std::size_t>(spec.batching)));
-  if (spec.gate.rows != 0) text += fmt::format(", flagged {}x{} tiles only", spec.gate.rows, spec.gate.cols);
+  std::string text = formatted("A ({}), B ({}), C ({}){}", describe(spec.a), describe(spec.b.transposed()),
+                               describe(spec.c), batchings.at(static_cast<std::size_t>(spec.batching)));
+  if (spec.gate.rows != 0) text += formatted(", flagged {}x{} tiles only", spec.gate.rows, spec.gate.cols);
   return text;
 }
 

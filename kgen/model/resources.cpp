@@ -1,10 +1,9 @@
 #include "model/resources.hpp"
 
-#include <fmt/format.h>
-
 #include <bit>
 
 #include "model/integers.hpp"
+#include "model/text.hpp"
 
 namespace kgen {
 namespace {
@@ -18,7 +17,7 @@ constexpr int mostUnrolledDepth = 128;
 
 template <class... Args>
 void require(bool holds, fmt::format_string<Args...> limit, Args&&... args) {
-  if (!holds) throw StrategyError(fmt::format(limit, std::forward<Args>(args)...));
+  if (!holds) throw StrategyError(formatted(limit, std::forward<Args>(args)...));
 }
 
 int teamLanes(const Device& device, Type type, const Strategy& strategy) {

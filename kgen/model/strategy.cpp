@@ -1,11 +1,11 @@
 #include "model/strategy.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <optional>
+
+#include "model/text.hpp"
 
 namespace kgen {
 namespace {
@@ -25,9 +25,9 @@ std::optional<Enum> lookUp(const auto& names, std::string_view word) {
 
 int parseNumber(std::string_view digits, std::string_view field) {
   int value = 0;
-  const char* const last = digits.data() + digits.size();
-  if (std::from_chars(digits.data(), last, value).ptr != last || value < 1 || value > largestNumber) {
-    throw StrategyError(fmt::format("strategy field '{}' needs whole numbers from 1 to {}", field, largestNumber));
+  const char* const last = std::to_address(digits.end());
+  if (std::from_chars(std::to_address(digits.begin()), last, value).ptr != last || value < 1 || value > largestNumber) {
+    throw StrategyError(formatted("strategy field '{}' needs whole numbers from 1 to {}", field, largestNumber));
   }
   return value;
 }
@@ -35,7 +35,7 @@ int parseNumber(std::string_view digits, std::string_view field) {
 Extent parseExtent(std::string_view field) {
   const std::size_t cross = field.find('x');
   if (cross == std::string_view::npos) {
-    throw StrategyError(fmt::format("strategy field '{}' needs rows and columns, as in {}8x4", field, field[0]));
+    throw StrategyError(formatted("strategy field '{}' needs rows and columns, as in {}8x4", field, field[0]));
   }
   return {parseNumber(field.substr(1, cross - 1), field), parseNumber(field.substr(cross + 1), field)};
 }
@@ -60,7 +60,7 @@ void parseField(std::string_view field, Strategy& strategy) {
   } else if (field.starts_with('r')) {
     strategy.stages = static_cast<std::int16_t>(parseNumber(field.substr(1), field));
   } else {
-    throw StrategyError(fmt::format("unknown strategy field '{}'; an example is local,g64x64,i4x4,k16,v4", field));
+    throw StrategyError(formatted("unknown strategy field '{}'; an example is local,g64x64,i4x4,k16,v4", field));
   }
 }
 
@@ -68,20 +68,20 @@ void parseField(std::string_view field, Strategy& strategy) {
 
 std::string toString(const Strategy& strategy) {
   std::string text =
-      fmt::format("{},g{}x{},i{}x{},k{}", stagingNames.at(static_cast<std::size_t>(strategy.staging)),
-                  strategy.group.rows, strategy.group.cols, strategy.item.rows, strategy.item.cols, strategy.depth);
-  if (strategy.vector != 1) text += fmt::format(",v{}", strategy.vector);
-  if (strategy.split != 1) text += fmt::format(",s{}", strategy.split);
-  if (strategy.stages != 0) text += fmt::format(",r{}", strategy.stages);
+      formatted("{},g{}x{},i{}x{},k{}", stagingNames.at(static_cast<std::size_t>(strategy.staging)),
+                strategy.group.rows, strategy.group.cols, strategy.item.rows, strategy.item.cols, strategy.depth);
+  if (strategy.vector != 1) text += formatted(",v{}", strategy.vector);
+  if (strategy.split != 1) text += formatted(",s{}", strategy.split);
+  if (strategy.stages != 0) text += formatted(",r{}", strategy.stages);
   if (strategy.engine != Engine::fma) {
-    text += fmt::format(",{}", engineNames.at(static_cast<std::size_t>(strategy.engine)));
+    text += formatted(",{}", engineNames.at(static_cast<std::size_t>(strategy.engine)));
   }
-  if (strategy.parts != 1) text += fmt::format(",p{}", strategy.parts);
+  if (strategy.parts != 1) text += formatted(",p{}", strategy.parts);
   return text;
 }
 
 Strategy parseStrategy(std::string_view text) {
-  if (text.size() > longestText) throw StrategyError(fmt::format("a strategy has at most {} characters", longestText));
+  if (text.size() > longestText) throw StrategyError(formatted("a strategy has at most {} characters", longestText));
   Strategy strategy;
   for (std::size_t begin = 0; begin <= text.size();) {
     const std::size_t end = std::min(text.find(',', begin), text.size());

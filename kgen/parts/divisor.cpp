@@ -1,7 +1,6 @@
 #include "parts/divisor.hpp"
 
-#include <fmt/format.h>
-
+#include "model/text.hpp"
 #include "parts/vector.hpp"
 
 namespace kgen {
@@ -12,14 +11,14 @@ Expr complexReciprocal(KgenContext& ctx, Type type, const Expr& value) {
   const std::string vector = elementType(type);
   const auto body = [&] {
     const auto power = [&](int factor) {
-      return isDouble(type) ? fmt::format("0x1p{}", 400 * factor) : fmt::format("0x1p{}f", 50 * factor);
+      return isDouble(type) ? formatted("0x1p{}", 400 * factor) : formatted("0x1p{}f", 50 * factor);
     };
     const std::string real = registerType(type, 1);
-    ctx.line(fmt::format("const {} size = fabs(d.x) + fabs(d.y);", real));
-    ctx.line(fmt::format("const {} scale = size < {} ? {} : size > {} ? {} : 1;", real, power(-1), power(2), power(1),
-                         power(-2)));
+    ctx.line(formatted("const {} size = fabs(d.x) + fabs(d.y);", real));
+    ctx.line(formatted("const {} scale = size < {} ? {} : size > {} ? {} : 1;", real, power(-1), power(2), power(1),
+                       power(-2)));
     ctx.line("d *= scale;");
-    ctx.line(fmt::format("return ({})(d.x, -d.y) * (1 / (d.x * d.x + d.y * d.y)) * scale;", vector));
+    ctx.line(formatted("return ({})(d.x, -d.y) * (1 / (d.x * d.x + d.y * d.y)) * scale;", vector));
   };
   return call(ctx.helper(vector, "reciprocal_" + vector, vector + " d", body), {value});
 }

@@ -1,6 +1,6 @@
 #include "parts/engine.hpp"
 
-#include <fmt/format.h>
+#include "model/text.hpp"
 
 namespace kgen {
 namespace {
@@ -44,7 +44,7 @@ std::vector<PtxOperand> sumOperands(const Instruction& instruction, const Tile& 
 void engineMultiplyAdd(KgenContext& ctx, const Tile& sum, const Tile& a, const Tile& b) {
   const Instruction& instruction = instructionOf(ctx);
   const Fragment fragment(instruction);
-  const std::string opcode = fmt::format(fmt::runtime(instruction.opcode), instruction.shape.rows);
+  const std::string opcode = formatted(fmt::runtime(instruction.opcode), instruction.shape.rows);
   const std::string_view constraint = instruction.input == Type::f64 ? "d" : "r";
   const auto issue = [&](int row, int col, int k, int partOfA, int partOfB) {
     std::vector<PtxOperand> sums;
@@ -61,8 +61,8 @@ void engineMultiplyAdd(KgenContext& ctx, const Tile& sum, const Tile& a, const T
     });
     const std::string result = operandList(0, sums.size());
     inlinePtx(ctx,
-              fmt::format("{} {}, {}, {}, {};", opcode, result, operandList(sums.size(), fromB),
-                          operandList(sums.size() + fromB, factors.size() - fromB), result),
+              formatted("{} {}, {}, {}, {};", opcode, result, operandList(sums.size(), fromB),
+                        operandList(sums.size() + fromB, factors.size() - fromB), result),
               sums, factors, true);
   };
   const int parts = partsOf(sum.type());
@@ -94,7 +94,7 @@ Axis lengthenRuns(KgenContext& ctx, const Tile& sum, const Expr& lane, int run) 
         const Expr second = scalars.scalar(i + length, col);
         ctx.block("", [&] {
           const Expr traded = ctx.variable("float", "traded", choose(upper, first, second));
-          inlinePtx(ctx, fmt::format("shfl.sync.bfly.b32 %0, %0, {}, 31, -1;", bit), {{"+f", traded}}, {}, true);
+          inlinePtx(ctx, formatted("shfl.sync.bfly.b32 %0, %0, {}, 31, -1;", bit), {{"+f", traded}}, {}, true);
           ctx.assign(first, choose(upper, traded, first));
           ctx.assign(second, choose(upper, second, traded));
         });

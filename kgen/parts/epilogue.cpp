@@ -1,9 +1,8 @@
 #include "parts/epilogue.hpp"
 
-#include <fmt/format.h>
-
 #include <numeric>
 
+#include "model/text.hpp"
 #include "parts/multiply.hpp"
 #include "parts/vector.hpp"
 

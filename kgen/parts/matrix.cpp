@@ -1,8 +1,8 @@
 #include "parts/matrix.hpp"
 
-#include <fmt/format.h>
-
 #include <numeric>
+
+#include "model/text.hpp"
 
 namespace kgen {
 namespace {
@@ -22,8 +22,8 @@ std::string elementFunction(KgenContext& ctx, View view) {
   view.conjugate = view.aligned = false;
   const Matrix matrix{view, "const global", Expr("base"), Expr("ld"), Expr("rows"), Expr("cols"), Expr("diagonal")};
   const std::string type = elementType(view.type);
-  const std::string parameters = fmt::format("{} base, long ld, int rows, int cols, {}int row, int col",
-                                             matrix.memory().pointerType(), view.isGeneral() ? "" : "int diagonal, ");
+  const std::string parameters = formatted("{} base, long ld, int rows, int cols, {}int row, int col",
+                                           matrix.memory().pointerType(), view.isGeneral() ? "" : "int diagonal, ");
   return ctx.helper(type, "element_" + describe(view, '_'), parameters, [&] {
     const Expr row("row");
     const Expr col("col");
@@ -106,22 +106,22 @@ Matrix bindOperand(KgenContext& ctx, Role role) {
 Tile read(KgenContext& ctx, std::string_view name, const Matrix& matrix, const Axis& rows, const Axis& cols,
           int length) {
   if (matrix.view.rowMajor) return read(ctx, name, matrix.transposed(), cols, rows, length).transposed();
-  const Matrix corner = anchoredAt(ctx, fmt::format("{}At", name), matrix, rows, cols);
+  const Matrix corner = anchoredAt(ctx, formatted("{}At", name), matrix, rows, cols);
   const int width = std::gcd(std::gcd(rows.run, rows.count), length) * partsOf(matrix.view.type);
   int count = 0;
   const Tile tile(matrix.view.type, {rows.count, cols.count}, width, [&](int row, int col) {
-    return ctx.constant(registerType(matrix.view.type, width), fmt::format("{}{}", name, count++),
+    return ctx.constant(registerType(matrix.view.type, width), formatted("{}{}", name, count++),
                         matrix.memory().load(ctx, corner.address(rows.offset(row), cols.offset(col)), width));
   });
   return conjugatedAs(matrix.view, tile);
 }
 
 Tile readScalars(KgenContext& ctx, std::string_view name, const Matrix& matrix, const Axis& rows, const Axis& cols) {
-  const Matrix corner = anchoredAt(ctx, fmt::format("{}At", name), matrix, rows, cols);
+  const Matrix corner = anchoredAt(ctx, formatted("{}At", name), matrix, rows, cols);
   int count = 0;
   const Tile tile(matrix.view.type, {rows.count, cols.count}, 1, [&](int row, int col) {
     const Expr address = corner.address(rows.offset(row), cols.offset(col)) + count % partsOf(matrix.view.type);
-    return ctx.constant(registerType(matrix.view.type, 1), fmt::format("{}{}", name, count++),
+    return ctx.constant(registerType(matrix.view.type, 1), formatted("{}{}", name, count++),
                         matrix.memory().load(ctx, address, 1));
   });
   return conjugatedAs(matrix.view, tile);
@@ -143,7 +143,7 @@ Tile readGuarded(KgenContext& ctx, std::string_view name, const Matrix& matrix, 
   const Tile tile(matrix.view.type, {rows.count, cols.count}, partsOf(matrix.view.type), [&](int row, int col) {
     std::vector<Expr> arguments{matrix.base, matrix.ld, matrix.rows, matrix.cols, rows.at(row), cols.at(col)};
     if (!matrix.view.isGeneral()) arguments.insert(arguments.end() - 2, matrix.diagonal);
-    return ctx.constant(elementType(matrix.view.type), fmt::format("{}{}", name, count++), call(function, arguments));
+    return ctx.constant(elementType(matrix.view.type), formatted("{}{}", name, count++), call(function, arguments));
   });
   return conjugatedAs(matrix.view, tile);
 }

@@ -1,10 +1,9 @@
 #include "parts/memory.hpp"
 
-#include <fmt/format.h>
-
 #include <optional>
 
 #include "emitter/ptx.hpp"
+#include "model/text.hpp"
 
 namespace kgen {
 namespace {
@@ -18,46 +17,45 @@ bool castsToVector(const Memory& memory, int lanes) {
 /// The vector at an address as something to read or assign, if there is a way that beats vload and vstore.
 std::optional<Expr> inPlace(KgenContext& ctx, const Memory& memory, const Expr& address, int lanes) {
   if (lanes == 1) return dereference(address);
-  const std::string vector = fmt::format("{}{}", traitsOf(memory.type).scalar, lanes);
-  if (castsToVector(memory, lanes)) return dereference(cast(fmt::format("{} {}*", memory.space, vector), address));
+  const std::string vector = formatted("{}{}", traitsOf(memory.type).scalar, lanes);
+  if (castsToVector(memory, lanes)) return dereference(cast(formatted("{} {}*", memory.space, vector), address));
   if (!ctx.device().cpu) return std::nullopt;
   // PoCL cuts vload and vstore into 16-byte pieces.
-  ctx.preamble(fmt::format("typedef struct __attribute__((packed)) {{ {0} value; }} unaligned_{0};\n", vector));
-  return dereference(cast(fmt::format("{} unaligned_{}*", memory.space, vector), address)).member("value");
+  ctx.preamble(formatted("typedef struct __attribute__((packed)) {{ {0} value; }} unaligned_{0};\n", vector));
+  return dereference(cast(formatted("{} unaligned_{}*", memory.space, vector), address)).member("value");
 }
 
 Expr roundToBfloat(KgenContext& ctx, const Expr& value, int lanes) {
   const std::string n = suffixOf(lanes);
   const auto body = [&] {
-    ctx.line(fmt::format("const uint{0} bits = as_uint{0}(x);", n));
-    ctx.line(fmt::format("const uint{} nearestEven = bits + 0x7fffu + ((bits >> 16) & 1u);", n));
+    ctx.line(formatted("const uint{0} bits = as_uint{0}(x);", n));
+    ctx.line(formatted("const uint{} nearestEven = bits + 0x7fffu + ((bits >> 16) & 1u);", n));
     ctx.comment("Rounding could turn a NaN into an infinity.");
-    ctx.line(fmt::format("return convert_ushort{}(select(nearestEven, bits | 0x400000u, isnan(x)) >> 16);", n));
+    ctx.line(formatted("return convert_ushort{}(select(nearestEven, bits | 0x400000u, isnan(x)) >> 16);", n));
   };
-  return call(ctx.helper("ushort" + n, "roundToBfloat" + n, fmt::format("float{} x", n), body), {value});
+  return call(ctx.helper("ushort" + n, "roundToBfloat" + n, formatted("float{} x", n), body), {value});
 }
 
 /// Rounds floats to 16 bits, two to a word, with the instruction that comes with NVIDIA's engines.
 Expr convertPairs(KgenContext& ctx, Type type, const Expr& value, int lanes) {
   const std::string words = "uint" + suffixOf(lanes / 2);
   const auto body = [&] {
-    const auto lane = [](int index) { return PtxOperand{"f", Expr(fmt::format("x.s{:x}", index))}; };
+    const auto lane = [](int index) { return PtxOperand{"f", Expr(formatted("x.s{:x}", index))}; };
     std::vector<Expr> pairs;
     for (int i = 0; i < lanes; i += 2) {
-      pairs.push_back(ctx.variable("uint", fmt::format("pair{}", i / 2), 0));
-      inlinePtx(ctx, fmt::format("cvt.rn.{}x2.f32 %0, %1, %2;", nameOf(type)), {{"=r", pairs.back()}},
+      pairs.push_back(ctx.variable("uint", formatted("pair{}", i / 2), 0));
+      inlinePtx(ctx, formatted("cvt.rn.{}x2.f32 %0, %1, %2;", nameOf(type)), {{"=r", pairs.back()}},
                 {lane(i + 1), lane(i)}, true);
     }
-    ctx.line(fmt::format("return ({})({});", words, commaList(pairs)));
+    ctx.line(formatted("return ({})({});", words, commaList(pairs)));
   };
-  return call(
-      ctx.helper(words, fmt::format("convert{}_{}", lanes, nameOf(type)), fmt::format("float{} x", lanes), body),
-      {value});
+  return call(ctx.helper(words, formatted("convert{}_{}", lanes, nameOf(type)), formatted("float{} x", lanes), body),
+              {value});
 }
 
 }  // namespace
 
-std::string Memory::pointerType() const { return fmt::format("{} {}*", space, traitsOf(type).scalar); }
+std::string Memory::pointerType() const { return formatted("{} {}*", space, traitsOf(type).scalar); }
 
 Expr Memory::load(KgenContext& ctx, const Expr& address, int lanes) const {
   const std::string n = suffixOf(lanes);
@@ -71,7 +69,7 @@ Expr Memory::load(KgenContext& ctx, const Expr& address, int lanes) const {
 void Memory::store(KgenContext& ctx, const Expr& address, int lanes, const Expr& value) const {
   const std::string n = suffixOf(lanes);
   if (isNarrow(type) && lanes > 1 && castsToVector(*this, lanes) && ctx.spec().strategy.engine != Engine::fma) {
-    const std::string words = fmt::format("{} uint{}*", space, suffixOf(lanes / 2));
+    const std::string words = formatted("{} uint{}*", space, suffixOf(lanes / 2));
     return ctx.assign(dereference(cast(words, address)), convertPairs(ctx, type, value, lanes));
   }
   if (type == Type::f16) return ctx.statement(call("vstore_half" + n + "_rte", {value, 0, address}));

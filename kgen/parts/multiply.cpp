@@ -1,6 +1,6 @@
 #include "parts/multiply.hpp"
 
-#include <fmt/format.h>
+#include "model/text.hpp"
 
 namespace kgen {
 
@@ -31,7 +31,7 @@ void add(KgenContext& ctx, const Tile& sum, const Tile& other) {
 Expr scale(KgenContext& ctx, Type type, const Expr& scalar, const Expr& vector, int length) {
   if (!isComplex(type)) return scalar * vector;
   const std::string vectorType = registerType(type, 2 * length);
-  const std::string parameters = fmt::format("{} s, {} v", elementType(type), vectorType);
+  const std::string parameters = formatted("{} s, {} v", elementType(type), vectorType);
   const std::string name = ctx.helper(vectorType, "scaleComplex_" + vectorType, parameters, [&] {
     const Tile v(type, {length, 1}, 2 * length, [](int /*row*/, int /*col*/) { return Expr("v"); });
     const Expr timesI = v.realFormOfA().column(0, 1, 2 * length);

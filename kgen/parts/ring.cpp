@@ -1,8 +1,7 @@
 #include "parts/ring.hpp"
 
-#include <fmt/format.h>
-
 #include "emitter/ptx.hpp"
+#include "model/text.hpp"
 
 namespace kgen {
 namespace {
@@ -83,7 +82,7 @@ Expr Ring::emptyBarrier(const Expr& slot) const { return fullBarrier(slot + stra
 void Ring::initialiseBarriers(const Expr& item, int consumerWarps) const {
   ctx_.ifThen(item < strategy_.stages, [&] {
     inlinePtx(ctx_, "mbarrier.init.shared.b64 [%0], 1;", {}, {{"r", fullBarrier(item)}});
-    inlinePtx(ctx_, fmt::format("mbarrier.init.shared.b64 [%0], {};", consumerWarps), {}, {{"r", emptyBarrier(item)}});
+    inlinePtx(ctx_, formatted("mbarrier.init.shared.b64 [%0], {};", consumerWarps), {}, {{"r", emptyBarrier(item)}});
     inlinePtx(ctx_, "fence.proxy.async;");
   });
   ctx_.barrier();
@@ -108,8 +107,8 @@ void Ring::release(const Expr& slot) const {
 
 void Ring::describeTensor(const Expr& map, const Matrix& operand, int outer) const {
   const auto set = [&](std::string_view field, std::string_view index, const Expr& value, bool wide = false) {
-    const std::string text = fmt::format("tensormap.replace.tile.{}.shared::cta.b1024.{} [%0], {}{};", field,
-                                         wide ? "b64" : "b32", index, value.isConstant() ? value.str() : "%1");
+    const std::string text = formatted("tensormap.replace.tile.{}.shared::cta.b1024.{} [%0], {}{};", field,
+                                       wide ? "b64" : "b32", index, value.isConstant() ? value.str() : "%1");
     std::vector<PtxOperand> inputs{{"r", map}};
     if (!value.isConstant()) inputs.push_back({wide ? "l" : "r", value});
     hopperPtx(ctx_, text, {}, inputs);
@@ -173,7 +172,7 @@ void Ring::copyTensor(const Expr& slot, int side, const Expr& outer, const Expr&
 
 void Ring::fill(const Expr& slot, const Expr& phase, const Corner& corner, const Expr& k) const {
   await(emptyBarrier(slot), 1 - phase);  // A new barrier counts as having completed phase 1.
-  inlinePtx(ctx_, fmt::format("mbarrier.arrive.expect_tx.shared.b64 _, [%0], {};", slotBytes_), {},
+  inlinePtx(ctx_, formatted("mbarrier.arrive.expect_tx.shared.b64 _, [%0], {};", slotBytes_), {},
             {{"r", fullBarrier(slot)}});
   for (const int side : {0, 1}) {
     const Expr& outer = side == 0 ? corner.row : corner.col;
@@ -183,8 +182,8 @@ void Ring::fill(const Expr& slot, const Expr& phase, const Corner& corner, const
     }
     const Expr from = panels(side).block(outer, k);
     inlinePtx(ctx_,
-              fmt::format("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], {}, [%2];",
-                          bytes(side)),
+              formatted("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], {}, [%2];",
+                        bytes(side)),
               {}, {{"r", address(slot, side)}, {"l", from}, {"r", fullBarrier(slot)}});
   }
 }
@@ -195,7 +194,7 @@ Expr Ring::descriptor(const Expr& slot, int side, int slice, const Expr& outer, 
     const std::uint64_t fields = static_cast<std::uint64_t>(leadingBytes / 16) << 16U |
                                  static_cast<std::uint64_t>(strideBytes / 16) << 32U |
                                  std::uint64_t{swizzled ? 1U : 0U} << 62U;
-    return cast("ulong", ((address(slot, side) + offset) & 0x3ffff) >> 4) | Expr(fmt::format("{:#x}ul", fields));
+    return cast("ulong", ((address(slot, side) + offset) & 0x3ffff) >> 4) | Expr(formatted("{:#x}ul", fields));
   };
   if (!panels_.empty()) {
     const auto bytesTo = [&](int row, int depth) {

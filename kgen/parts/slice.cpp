@@ -1,6 +1,6 @@
 #include "parts/slice.hpp"
 
-#include <fmt/format.h>
+#include "model/text.hpp"
 
 namespace kgen {
 
@@ -16,7 +16,7 @@ void storeSlices(KgenContext& ctx, const Expr& address, int sliceStride, const E
     const unsigned smallest = (127U - sliceExponentLimit) << 23U;
     const unsigned span = (2U * sliceExponentLimit) << 23U;
     ctx.line("const uint8 magnitude = as_uint8(x) & 0x7fffffffu;");
-    ctx.line(fmt::format("const int8 exact = magnitude - {:#x}u < {:#x}u || magnitude == 0u;", smallest, span));
+    ctx.line(formatted("const int8 exact = magnitude - {:#x}u < {:#x}u || magnitude == 0u;", smallest, span));
     ctx.line("float8 rest = select(as_float8((uint8)(0x7fc00000u)), x, exact);");
     const auto slice = [&](const Expr& index) {
       const Expr rounded =

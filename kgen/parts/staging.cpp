@@ -1,13 +1,12 @@
 #include "parts/staging.hpp"
 
-#include <fmt/format.h>
-
 #include <bit>
 #include <numeric>
 #include <utility>
 
 #include "emitter/ptx.hpp"
 #include "model/resources.hpp"
+#include "model/text.hpp"
 
 namespace kgen {
 namespace {
@@ -118,7 +117,7 @@ void StagedOperand::startCopy(const Expr& buffer, const Expr& k, int piece, int 
       ctx_.constant("const global double*", "from", from.address(fromRows.origin, fromCols.at(firstCol)));
   const Expr target = ctx_.constant("uint", "to", sharedAddress(to.address(rows.origin, cols.at(firstCol))));
   std::string text =
-      fmt::format("cp.async.{}.shared.global [%0], [%1], {}, %2;", copyBytes == alignedBytes ? "cg" : "ca", copyBytes);
+      formatted("cp.async.{}.shared.global [%0], [%1], {}, %2;", copyBytes == alignedBytes ? "cg" : "ca", copyBytes);
   // A predicate, unlike a branch, lets the compiler spread the copies among the multiplies.
   if (!active.isConstant()) text = "{.reg .pred p; setp.ne.s32 p, %3, 0; @p " + text + '}';
   forEachVector(part, rows.run, [&](int row, int col) {

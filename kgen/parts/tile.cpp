@@ -1,8 +1,8 @@
 #include "parts/tile.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include "model/text.hpp"
 
 namespace kgen {
 namespace {
@@ -18,13 +18,13 @@ Expr joinUnsigned(Type type, std::span<const Lane> lanes) {
   const auto inFirst = [&](const Lane& lane) { return lane.vector.str() == first.vector.str(); };
   if (first.width > 1 && std::all_of(lanes.begin(), lanes.end(), inFirst)) {
     std::string digits;
-    for (const Lane& lane : lanes) digits += fmt::format("{:x}", lane.index);
+    for (const Lane& lane : lanes) digits += formatted("{:x}", lane.index);
     const bool whole = count == first.width && std::string_view("0123456789abcdef").starts_with(digits);
     return whole ? first.vector : first.vector.member("s" + digits);
   }
   std::vector<Expr> scalars;
   for (const Lane& lane : lanes) {
-    scalars.push_back(lane.width == 1 ? lane.vector : lane.vector.member(fmt::format("s{:x}", lane.index)));
+    scalars.push_back(lane.width == 1 ? lane.vector : lane.vector.member(formatted("s{:x}", lane.index)));
   }
   return count == 1 ? scalars.front() : cast(registerType(type, count), Expr(commaList(scalars)));
 }
@@ -64,7 +64,7 @@ Tile::Tile(Type type, Extent extent, const LaneSource& source) : type_(type), ex
 Tile Tile::zeros(KgenContext& ctx, std::string_view name, Type type, Extent extent, int width) {
   int count = 0;
   return {type, extent, width, [&](int /*row*/, int /*col*/) {
-            return ctx.variable(registerType(type, width), fmt::format("{}{}", name, count++), 0);
+            return ctx.variable(registerType(type, width), formatted("{}{}", name, count++), 0);
           }};
 }
 
@@ -76,10 +76,9 @@ Tile Tile::stacked(const std::vector<Tile>& rows) {
 
 Tile Tile::copied(KgenContext& ctx, std::string_view name) const {
   int count = 0;
-  return {
-      type_, extent_, [&](int row, int col, int part) {
-        return Lane{ctx.variable(registerType(type_, 1), fmt::format("{}{}", name, count++), scalar(row, col, part))};
-      }};
+  return {type_, extent_, [&](int row, int col, int part) {
+            return Lane{ctx.variable(registerType(type_, 1), formatted("{}{}", name, count++), scalar(row, col, part))};
+          }};
 }
 
 void Tile::assign(KgenContext& ctx, const Tile& value) const {

@@ -1,7 +1,6 @@
 #include "parts/vector.hpp"
 
-#include <fmt/format.h>
-
+#include "model/text.hpp"
 #include "parts/multiply.hpp"
 
 namespace kgen {
@@ -56,7 +55,7 @@ Expr productAdd(const KgenContext& ctx, const Tile& a, const Tile& b, const Expr
 Expr maskOf(KgenContext& ctx, Type type, const Expr& first, int length, const Interval& range) {
   if (length == 1) return ctx.integer("wanted", first >= range.begin && first < range.end);
   const int lanes = length * partsOf(type);
-  const std::string vector = fmt::format("{}{}", isDouble(type) ? "long" : "int", lanes);
+  const std::string vector = formatted("{}{}", isDouble(type) ? "long" : "int", lanes);
   std::vector<Expr> steps(lanes, 0);
   for (int lane = 0; lane < lanes; ++lane) steps[lane] = lane / partsOf(type);
   const auto unsignedOf = [&](const Expr& value) { return cast('u' + vector, value); };
@@ -99,8 +98,8 @@ void forEachBatch(KgenContext& ctx, const Streaming& streaming, const Expr& coun
     for (int i = 0; i < unroll; ++i) indices.push_back(index + i * apart);
     ctx.line(streaming.cpu || unroll > 1 ? "#pragma unroll 1" : "#pragma unroll 4");
     const Expr step = takesRun ? unroll * apart : cast("long", groupCount(0)) * (unroll * apart);
-    ctx.block(fmt::format("for (; {}; {} += {})", (condition && indices.back() + length <= limit).str(), index.str(),
-                          step.str()),
+    ctx.block(formatted("for (; {}; {} += {})", (condition && indices.back() + length <= limit).str(), index.str(),
+                        step.str()),
               [&] { body(indices, length); });
   };
   loop(streaming.length == 1 ? 1 : contiguous, end, streaming.unroll, streaming.length);

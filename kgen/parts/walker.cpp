@@ -1,8 +1,7 @@
 #include "parts/walker.hpp"
 
-#include <fmt/format.h>
-
 #include "model/geometry.hpp"
+#include "model/text.hpp"
 #include "parts/multiply.hpp"
 #include "parts/pack.hpp"
 
@@ -50,17 +49,17 @@ bool repeatsLastRow(const Strip& b) { return !b.padded && b.matrix.view.isGenera
 /// the speed.
 void callMicroKernel(KgenContext& ctx, const Expr& results, const Strip& a, const Strip& b, const Interval& range) {
   const Strategy& strategy = ctx.spec().strategy;
-  std::string name = fmt::format("multiply{}x{}v{}", strategy.item.rows, strategy.item.cols, strategy.vector);
+  std::string name = formatted("multiply{}x{}v{}", strategy.item.rows, strategy.item.cols, strategy.vector);
   std::string parameters;
   std::vector<Expr> arguments;
   const auto pass = [&](const Strip& strip, const std::string& letter) {
     Matrix inside{strip.matrix.view.general(), strip.matrix.space, Expr(letter), strip.matrix.ld};
-    name += fmt::format("_{}_{}", strip.padded ? inside.space.substr(inside.space.find(' ') + 1) : "strided",
-                        describe(inside.view, '_'));
-    parameters += fmt::format("{} {}, ", inside.memory().pointerType(), letter);
+    name += formatted("_{}_{}", strip.padded ? inside.space.substr(inside.space.find(' ') + 1) : "strided",
+                      describe(inside.view, '_'));
+    parameters += formatted("{} {}, ", inside.memory().pointerType(), letter);
     arguments.push_back(strip.matrix.address(strip.rows.origin, cast("long", range.begin - strip.firstDepth)));
     if (strip.padded) return inside;
-    parameters += fmt::format("long ld{}, ", letter);
+    parameters += formatted("long ld{}, ", letter);
     arguments.push_back(inside.ld);
     inside.ld = Expr("ld" + letter);
     return inside;
@@ -72,8 +71,8 @@ void callMicroKernel(KgenContext& ctx, const Expr& results, const Strip& a, cons
     name += "_clamped";
     arguments.push_back(b.matrix.rows - 1 - b.rows.origin);
   }
-  parameters += fmt::format("int count, {}* results",
-                            registerType(insideA.view.type, strategy.vector * partsOf(insideA.view.type)));
+  parameters += formatted("int count, {}* results",
+                          registerType(insideA.view.type, strategy.vector * partsOf(insideA.view.type)));
   arguments.insert(arguments.end(), {range.end - range.begin, results});
   const auto body = [&] {
     std::vector<Matrix> rowsOfB(repeatsLastRow(b) ? b.rows.count : 0, insideB);

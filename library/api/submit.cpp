@@ -1,10 +1,9 @@
 #include "api/submit.hpp"
 
-#include <fmt/format.h>
-
 #include <utility>
 
 #include "api/queue_set.hpp"
+#include "model/text.hpp"
 #include "planning/routines.hpp"
 
 namespace kgen {
@@ -31,10 +30,9 @@ void log(const Call& call, const Outcome& outcome) {
       strategies.push_back(text);
   }
   if (strategies.empty()) strategies.emplace_back("streaming");
-  const std::string line =
-      fmt::format("kgen: {}; strategy {}; launches {}; workspace {} bytes; cache {}\n", describe(call),
-                  fmt::join(strategies, " + "), outcome.plan.launches.size(), outcome.plan.workspaceBytes,
-                  origins.at(static_cast<std::size_t>(outcome.origin)));
+  const std::string line = formatted("kgen: {}; strategy {}; launches {}; workspace {} bytes; cache {}\n",
+                                     describe(call), fmt::join(strategies, " + "), outcome.plan.launches.size(),
+                                     outcome.plan.workspaceBytes, origins.at(static_cast<std::size_t>(outcome.origin)));
   std::fputs(line.c_str(), stderr);
 }
 

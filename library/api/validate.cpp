@@ -1,10 +1,9 @@
 #include "api/validate.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "model/integers.hpp"
+#include "model/text.hpp"
 
 namespace kgen {
 namespace {
@@ -13,7 +12,7 @@ constexpr std::size_t largestBatch = (std::size_t{1} << 31U) - 1;
 
 template <class... Args>
 void require(bool holds, cl_int status, fmt::format_string<Args...> reason, Args&&... args) {
-  if (!holds) throw Error(status, fmt::format(reason, std::forward<Args>(args)...));
+  if (!holds) throw Error(status, formatted(reason, std::forward<Args>(args)...));
 }
 
 /// The statuses for A, B, C, X and Y follow each other. So do the leading dimensions' and the increments'.

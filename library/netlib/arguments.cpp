@@ -1,7 +1,6 @@
 #include "netlib/arguments.hpp"
 
-#include <fmt/format.h>
-
+#include "model/text.hpp"
 #include "netlib/system_blas.hpp"
 #include "runtime/host_values.hpp"
 
@@ -63,7 +62,7 @@ void reportToXerbla(const Function& function, int position) {
     return handler(position, ("cblas_" + name).c_str(), "");
   }
   std::ranges::transform(name, name.begin(), [](char letter) { return static_cast<char>(std::toupper(letter)); });
-  name = fmt::format("{:6}", name);
+  name = formatted("{:6}", name);
   if (auto* const handler = findHook<void(const char*, const int*, std::size_t)>("xerbla_"))
     return handler(name.c_str(), &position, name.size());
   std::fprintf(stderr, "kgen: argument %d of %s is bad\n", position, name.c_str());

@@ -26,8 +26,8 @@ Fortran* functionOf(const Call& call) {
 
 bool systemHas(const Call& call) { return functionOf(call) != nullptr; }
 
-void runInSystem(const Call& given) {
-  const Call call = sharing::asColumnMajor(given);
+void runInSystem(Call call) {
+  call = sharing::asColumnMajor(call);
   Arguments arguments;
   arguments.fill(1);
   std::array<cl_double2, std::tuple_size_v<Arguments>> values{};

@@ -22,6 +22,6 @@ Symbol* findHook(const char* name) {
 bool systemHas(const Call& call);
 
 /// For a call that it has, on host matrices.
-void runInSystem(const Call& call);
+void runInSystem(Call call);
 
 }  // namespace kgen::netlib

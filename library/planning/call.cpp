@@ -1,6 +1,6 @@
 #include "planning/call.hpp"
 
-#include <fmt/format.h>
+#include "model/text.hpp"
 
 namespace kgen {
 namespace {
@@ -198,7 +198,7 @@ Call findRoutine(std::string_view name) {
     if (routineName(call) == name) return call;
     known += ' ' + routineName(call);
   }
-  throw std::invalid_argument(fmt::format("no routine is named '{}'; the routines are:{}", name, known));
+  throw std::invalid_argument(formatted("no routine is named '{}'; the routines are:{}", name, known));
 }
 
 std::string describe(const Call& call) {
@@ -213,11 +213,11 @@ std::string describe(const Call& call) {
   std::string text = routineName(call);
   if (call.has('o')) text += call.order == clblasRowMajor ? " row" : " col";
   if (!letters.empty()) text += ' ' + letters;
-  if (!sizes.empty()) text += fmt::format(" {}", fmt::join(sizes, "x"));
+  if (!sizes.empty()) text += formatted(" {}", fmt::join(sizes, "x"));
   if (call.has('h'))
-    text += call.has('l') ? fmt::format(" band {},{}", call.below, call.above) : fmt::format(" band {}", call.above);
+    text += call.has('l') ? formatted(" band {},{}", call.below, call.above) : formatted(" band {}", call.above);
   if (call.batching != Batching::none)
-    text += fmt::format(" {} {}", call.batching == Batching::listed ? "list" : "batch", call.batch);
+    text += formatted(" {} {}", call.batching == Batching::listed ? "list" : "batch", call.batch);
   return text;
 }
 

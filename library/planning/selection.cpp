@@ -128,7 +128,7 @@ Choice Selection::chooseAfresh() const {
   if (!best) throw StrategyError("no strategy works on this device");
   if (options_.observer) {
     std::erase_if(ranking, [&](const Choice& other) { return other.strategy == best->strategy; });
-    std::ranges::stable_sort(ranking, {}, [](const Choice& choice) { return choice.estimate.nanoseconds; });
+    std::ranges::sort(ranking, {}, [](const Choice& choice) { return choice.estimate.nanoseconds; });
     ranking.insert(ranking.begin(), *best);
     options_.observer(product_, ranking);
   }

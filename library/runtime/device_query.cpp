@@ -1,8 +1,8 @@
 #include "runtime/device_query.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include "model/text.hpp"
 
 namespace kgen {
 namespace {
@@ -55,7 +55,7 @@ Device queryDevice(const cl::Device& device) {
 }
 
 std::string driverIdentity(const cl::Device& device) {
-  return fmt::format(
+  return formatted(
       "{}\n{}\n{}\n{}\n", cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_VERSION>(),
       device.getInfo<CL_DEVICE_NAME>(), device.getInfo<CL_DEVICE_VERSION>(), device.getInfo<CL_DRIVER_VERSION>());
 }

@@ -1,12 +1,12 @@
 #include "runtime/disk_cache.hpp"
 
-#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>
 #include <fstream>
 #include <vector>
 
+#include "model/text.hpp"
 #include "runtime/system.hpp"
 
 namespace kgen {
@@ -18,12 +18,12 @@ constexpr std::string_view extension = ".kgen";
 
 std::string digest(std::string_view text) {
   const XXH128_hash_t hash = XXH3_128bits(text.data(), text.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+  return formatted("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 /// An entry's first line. It names the key too, so that a renamed file is not taken for another entry.
 std::string headerOf(std::string_view key, std::string_view value) {
-  return fmt::format("kgenblas {} {}\n", digest(key), digest(value));
+  return formatted("kgenblas {} {}\n", digest(key), digest(value));
 }
 
 }  // namespace
@@ -75,11 +75,9 @@ std::vector<DiskCache::Entry> DiskCache::entries() const {
 void DiskCache::trim() const {
   const std::vector<Entry> all = entries();
   std::uintmax_t total = 0;
+  for (const Entry& entry : all) total += entry.size;
   std::error_code ignored;
-  for (auto entry = all.rbegin(); entry != all.rend(); ++entry) {
-    total += entry->size;
-    if (total > capacity_) fs::remove(entry->file, ignored);
-  }
+  for (auto entry = all.begin(); total > capacity_; total -= entry++->size) fs::remove(entry->file, ignored);
 }
 
 }  // namespace kgen

@@ -65,8 +65,8 @@ void KnownAnswer::upload(const cl::Context& context) {
 bool KnownAnswer::isRight(const cl::CommandQueue& queue) const {
   const auto [m, n, k, batch] = product_.sizes;
   const auto rowsOf = [depth = k](const Operand& operand, const HostArray& array, std::int64_t count) {
-    std::vector<Scalar> rows;
-    for (std::int64_t i = 0; i < count * depth; ++i) rows.push_back(valueOf(operand, array, i / depth, i % depth));
+    std::vector<Scalar> rows(count * depth);
+    for (std::int64_t i = 0; i < count * depth; ++i) rows[i] = valueOf(operand, array, i / depth, i % depth);
     return rows;
   };
   const std::vector<Scalar> a = rowsOf(product_.a, values_[0], m);

@@ -1,7 +1,6 @@
 #include "runtime/settings.hpp"
 
-#include <fmt/format.h>
-
+#include "model/text.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/system.hpp"
 #include "runtime/tuning_file.hpp"
@@ -20,7 +19,7 @@ std::size_t choiceByEnvironment(const char* variable, std::initializer_list<std:
   const auto* const found = value.empty() ? choices.begin() : std::ranges::find(choices, value);
   if (found == choices.end())
     throw Error(CL_INVALID_VALUE,
-                fmt::format("{} must be '{}', not '{}'", variable, fmt::join(choices, "' or '"), value));
+                formatted("{} must be '{}', not '{}'", variable, fmt::join(choices, "' or '"), value));
   return static_cast<std::size_t>(found - choices.begin());
 }
 

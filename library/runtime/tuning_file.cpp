@@ -1,11 +1,10 @@
 #include "runtime/tuning_file.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "model/text.hpp"
 #include "runtime/system.hpp"
 
 namespace kgen {
@@ -24,8 +23,7 @@ void require(bool holds, const std::string& reason) {
 std::string asJson(const std::string& text) { return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 const Json& field(const Json& object, const char* name, bool (Json::*isRight)() const noexcept, const char* kind) {
-  require(object.contains(name) && (object[name].*isRight)(),
-          fmt::format("\"{}\" is missing, or is not {}", name, kind));
+  require(object.contains(name) && (object[name].*isRight)(), formatted("\"{}\" is missing, or is not {}", name, kind));
   return object[name];
 }
 
@@ -33,7 +31,7 @@ std::string text(const Json& object, const char* name) { return field(object, na
 
 std::int64_t count(const Json& object, const char* name) {
   const std::uint64_t value = field(object, name, &Json::is_number_unsigned, "a positive whole number");
-  require(value != 0 && value <= INT64_MAX, fmt::format("\"{}\" is out of range", name));
+  require(value != 0 && value <= INT64_MAX, formatted("\"{}\" is out of range", name));
   return static_cast<std::int64_t>(value);
 }
 
@@ -64,14 +62,14 @@ Tuning parseTuning(std::string_view contents, const std::string& device) {
   try {
     file = Json::parse(contents);
   } catch (const Json::exception& error) {
-    throw std::runtime_error(fmt::format("it is not valid JSON: {:.300}", error.what()));
+    throw std::runtime_error(formatted("it is not valid JSON: {:.300}", error.what()));
   }
   require(file.contains("format") && file["format"] == formatName, "it is not a kgenBLAS tuning file");
   require(count(file, "version") == tuningFormatVersion,
-          fmt::format("it has format version {}, from a later release; this one reads {}", count(file, "version"),
-                      tuningFormatVersion));
+          formatted("it has format version {}, from a later release; this one reads {}", count(file, "version"),
+                    tuningFormatVersion));
   const std::string owner = asJson(text(file, "device"));
-  require(owner == asJson(device), fmt::format("it is for the device {:.300}, not {}", owner, asJson(device)));
+  require(owner == asJson(device), formatted("it is for the device {:.300}, not {}", owner, asJson(device)));
   Tuning tuning;
   int number = 0;
   for (const Json& entry : field(file, "shapes", &Json::is_array, "a list")) {
@@ -80,7 +78,7 @@ Tuning parseTuning(std::string_view contents, const std::string& device) {
       const auto [shape, strategy] = parseEntry(entry);
       tuning.strategies[shape] = strategy;
     } catch (const std::exception& error) {
-      throw std::runtime_error(fmt::format("in shape {}, {}", number, error.what()));
+      throw std::runtime_error(formatted("in shape {}, {}", number, error.what()));
     }
   }
   return tuning;
@@ -96,7 +94,7 @@ Tuning loadTuning(const fs::path& file, const std::string& device) {
             "it cannot be read");
     return parseTuning(contents, device);
   } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("the tuning file {} cannot be used: {}", file.string(), error.what()));
+    throw std::runtime_error(formatted("the tuning file {} cannot be used: {}", file.string(), error.what()));
   }
 }
 
@@ -121,8 +119,8 @@ void storeTuning(const fs::path& file, const std::string& device, const Shape& s
     lines.push_back("\n    " + entry.dump());
   }
   const std::string contents =
-      fmt::format("{{\n  \"format\": \"{}\",\n  \"version\": {},\n  \"device\": {},\n  \"shapes\": [{}\n  ]\n}}\n",
-                  formatName, tuningFormatVersion, asJson(device), fmt::join(lines, ","));
+      formatted("{{\n  \"format\": \"{}\",\n  \"version\": {},\n  \"device\": {},\n  \"shapes\": [{}\n  ]\n}}\n",
+                formatName, tuningFormatVersion, asJson(device), fmt::join(lines, ","));
   require(contents.size() <= largestTuningFile, "the tuning file would grow past 4 MiB");
   require(system::writeAtomically(file, contents, true), "the tuning file " + file.string() + " cannot be written");
 }

@@ -33,7 +33,7 @@ cmake -S "$source/docs/examples" -B "$scratch/examples" -DCMAKE_PREFIX_PATH="$pr
   -DCMAKE_CXX_FLAGS="-std=c++11 ${strict[*]} -I$prefix/include" >/dev/null
 cmake --build "$scratch/examples"
 for example in sgemm gemm fused_gemm; do "$scratch/examples/$example"; done
-diff <(sed -n '/^```cpp/,/^```$/{/```/!p}' "$source/README.md") <(sed 's| *// NOLINT.*||' "$source/docs/examples/gemm.cpp")
+diff <(sed -n '/^#include <CL/,/^}/p' "$source/README.md") <(sed 's| *// NOLINT.*||' "$source/docs/examples/gemm.cpp")
 
 (cd "$scratch" && cpack --config "$1/CPackConfig.cmake" >/dev/null)
 dpkg-deb --field "$scratch"/kgenblas_*.deb Depends | grep 'libstdc++6.*libopencl'

@@ -22,7 +22,7 @@ def pair(*shape: int, dtype: Any = np.float32, order: Any = "C") -> tuple[Any, A
 
 class Package(unittest.TestCase):
     def test_gemm_reads_order_strides_and_offsets(self) -> None:
-        for first, second, third in ("CCC", "FCC", "CFF"):
+        for first, second, third in map(tuple, ("CCC", "FCC", "CFF")):
             (a, on_a), (b, on_b), (c, on_c) = pair(9, 8, order=first), pair(7, 9, order=second), pair(6, 7, order=third)
             kgenblas.gemm(2, on_a[1:6, 2:], on_b[1:, 3:7], -1, on_c[1:, 2:6])
             c[1:, 2:6] = 2 * a[1:6, 2:] @ b[1:, 3:7] - c[1:, 2:6]

@@ -58,13 +58,18 @@ void rehouse(DeviceProblem& problem, std::size_t slot, bool onHost, std::list<Ho
   problem.call.operands.at(slot).buffer = problem.buffers[slot]();
 }
 
-TEST(Sweep, RandomCallsAreRight) {
+/// Each part has routines of its own, so that processes can compile side by side.
+using RandomCalls = testing::TestWithParam<std::size_t>;
+constexpr std::size_t parts = 16;
+
+TEST_P(RandomCalls, AreRight) {
   const std::vector<Call> routines = allRoutines();
   const int calls = callsToMake(6 * static_cast<int>(routines.size()));
   std::atomic<int> next = 0;
   const auto work = [&] {
     cl::CommandQueue queue(compute().context, compute().device);
     for (int seed = next++; seed < calls && !HasFailure(); seed = next++) {
+      if (seed % routines.size() % parts != GetParam()) continue;
       SCOPED_TRACE(seed);
       Random random(static_cast<unsigned>(seed));
       const Call& routine = routines[seed % routines.size()];
@@ -85,9 +90,11 @@ TEST(Sweep, RandomCallsAreRight) {
     }
   };
   compute();
-  std::vector<std::jthread> threads(std::clamp(std::thread::hardware_concurrency(), 2U, 16U));
+  std::vector<std::jthread> threads(2);
   for (std::jthread& thread : threads) thread = std::jthread(work);
 }
+
+INSTANTIATE_TEST_SUITE_P(Sweep, RandomCalls, testing::Range(std::size_t{0}, parts));
 
 // Finds each size along a line at which the planner changes its mind, and runs the sizes on both sides.
 TEST(Sweep, BothSidesOfEachChangeOfStrategyAreRight) {

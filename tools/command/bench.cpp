@@ -1,11 +1,9 @@
-#include <fmt/format.h>
-
 #include <map>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "command/entries.hpp"
-#include "command/progress.hpp"
+#include "command/output.hpp"
 #include "harness/calls.hpp"
 #include "harness/limits.hpp"
 #include "harness/reference.hpp"
@@ -25,7 +23,7 @@ void checkFirstCall(Entry& entry, const HostProblem& problem) {
     entry.contender->run();
     if (entry.kind == Entry::Kind::transfer) return;
     entry.error = measureAccuracy(problem, outputsOf(problem, *entry.contender), checkedElements).worst;
-    if (entry.error > 1) entry.failure = fmt::format("wrong result: the error is {:.3g} times its bound", entry.error);
+    if (entry.error > 1) entry.failure = formatted("wrong result: the error is {:.3g} times its bound", entry.error);
   } catch (const std::exception&) {
     entry.failure = currentError().what();
   }
@@ -40,7 +38,7 @@ void timeInTurns(std::vector<Entry>& entries, double seconds, const std::string&
       Entry& entry = entries[i];
       if (!entry.failure.empty()) spent[i] = seconds;
       if (!entry.failure.empty() || spent[i] > 3 * std::max(seconds, spent.front())) continue;
-      showProgress(fmt::format("{}: round {}, {}", title, round + 1, entry.name));
+      showProgress(formatted("{}: round {}, {}", title, round + 1, entry.name));
       for (const double end = spent[i] + seconds / turns; spent[i] <= end; spent[i] += entry.seconds.back()) {
         entry.seconds.push_back(secondsOf([&] { entry.contender->run(); }));
       }
@@ -98,15 +96,15 @@ void printRows(const nlohmann::ordered_json& record) {
   for (const auto& result : record["results"]) {
     const std::string name = result["name"];
     if (result.contains("failure")) {
-      fmt::print("{:<40} {:<10} {}\n", title, name, result["failure"].get<std::string>());
+      show("{:<40} {:<10} {}\n", title, name, result["failure"].get<std::string>());
     } else {
       const std::string share =
           result.contains("share")
-              ? fmt::format("  {:3.0f}% of {}", 100 * result["share"].get<double>(), result["limit"].get<std::string>())
+              ? formatted("  {:3.0f}% of {}", 100 * result["share"].get<double>(), result["limit"].get<std::string>())
               : "";
-      fmt::print("{:<40} {:<10} {:>12.1f} {:>10.1f} {:>8.1f} {:>8}{}\n", title, name,
-                 1e6 * result["seconds"].get<double>(), result["gflops"].get<double>(), result["gbytes"].get<double>(),
-                 name == "kgen" ? "checked" : fmt::format("{:.2f}x", result.value("ratio", 0.0)), share);
+      show("{:<40} {:<10} {:>12.1f} {:>10.1f} {:>8.1f} {:>8}{}\n", title, name, 1e6 * result["seconds"].get<double>(),
+           result["gflops"].get<double>(), result["gbytes"].get<double>(),
+           name == "kgen" ? "checked" : formatted("{:.2f}x", result.value("ratio", 0.0)), share);
     }
     title.clear();
   }
@@ -123,9 +121,9 @@ void printSummary(const nlohmann::ordered_json& records) {
   }
   for (const auto& [name, values] : logs) {
     const auto [least, most] = std::ranges::minmax(values);
-    fmt::print("Our lead over {} in {} cases: {:.2f}x in geometric mean, from {:.2f}x to {:.2f}x\n", name,
-               values.size(), std::exp(std::reduce(values.begin(), values.end()) / static_cast<double>(values.size())),
-               std::exp(least), std::exp(most));
+    show("Our lead over {} in {} cases: {:.2f}x in geometric mean, from {:.2f}x to {:.2f}x\n", name, values.size(),
+         std::exp(std::reduce(values.begin(), values.end()) / static_cast<double>(values.size())), std::exp(least),
+         std::exp(most));
   }
 }
 
@@ -141,18 +139,18 @@ int bench(const BenchOptions& options) {
   const std::string deviceName = compute.device.getInfo<CL_DEVICE_NAME>();
   CurrentLimits limits(compute);
   if (!options.json) {
-    fmt::print("{}\n{:<40} {:<10} {:>12} {:>10} {:>8} {:>8}\n", deviceName, "case", "library", "us", "GFLOP/s", "GB/s",
-               "our lead");
+    show("{}\n{:<40} {:<10} {:>12} {:>10} {:>8} {:>8}\n", deviceName, "case", "library", "us", "GFLOP/s", "GB/s",
+         "our lead");
   }
   nlohmann::ordered_json records = nlohmann::ordered_json::array();
   bool allRight = true;
   for (const Call& call : calls) {
-    const std::string title = fmt::format("[{}/{}] {}", records.size() + 1, calls.size(), describe(call));
+    const std::string title = formatted("[{}/{}] {}", records.size() + 1, calls.size(), describe(call));
     showProgress(title);
     const HostProblem problem(call, HostProblem::Purpose::timing);
     std::vector<Entry> entries = enterContenders(options, problem, computes);
     for (Entry& entry : entries) {
-      showProgress(fmt::format("{}: first call, {}", title, entry.name));
+      showProgress(formatted("{}: first call, {}", title, entry.name));
       checkFirstCall(entry, problem);
       allRight = allRight && (entry.kind != Entry::Kind::ours || entry.failure.empty());
     }
@@ -171,7 +169,7 @@ int bench(const BenchOptions& options) {
       all["limits"] = {{"gbytes", stored->streams[0].bytes / 1e9},
                        {"gflops", stored->peakFlops(calls.front().type, !options.fma) / 1e9}};
     }
-    fmt::print("{}\n", all.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+    show("{}\n", all.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
   }
   return allRight ? 0 : 1;
 }

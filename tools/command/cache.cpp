@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include "command/commands.hpp"
+#include "command/output.hpp"
 #include "runtime/disk_cache.hpp"
 
 namespace kgen {
@@ -9,9 +8,9 @@ int cache(bool clears) {
   const DiskCache disk = DiskCache::fromEnvironment();
   if (!disk.isUsable()) {
     throw std::runtime_error(
-        fmt::format("the cache is off: '{}' cannot be made, or another user can write it. Set CLBLAS_CACHE_PATH to a "
-                    "folder of your own",
-                    disk.folder().string()));
+        formatted("the cache is off: '{}' cannot be made, or another user can write it. Set CLBLAS_CACHE_PATH to a "
+                  "folder of your own",
+                  disk.folder().string()));
   }
   const std::vector<DiskCache::Entry> entries = disk.entries();
   double mebibytes = 0;
@@ -19,8 +18,8 @@ int cache(bool clears) {
     mebibytes += static_cast<double>(entry.size) / (1 << 20);
     if (clears) std::filesystem::remove(entry.file);
   }
-  fmt::print("{}: {}{} entries, {:.1f} MiB of at most {}\n", disk.folder().string(), clears ? "removed " : "",
-             entries.size(), mebibytes, DiskCache::defaultCapacity >> 20U);
+  show("{}: {}{} entries, {:.1f} MiB of at most {}\n", disk.folder().string(), clears ? "removed " : "", entries.size(),
+       mebibytes, DiskCache::defaultCapacity >> 20U);
   return 0;
 }
 

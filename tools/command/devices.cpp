@@ -1,8 +1,7 @@
 #include "harness/devices.hpp"
 
-#include <fmt/format.h>
-
 #include "command/commands.hpp"
+#include "command/output.hpp"
 #include "runtime/device_query.hpp"
 
 namespace kgen {
@@ -11,17 +10,17 @@ int listDevices() {
   const std::vector<cl::Device> devices = allDevices();
   for (std::size_t i = 0; i < devices.size(); ++i) {
     const Device device = queryDevice(devices[i]);
-    fmt::print("{}: {}{}\n", i, device.name, devices[i] == findDevice("") ? " (default)" : "");
-    fmt::print("   {}, driver {}\n", cl::Platform(devices[i].getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
-               devices[i].getInfo<CL_DRIVER_VERSION>());
-    fmt::print("   {}, {} units at {} MHz, {} MiB, {} KiB local, {}{}\n",
-               device.cpu ? fmt::format("CPU with {}-bit vectors", 8 * device.vectorBytes) : "GPU", device.units,
-               device.clockMegahertz, device.memoryBytes >> 20, device.localBytes >> 10,
-               device.doubles ? "fp64" : "no fp64", device.engines.empty() ? "" : ", matrix engines");
+    show("{}: {}{}\n", i, device.name, devices[i] == findDevice("") ? " (default)" : "");
+    show("   {}, driver {}\n", cl::Platform(devices[i].getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
+         devices[i].getInfo<CL_DRIVER_VERSION>());
+    show("   {}, {} units at {} MHz, {} MiB, {} KiB local, {}{}\n",
+         device.cpu ? formatted("CPU with {}-bit vectors", 8 * device.vectorBytes) : "GPU", device.units,
+         device.clockMegahertz, device.memoryBytes >> 20, device.localBytes >> 10, device.doubles ? "fp64" : "no fp64",
+         device.engines.empty() ? "" : ", matrix engines");
   }
-  fmt::print("Profiles for `kgen dump --profile`:");
-  for (const DeviceFacts& facts : deviceProfiles()) fmt::print(" {}", facts.name);
-  fmt::print("\n");
+  show("Profiles for `kgen dump --profile`:");
+  for (const DeviceFacts& facts : deviceProfiles()) show(" {}", facts.name);
+  show("\n");
   return 0;
 }
 

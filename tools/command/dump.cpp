@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "command/output.hpp"
 #include "command/subject.hpp"
 #include "kernels/generate.hpp"
 
@@ -12,10 +11,10 @@ int dump(const DumpOptions& options) {
   const Device& device = subject.device();
   std::vector<KernelSpec> specs;
   std::vector<Kernel> kernels;
-  std::string heading = fmt::format("// Device: {}\n", device.name);
+  std::string heading = formatted("// Device: {}\n", device.name);
   for (const Call& call : callsOf(options)) {
     const Plan launches = subject.plan(call);
-    heading += fmt::format("// {}, with {} bytes of workspace:\n", describe(call), launches.workspaceBytes);
+    heading += formatted("// {}, with {} bytes of workspace:\n", describe(call), launches.workspaceBytes);
     for (const Launch& launch : launches.launches) {
       const auto index = static_cast<std::size_t>(std::ranges::find(specs, launch.spec) - specs.begin());
       if (index == specs.size()) {
@@ -25,7 +24,7 @@ int dump(const DumpOptions& options) {
       heading += "//   " + describe(kernels[index], launch) + '\n';
     }
   }
-  fmt::print("{}\n{}", heading, sourceOf(kernels));
+  show("{}\n{}", heading, sourceOf(kernels));
   return 0;
 }
 

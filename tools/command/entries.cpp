@@ -1,9 +1,8 @@
 #include "command/entries.hpp"
 
-#include <fmt/format.h>
-
 #include <cstdlib>
 
+#include "model/text.hpp"
 #include "runtime/device_query.hpp"
 
 namespace kgen {
@@ -20,7 +19,7 @@ void enterStreamed(std::vector<Entry>& entries, const BenchOptions& options, con
   if (!entries.back().contender) throw std::runtime_error("libkgenblas_netlib.so is missing, or lacks this routine");
   for (const std::size_t mebibytes : options.mebibytes) {
     entries.push_back(
-        {fmt::format("{} MiB", mebibytes), ours, hostTeamContender(problem, {&only.device, 1}, mebibytes << 20U)});
+        {formatted("{} MiB", mebibytes), ours, hostTeamContender(problem, {&only.device, 1}, mebibytes << 20U)});
   }
   entries.push_back({"compute", compute, kgenContender(problem, only)});
   entries.push_back({"transfer", transfer, hostTeamContender(problem, {&only.device, 1}, std::nullopt, false)});
@@ -29,7 +28,7 @@ void enterStreamed(std::vector<Entry>& entries, const BenchOptions& options, con
 void enterShared(std::vector<Entry>& entries, const HostProblem& problem, std::span<const Compute> computes) {
   entries.push_back({"kgen", ours, kgenContender(problem, computes.front(), "", computes.subspan(1))});
   for (const Compute& each : computes)
-    entries.push_back({fmt::format("queue {}", &each - computes.data()), compute, kgenContender(problem, each)});
+    entries.push_back({formatted("queue {}", &each - computes.data()), compute, kgenContender(problem, each)});
   entries.push_back({"transfer", transfer, queueTeamContender(problem, computes, std::nullopt, false)});
 }
 

@@ -1,5 +1,4 @@
-#include <fmt/format.h>
-
+#include "command/output.hpp"
 #include "command/subject.hpp"
 #include "harness/calls.hpp"
 #include "kernels/generate.hpp"
@@ -11,7 +10,7 @@ namespace {
 constexpr std::size_t runnersUp = 4;
 constexpr std::size_t launchesShown = 8;
 
-void printRow(std::string_view label, const std::string& text) { fmt::print("  {:<12}{}\n", label, text); }
+void printRow(std::string_view label, const std::string& text) { show("  {:<12}{}\n", label, text); }
 
 void printBound(const Device& device, Type type, const Strategy& strategy, double flops, double bytes) {
   const double clocks = 1e6 * device.clockMegahertz * device.units;
@@ -19,9 +18,9 @@ void printBound(const Device& device, Type type, const Strategy& strategy, doubl
   const double bytesPerSecond = clocks * device.memoryBytesPerClock;
   const Roofline bound = roofline(flops, bytes, flopsPerSecond, bytesPerSecond);
   printRow("intensity",
-           fmt::format("{:.3g} flops a byte; {:.0f} GFLOP/s and {:.0f} GB/s balance at {:.3g}, so it is {}-bound",
-                       bound.intensity, flopsPerSecond / 1e9, bytesPerSecond / 1e9, bound.balance,
-                       bound.isMemoryBound() ? "memory" : "compute"));
+           formatted("{:.3g} flops a byte; {:.0f} GFLOP/s and {:.0f} GB/s balance at {:.3g}, so it is {}-bound",
+                     bound.intensity, flopsPerSecond / 1e9, bytesPerSecond / 1e9, bound.balance,
+                     bound.isMemoryBound() ? "memory" : "compute"));
 }
 
 void printChoice(const Subject& subject, const Product& product, const std::vector<Choice>& ranking, bool forced) {
@@ -30,27 +29,26 @@ void printChoice(const Subject& subject, const Product& product, const std::vect
   const auto [m, n, k, batch] = product.sizes;
   const auto& [strategy, block, cost] = ranking.front();
   const Strategy* const tuned = subject.tuning().find(product);
-  printRow("product", fmt::format("{}x{}x{}{}", m, n, k, batch == 1 ? "" : fmt::format(", {} times", batch)));
+  printRow("product", formatted("{}x{}x{}{}", m, n, k, batch == 1 ? "" : formatted(", {} times", batch)));
   for (std::size_t i = 0; i < std::min(ranking.size(), 1 + runnersUp); ++i) {
     const char* const how = forced ? "forced" : tuned != nullptr && *tuned == strategy ? "tuned" : "chosen";
     printRow(i == 0   ? how
              : i == 1 ? "runners-up"
                       : "",
-             fmt::format("{:<48}{:>10.1f} us by the model", toString(ranking[i].strategy),
-                         ranking[i].estimate.nanoseconds / 1000));
+             formatted("{:<48}{:>10.1f} us by the model", toString(ranking[i].strategy),
+                       ranking[i].estimate.nanoseconds / 1000));
   }
   const Resources resources = estimateResources(device, type, strategy);
-  printRow("a group",
-           fmt::format("{} work-items with about {} registers each; {} bytes of local memory; {} merge steps",
-                       resources.groupItems, resources.registers, resources.localBytes,
-                       strategy.split == 1 ? 0 : ceilDiv(strategy.subgroups(), resources.subgroupsPerMerge)));
+  printRow("a group", formatted("{} work-items with about {} registers each; {} bytes of local memory; {} merge steps",
+                                resources.groupItems, resources.registers, resources.localBytes,
+                                strategy.split == 1 ? 0 : ceilDiv(strategy.subgroups(), resources.subgroupsPerMerge)));
   const Occupancy occupancy = occupancyOf(device, resources);
-  printRow("occupancy", fmt::format("{:.0f}%, limited by {}; each of {} units holds {} at a time",
-                                    100 * occupancy.share, occupancy.limit, device.units, occupancy.groups));
+  printRow("occupancy", formatted("{:.0f}%, limited by {}; each of {} units holds {} at a time", 100 * occupancy.share,
+                                  occupancy.limit, device.units, occupancy.groups));
   const double untiled = 2.0 * static_cast<double>(m) * static_cast<double>(n) * static_cast<double>(k) *
                          static_cast<double>(batch) * bytesOf(type);
-  printRow("traffic", fmt::format("{:.4g} MB; with no tiling it would be {:.4g} MB, {:.1f} times as much",
-                                  cost.trafficBytes / 1e6, untiled / 1e6, untiled / cost.trafficBytes));
+  printRow("traffic", formatted("{:.4g} MB; with no tiling it would be {:.4g} MB, {:.1f} times as much",
+                                cost.trafficBytes / 1e6, untiled / 1e6, untiled / cost.trafficBytes));
 }
 
 }  // namespace
@@ -66,12 +64,12 @@ int explain(const DumpOptions& options) {
       longest = product;
       ranking = choices;
     });
-    fmt::print("{} on {}\n", describe(call), subject.device().name);
+    show("{} on {}\n", describe(call), subject.device().name);
     if (!ranking.empty()) printChoice(subject, longest, ranking, !options.strategy.empty());
     const Work work = workOf(call);
     printBound(subject.device(), call.type, ranking.empty() ? Strategy{} : ranking.front().strategy, work.flops,
                work.bytes());
-    printRow("launches", fmt::format("{}, with {} bytes of workspace", plan.launches.size(), plan.workspaceBytes));
+    printRow("launches", formatted("{}, with {} bytes of workspace", plan.launches.size(), plan.workspaceBytes));
     for (const Launch& launch : std::span(plan.launches).first(std::min(plan.launches.size(), launchesShown))) {
       printRow("", describe(generate(subject.device(), launch.spec), launch));
     }

@@ -1,7 +1,7 @@
 #include <clBLAS-ext.h>
-#include <fmt/format.h>
 
 #include "command/commands.hpp"
+#include "command/output.hpp"
 #include "harness/calls.hpp"
 #include "harness/contender.hpp"
 #include "harness/timing.hpp"
@@ -62,9 +62,9 @@ int latency(const std::string& device) {
       compute.queue.finish();
     });
   };
-  fmt::print("{}\n", compute.device.getInfo<CL_DEVICE_NAME>());
-  fmt::print("first SGEMM 1024, call and finish: {:.1f} ms\n", 1e3 * finished(large));
-  fmt::print("second SGEMM 1024:                 {:.1f} ms\n", 1e3 * finished(large));
+  show("{}\n", compute.device.getInfo<CL_DEVICE_NAME>());
+  show("first SGEMM 1024, call and finish: {:.1f} ms\n", 1e3 * finished(large));
+  show("second SGEMM 1024:                 {:.1f} ms\n", 1e3 * finished(large));
 
   // OpenCL's own share of a call is the launch of an empty kernel with SGEMM's arguments.
   const cl::Program program(compute.context,
@@ -84,9 +84,9 @@ int latency(const std::string& device) {
   finished(small);
   const double bare = hostMicroseconds(compute, launchEmpty);
   const double ours = hostMicroseconds(compute, [&] { sgemm(small); });
-  fmt::print("host time of a warm SGEMM 16:      {:.2f} us, {:.2f} us more than a bare launch\n", ours, ours - bare);
+  show("host time of a warm SGEMM 16:      {:.2f} us, {:.2f} us more than a bare launch\n", ours, ours - bare);
   if (const std::optional<double> added = handOverNanoseconds())
-    fmt::print("a call handed to the system's BLAS: {:.0f} ns more than a direct one\n", *added);
+    show("a call handed to the system's BLAS: {:.0f} ns more than a direct one\n", *added);
   return 0;
 }
 

@@ -1,8 +1,7 @@
 #include "command/subject.hpp"
 
-#include <fmt/format.h>
-
 #include "harness/devices.hpp"
+#include "model/text.hpp"
 #include "runtime/device_query.hpp"
 #include "runtime/tuning_file.hpp"
 
@@ -36,8 +35,8 @@ std::shared_ptr<void> attachLists(Call& call) {
 }
 
 std::string describe(const Kernel& kernel, const Launch& launch) {
-  return fmt::format("{}: m {}, n {}, k {}; {} groups of {}x1x1", kernel.name, launch.sizes.m, launch.sizes.n,
-                     launch.sizes.k, fmt::join(kernel.groupCounts(launch.sizes), "x"), kernel.groupItems);
+  return formatted("{}: m {}, n {}, k {}; {} groups of {}x1x1", kernel.name, launch.sizes.m, launch.sizes.n,
+                   launch.sizes.k, fmt::join(kernel.groupCounts(launch.sizes), "x"), kernel.groupItems);
 }
 
 }  // namespace kgen

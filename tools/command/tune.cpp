@@ -1,8 +1,6 @@
-#include <fmt/format.h>
-
 #include <csignal>
 
-#include "command/progress.hpp"
+#include "command/output.hpp"
 #include "command/subject.hpp"
 #include "harness/contender.hpp"
 #include "harness/reference.hpp"
@@ -78,7 +76,7 @@ class Search {
           Selection(catalog_, options_, *product_, workspaceCap(catalog_.device())).admit(queue_[next]);
       if (!choice || std::ranges::count(tried, choice->strategy) != 0) continue;
       tried.push_back(choice->strategy);
-      showProgress(fmt::format("{}: {:.2f}x so far; trying {}", title, gain, toString(choice->strategy)));
+      showProgress(formatted("{}: {:.2f}x so far; trying {}", title, gain, toString(choice->strategy)));
       if (!takesLead(choice->strategy) || choice->strategy == model) continue;
       const std::vector<Strategy> nearby = neighboursOf(best);
       queue_.insert(
@@ -149,7 +147,7 @@ int buildAhead(const TuneOptions& options, const Compute& compute, const Device&
   for (Call call : callsOf(options)) {
     const std::shared_ptr<void> lists = attachLists(call);
     const Outcome outcome = executor.build({[&](Planner& planner) { plan(planner, call); }, {.engines = !options.fma}});
-    fmt::print("{:<40} {}\n", describe(call), outcome.origin == Origin::compiler ? "built" : "already in the cache");
+    show("{:<40} {}\n", describe(call), outcome.origin == Origin::compiler ? "built" : "already in the cache");
     std::fflush(stdout);
   }
   return 0;
@@ -184,27 +182,26 @@ int tune(const TuneOptions& options) {
   for (std::size_t i = 0; i < calls.size() && interrupted == 0; ++i) {
     const std::string title = describe(calls[i]);
     if (i != 0 && Clock::now() > end) {
-      fmt::print("{:<40} not tuned: the time is up\n", title);
+      show("{:<40} not tuned: the time is up\n", title);
       continue;
     }
     Search search(calls[i], compute, catalog, !options.fma);
     const std::optional<Shape> shape = search.shape();
     if (!shape) {
-      fmt::print("{:<40} runs as GEMV, which has nothing to tune\n", title);
+      show("{:<40} runs as GEMV, which has nothing to tune\n", title);
       continue;
     }
     const auto stored = before.strategies.find(*shape);
     const auto winner = search.run(stored == before.strategies.end() ? nullptr : &stored->second,
                                    Clock::now() + (end - Clock::now()) / (calls.size() - i),
-                                   fmt::format("[{}/{}] {}", i + 1, calls.size(), title));
+                                   formatted("[{}/{}] {}", i + 1, calls.size(), title));
     storeTuning(file, name, *shape, winner);
     showProgress("");
-    fmt::print(
-        "{:<40} {} tried, {} failed; {}\n", title, search.tried.size(), search.failures,
-        winner ? fmt::format("{:.2f}x with {}", search.gain, toString(*winner)) : "1.00x: the model's choice stays");
+    show("{:<40} {} tried, {} failed; {}\n", title, search.tried.size(), search.failures,
+         winner ? formatted("{:.2f}x with {}", search.gain, toString(*winner)) : "1.00x: the model's choice stays");
     std::fflush(stdout);
   }
-  fmt::print("{}The results are in {}\n", interrupted != 0 ? "Interrupted. " : "", file.string());
+  show("{}The results are in {}\n", interrupted != 0 ? "Interrupted. " : "", file.string());
   return interrupted != 0 ? 128 + interrupted : 0;
 }
 

@@ -1,8 +1,8 @@
 #include "harness/calls.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include "model/text.hpp"
 
 namespace kgen {
 namespace {
@@ -40,7 +40,7 @@ void setVariant(Call& call, std::string_view letters) {
   const std::vector<std::string> variants = variantsOf(call);
   if (std::ranges::count(variants, letters) == 0) {
     throw std::invalid_argument(
-        fmt::format("{} has no variant '{}'; it has {}", routineName(call), letters, fmt::join(variants, " ")));
+        formatted("{} has no variant '{}'; it has {}", routineName(call), letters, fmt::join(variants, " ")));
   }
   const char* next = letters.data();
   for (const char option : optionsOf(call))

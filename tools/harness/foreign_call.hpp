@@ -53,7 +53,7 @@ class NativeCall {
   std::vector<void*> values_;
   std::vector<ffi_type*> types_;
   void* function_ = nullptr;
-  ffi_cif interface_{};
+  ffi_cif interface_{};  // NOLINT(bugprone-invalid-enum-default-initialization): `bind` sets it.
 };
 
 struct Dialect {

@@ -1,12 +1,11 @@
 #include "harness/limits.hpp"
 
-#include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 #include <utility>
 
 #include "harness/timing.hpp"
 #include "model/streaming.hpp"
+#include "model/text.hpp"
 #include "runtime/device_query.hpp"
 
 namespace kgen {
@@ -99,8 +98,8 @@ Limits Prober::measureLimits(const std::function<void(const std::string&, double
     for (const int width : {widest / 4, widest}) {
       for (const int perItem : device_.cpu ? std::array{1024, 8192, 65536} : std::array{1, 4, 16}) {
         const double bytes = measureStream(kind, {0, width, perItem}, 9);
-        report(fmt::format("{}, {} accesses of {} bytes an item, GB/s", std::array{"read", "copy", "update"}.at(kind),
-                           perItem, 4 * width),
+        report(formatted("{}, {} accesses of {} bytes an item, GB/s", std::array{"read", "copy", "update"}.at(kind),
+                         perItem, 4 * width),
                bytes);
         if (bytes > limits.streams.at(kind).bytes) limits.streams.at(kind) = {bytes, width, perItem};
       }
@@ -109,13 +108,13 @@ Limits Prober::measureLimits(const std::function<void(const std::string&, double
   for (const Type type : {Type::f32, Type::f64}) {
     if (isDouble(type) && !device_.doubles) continue;
     const int vector = Streaming(device_, type).length;
-    note(limits.fmaFlops.at(static_cast<std::size_t>(type)), fmt::format("{} FMA, GFLOP/s", nameOf(type)),
+    note(limits.fmaFlops.at(static_cast<std::size_t>(type)), formatted("{} FMA, GFLOP/s", nameOf(type)),
          flopsPerSecond(type, {.item = {vector, 12}, .vector = vector}, 1, 1));
   }
   for (const auto& [instruction, rate] : device_.engines) {
     const bool wide = instruction.engine == Engine::wgmma;
     note(limits.engineFlops.at(static_cast<std::size_t>(instruction.input)),
-         fmt::format("{} {}, GFLOP/s", nameOf(instruction.input), wide ? "wgmma" : "mma"),
+         formatted("{} {}, GFLOP/s", nameOf(instruction.input), wide ? "wgmma" : "mma"),
          flopsPerSecond(instruction.input,
                         {.item = wide ? Extent{128, 64} : Extent{32, 32}, .engine = instruction.engine},
                         instruction.depth, instruction.lanes));

@@ -21,8 +21,8 @@ void forEachSample(const HostProblem& problem, std::size_t output, std::size_t m
                    const std::function<void(const Place&)>& body) {
   std::mt19937 random(1);
   const auto pick = [&](std::size_t count, std::size_t most) {
-    std::vector<std::size_t> picked;
-    for (std::size_t i = 0; i < std::min(count, most); ++i) picked.push_back(count <= most ? i : random() % count);
+    std::vector<std::size_t> picked(std::min(count, most));
+    for (std::size_t i = 0; i < picked.size(); ++i) picked[i] = count <= most ? i : random() % count;
     picked.front() = 0;
     picked.back() = count - 1;
     return picked;
