@@ -40,7 +40,7 @@ void log(const Call& call, const Outcome& outcome) {
 cl::Event share(Library& library, const Call& call, const PlanOptions& options, const QueueSet& queues) {
   if (call.level() != 3 || call.batching != Batching::none) return {};
   const std::vector<sharing::Team::Owner> owners = queues.owners(library, call);
-  if (!sharing::QueueTeam::gains(owners, call, options)) return {};
+  if (owners.size() < 2 || !sharing::QueueTeam::gains(owners, call, options)) return {};
   cl::Event done =
       library.withTeam(owners, [&](sharing::QueueTeam& team) { return team.run(call, options, queues.start()); });
   if (library.logs && done() != nullptr)

@@ -128,22 +128,31 @@ void fill(const Transfer& transfer, const Side& to, const void* pattern) {
   if (rectangle.isEmpty()) return rectangle.end({});
   const std::size_t start = rectangle.start(to, false);
   cl::Event done;
-  if (rectangle.isContiguous(to)) {
-    check(
-        clEnqueueFillBuffer(transfer.queue, to.buffer, pattern, size, start, rectangle.region()[0] * rectangle.lines(),
-                            transfer.waitCount, rectangle.waitList(), &done()),
-        "clEnqueueFillBuffer");
+  const std::size_t bytes = rectangle.region()[0] * rectangle.lines();
+  std::array<std::int64_t, 2> bits{};
+  const bool fitsKernel = std::has_single_bit(size) && size <= sizeof bits;
+  // NVIDIA's own fill can lose the context beyond 2 GiB.
+  if (rectangle.isContiguous(to) && (start + bytes <= INT_MAX || !fitsKernel)) {
+    check(clEnqueueFillBuffer(transfer.queue, to.buffer, pattern, size, start, bytes, transfer.waitCount,
+                              rectangle.waitList(), &done()),
+          "clEnqueueFillBuffer");
     return rectangle.end(std::move(done));
   }
-  std::array<std::int64_t, 2> bits{};
-  require(std::has_single_bit(size) && size <= sizeof bits, "the element size must be 1, 2, 4, 8 or 16");
+  require(fitsKernel, "the element size must be 1, 2, 4, 8 or 16");
   std::memcpy(bits.data(), pattern, size);
-  const Launch launch = fillOf({.buffer = to.buffer, .offset = toSigned(start / size), .ld = toSigned(to.ld)},
-                               {toSigned(rectangle.run()), toSigned(rectangle.lines())}, static_cast<int>(size), bits);
-  require(std::max(launch.sizes.m, launch.sizes.n) <= 2 * largestSize,
-          "a region with gaps has at most 2^30 rows or columns");
+  const auto describe = [&](Planner& planner) {
+    const Operand whole{.buffer = to.buffer, .offset = toSigned(start / size), .ld = toSigned(to.ld)};
+    const std::int64_t run = toSigned(rectangle.run());
+    const std::int64_t lines = toSigned(rectangle.lines());
+    for (std::int64_t line = 0; line < lines; line += largestSize) {
+      for (std::int64_t first = 0; first < run; first += largestSize) {
+        const Sizes part{std::min(run - first, largestSize), std::min(lines - line, largestSize)};
+        planner.add(fillOf(whole.block(first, line), part, static_cast<int>(size), bits));
+      }
+    }
+  };
   const Target& target = rectangle.target();
-  const Job job{.describe = [&](Planner& planner) { planner.add(launch); }, .wantsEvent = true};
+  const Job job{.describe = describe, .wantsEvent = true};
   rectangle.end(Library::instance()->executor(target.context, target.device)->run(job, target.submission).event);
 }
 

@@ -20,11 +20,11 @@ std::vector<Team::Owner> ownersOf(std::span<const cl::Device> devices, std::opti
   for (const cl::Device& device : devices) {
     Device description = queryDevice(device);
     const std::size_t memory = memoryBytes.value_or(description.memoryBytes / 4) / processes;
-    // The workspace is one buffer, and gets a quarter.
-    description.maxBufferBytes = std::min(description.maxBufferBytes, static_cast<std::int64_t>(memory / 4));
+    // The workspace is one buffer, and gets a twelfth.
+    description.maxBufferBytes = std::min(description.maxBufferBytes, static_cast<std::int64_t>(memory / 12));
     const auto executor = std::make_shared<Executor>(cl::Context(device), device, description,
                                                      DiskCache::fromEnvironment(), storedTuning(description.name));
-    owners.push_back({executor, executor->makeQueue(), true, memory - memory / 4});
+    owners.push_back({executor, executor->makeQueue(), true, memory - memory / 12});
   }
   return owners;
 }

@@ -1,6 +1,7 @@
 #include "sharing/queue_team.hpp"
 
 #include <numeric>
+#include <utility>
 
 #include "planning/work.hpp"
 
@@ -20,7 +21,7 @@ cl_mem rootOf(cl_mem buffer) {
 }
 
 cl::Event copy(const cl::CommandQueue& queue, const Block& block, const cl::Buffer& slot, bool toSlot,
-               const cl::Event& ready) {
+               const std::vector<cl::Event>& waitList) {
   struct End {
     cl::Buffer buffer;
     cl::array<std::size_t, 3> origin;
@@ -32,7 +33,6 @@ cl::Event copy(const cl::CommandQueue& queue, const Block& block, const cl::Buff
       cl::Buffer(place.buffer, true), {place.offset % place.ld * bytes, place.offset / place.ld}, place.ld * bytes};
   End to{slot, {}, block.slotLd() * bytes};
   if (!toSlot) std::swap(from, to);
-  const std::vector<cl::Event> waitList = waitListOf({ready});
   cl::Event done;
   queue.enqueueCopyBufferRect(from.buffer, to.buffer, from.origin, to.origin, {stored.rows * bytes, stored.cols, 1},
                               from.pitch, 0, to.pitch, 0, &waitList, &done);
@@ -40,11 +40,13 @@ cl::Event copy(const cl::CommandQueue& queue, const Block& block, const cl::Buff
   return done;
 }
 
-cl::Event migrate(const cl::CommandQueue& queue, const cl::Buffer& slot, cl_mem_migration_flags flags,
-                  const cl::Event& ready) {
-  const std::vector<cl::Event> waitList = waitListOf({ready});
+/// A migration may be no work at all, so the event is a marker's, which waits for `ready` too.
+cl::Event migrate(const cl::CommandQueue& queue, const std::vector<cl::Memory>& buffers, cl_mem_migration_flags flags,
+                  std::vector<cl::Event> ready) {
   cl::Event done;
-  queue.enqueueMigrateMemObjects({slot}, flags, &waitList, &done);
+  queue.enqueueMigrateMemObjects(buffers, flags, &ready, &done);
+  ready.push_back(std::exchange(done, {}));
+  queue.enqueueMarkerWithWaitList(&ready, &done);
   queue.flush();
   return done;
 }
@@ -59,6 +61,11 @@ QueueTeam::QueueTeam(std::vector<Owner> owners) : Team(std::move(owners)) {
 
 std::size_t QueueTeam::memoryOf(const Device& device) {
   return static_cast<std::size_t>(device.cpu ? workspaceCap(device) : device.memoryBytes / 8);
+}
+
+// With NVIDIA's driver, Sharing.QueuesFetchAndStoreManyBlocks has failed for a cause that is not known.
+bool QueueTeam::admits(const Device& device, Type type) {
+  return device.computeCapability == 0 && (device.doubles || !isDouble(type));
 }
 
 bool QueueTeam::hasQueues(std::span<const Owner> others) const {
@@ -91,13 +98,18 @@ cl::Event QueueTeam::run(const Call& call, const PlanOptions& options, std::span
   } catch (const cl::Error&) {
     return {};
   }
-  const auto holdBack = [&](const cl::CommandQueue& queue) {
-    check(clEnqueueBarrierWithWaitList(queue(), static_cast<cl_uint>(start.size()), start.data(), nullptr),
-          "clEnqueueBarrierWithWaitList");
-  };
-  holdBack(writer_);
-  for (const Lane& lane : lanes_) holdBack(lane.reader);
-  enqueue(*chosen, options, start);
+  // A driver may move a buffer only when a queue first uses it, and here several would be first.
+  std::vector<cl::Memory> operands;
+  const StoredOperands stored = storedOperands(call);
+  for (std::size_t slot = 0; slot < stored.size(); ++slot) {
+    if (stored.at(slot)) operands.emplace_back(call.operands.at(slot).buffer, true);
+  }
+  std::vector<cl::Event> waitList;
+  waitList.reserve(start.size());
+  for (cl_event event : start) waitList.emplace_back(event, true);
+  const std::vector begun{migrate(writer_, operands, 0, waitList)};
+  for (const Lane& lane : lanes_) lane.reader.enqueueBarrierWithWaitList(&begun);
+  enqueue(*chosen, options, {&begun.front()(), 1});
   return lastStore_;
 }
 
@@ -111,14 +123,14 @@ bool QueueTeam::readsInPlace(std::size_t owner, const Argument& input) const {
 cl::Event QueueTeam::fetch(std::size_t owner, const Block& block, const cl::Buffer& slot, const cl::Event& ready) {
   const auto& [reader, inbound] = lanes_[owner];
   const cl::CommandQueue& queue = isOutput(block.place) ? writer_ : reader;
-  if (owner == 0) return copy(queue, block, slot, true, ready);
+  if (owner == 0) return copy(queue, block, slot, true, waitListOf({ready}));
   // Only the block travels: neither the whole buffer, nor what the slot held before.
-  const cl::Event here = migrate(queue, slot, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, ready);
-  return migrate(inbound, slot, 0, copy(queue, block, slot, true, here));
+  const cl::Event here = migrate(queue, {slot}, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, waitListOf({ready}));
+  return migrate(inbound, {slot}, 0, {copy(queue, block, slot, true, {here})});
 }
 
 cl::Event QueueTeam::store(std::size_t /*owner*/, const Block& block, const cl::Buffer& slot, const cl::Event& ready) {
-  return lastStore_ = copy(writer_, block, slot, false, ready);
+  return lastStore_ = copy(writer_, block, slot, false, {ready});
 }
 
 }  // namespace kgen::sharing

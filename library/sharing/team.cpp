@@ -44,25 +44,26 @@ std::vector<double> Team::speedsOf(std::span<const Owner> owners, Type type, con
 std::optional<Team::Schedule> Team::schedule(const Call& call, const PlanOptions& options) const {
   const std::vector<double> shares = speedsOf(owners_, call.type, options);
   const std::size_t memory = std::ranges::min(owners_, {}, &Owner::memoryBytes).memoryBytes;
+  const double bytes = workOf(call).bytes();
+  const std::size_t depth = call.has('k') ? call.k : call.side == clblasLeft ? call.m : call.n;
   std::optional<Schedule> best;
-  const auto consider = [&](std::size_t slots, double stretch) {
+  // If the operands do not fit, smaller blocks may leave room to keep a band of one input.
+  for (const std::size_t slots : {8, 12, 16, 24, 32, 48, 64}) {
     const std::size_t elements = std::min(preferredElements(call), memory / slots / bytesOf(call.outputType));
+    if (best && (movedBy(*best) < 1.1 * bytes || bytes < static_cast<double>(memory))) break;
+    if (best && 3 * static_cast<double>(depth) > static_cast<double>(slots) * std::sqrt(elements)) continue;
+    const BlockShape shape{elements,
+                           bytes < static_cast<double>(memory) ? 0 : memory / (elements * bytesOf(call.outputType))};
     Schedule schedule;
-    for (const std::vector<Step>& steps : cutIntoSteps(call, shares, {elements, stretch})) {
+    for (const std::vector<Step>& steps : cutIntoSteps(call, shares, shape)) {
       const std::size_t owner = schedule.size();
       std::optional<Itinerary> itinerary = planItinerary(
           steps, owners_[owner].memoryBytes, [&](const Argument& input) { return readsInPlace(owner, input); });
-      if (!itinerary) return;
+      if (!itinerary) return best;
       schedule.push_back(std::move(*itinerary));
     }
-    if (!best || movedBy(schedule) < movedBy(*best)) best = std::move(schedule);
-  };
-  consider(8, 1);
-  // If blocks are fetched again, wider tiles pass over A fewer times, and more slots keep a strip of B.
-  if (best && movedBy(*best) > 1.1 * workOf(call).bytes() && workOf(call).bytes() > static_cast<double>(memory)) {
-    for (const std::size_t slots : {8, 12, 16}) {
-      for (const double stretch : {1.25, 1.5, 1.75, 2.0}) consider(slots, stretch);
-    }
+    // Smaller steps are slower, so they must save enough.
+    if (!best || movedBy(schedule) < 0.95 * movedBy(*best)) best = std::move(schedule);
   }
   return best;
 }

@@ -71,10 +71,8 @@ class Grid {
     const auto beside = [&](std::size_t other) {
       return shape.elements / roundUp(std::max(other, std::min(k, side)), grain);
     };
-    const double stretch = call_.routine == Routine::gemm ? shape.stretch : 1;
-    const auto stretched = static_cast<std::size_t>(stretch * static_cast<double>(side));
-    const std::size_t widest = std::min(std::max(stretched, beside(std::min(m, side))), shape.elements / grain);
-    cols_ = cut(call_.n, call_.isRankK() || (hasSquareInput_ && !left_) ? side : widest, sharesColumns_);
+    cols_ =
+        cut(call_.n, call_.isRankK() || (hasSquareInput_ && !left_) ? side : beside(std::min(m, side)), sharesColumns_);
     rows_ = call_.isRankK() ? cols_ : cut(m, hasSquareInput_ && left_ ? side : beside(longest(cols_)), !sharesColumns_);
     if (hasSquareInput_) {
       depths_ = left_ ? rows_ : cols_;
@@ -83,25 +81,34 @@ class Grid {
     } else {
       chop(depths_, {0, k}, shape.elements / std::max(longest(rows_), longest(cols_)));
     }
+    // The inputs of a band of strips stay, beside those of one tile and two outputs, while the others pass by once.
+    band_ = std::max<std::size_t>(shape.slots / depths_.size(), 2) - 1;
     // A solve needs the blocks that it depends on first. A product must use them before it overwrites them.
     if (call_.isTriangular() && dependsOnEarlier_ != call_.isSolve()) std::ranges::reverse(left_ ? rows_ : cols_);
   }
 
   [[nodiscard]] std::vector<std::vector<Step>> steps() const {
     std::vector<std::vector<Step>> owned(speeds_.size());
-    for (const Cut& strip : sharesColumns_ ? cols_ : rows_) {
+    const Cuts& strips = sharesColumns_ ? cols_ : rows_;
+    for (auto first = strips.begin(); first != strips.end();) {
+      const auto own = static_cast<std::size_t>(std::ranges::count(first, strips.end(), first->owner, &Cut::owner));
+      const std::span band(first, ceilDiv(own, ceilDiv(own, band_)));
       for (const Cut& across : sharesColumns_ ? rows_ : cols_) {
-        if (call_.isRankK() && (lower_ ? across.first < strip.first : across.first > strip.first)) continue;
-        std::vector<Step>& list = owned[strip.owner];
-        for (const Call& step : sharesColumns_ ? tile(across, strip, strip.owner) : tile(strip, across, strip.owner))
-          list.push_back({step});
-        list.back().endsTile = true;
+        for (const Cut& strip : band) addTile(owned[strip.owner], strip, across);
       }
+      first += std::ssize(band);
     }
     return owned;
   }
 
  private:
+  void addTile(std::vector<Step>& list, const Cut& strip, const Cut& across) const {
+    if (call_.isRankK() && (lower_ ? across.first < strip.first : across.first > strip.first)) return;
+    for (const Call& step : sharesColumns_ ? tile(across, strip, strip.owner) : tile(strip, across, strip.owner))
+      list.push_back({step});
+    list.back().endsTile = true;
+  }
+
   [[nodiscard]] Cuts cut(std::size_t length, std::size_t most, bool shared) const {
     const std::span<const double> speeds = shared ? speeds_ : speeds_.first(1);
     const double total = std::reduce(speeds.begin(), speeds.end());
@@ -212,6 +219,7 @@ class Grid {
   Cuts rows_;
   Cuts cols_;
   Cuts depths_;
+  std::size_t band_ = 1;
 };
 
 }  // namespace

@@ -15,8 +15,8 @@ struct Step {
 };
 
 struct BlockShape {
-  std::size_t elements;  ///< The most in one block,
-  double stretch = 1;    ///< and how much wider than a square of that size GEMM's tiles may be.
+  std::size_t elements;   ///< The most in one block,
+  std::size_t slots = 0;  ///< and about how many blocks an owner can hold.
 };
 
 /// Gives each owner a strip of tiles, in proportion to its speed. An owner's steps must run in order; those of

@@ -102,6 +102,9 @@ TEST(Simulated, TheGpuSolverAndTheCopyAreRight) {
 }
 
 TEST(Simulated, CpuKernelsAreRight) {
+  if (testDevice().computeCapability != 0)
+    GTEST_SKIP() << "their private arrays, for every resident item, may not fit a GPU";
+
   const auto executor = executorAs(profile("neon"));
   for (const char* strategy :
        {"panel,g16x12,i8x3,k16,v4", "cached,g16x12,i8x3,k16,v4", "flipped,g16x12,i8x4,k16,v4,p2"}) {

@@ -20,9 +20,11 @@ class Large : public testing::Test {
 
   [[nodiscard]] cl::Buffer filled(std::size_t count, float value) const {
     cl::Buffer buffer(compute().context, CL_MEM_READ_WRITE, 4 * count);
-    // Some drivers fill no more than 2 GiB at a time.
-    for (std::size_t first = 0; first < count; first += 1U << 28U)
-      queue.enqueueFillBuffer(buffer, value, 4 * first, 4 * std::min<std::size_t>(count - first, 1U << 28U));
+    constexpr std::size_t piece = 1U << 28U;
+    queue.enqueueFillBuffer(buffer, value, 0, 4 * std::min(count, piece));
+    // NVIDIA's driver loses its context if it fills far into a buffer.
+    for (std::size_t first = piece; first < count; first += piece)
+      queue.enqueueCopyBuffer(buffer, buffer, 0, 4 * first, 4 * std::min(count - first, piece));
     return buffer;
   }
 
@@ -83,6 +85,15 @@ TEST_F(Large, Vectors) {
   EXPECT_NEAR(at(result, 0), 0x1p31 + 0x1p30, 0x1p14);
   run(makeCall("sgemm", "NN", beyond31, 1, 1), {x, filled(1, 5), y});
   EXPECT_EQ(at(y, beyond31 - 1), 5);
+}
+
+TEST_F(Large, AFillReachesTheEnd) {
+  const cl::Buffer a = filled(beyond31, 1);
+  const float seven = 7;
+  constexpr std::size_t rows = (std::size_t{1} << 30U) + 1;
+  ASSERT_EQ(clblasFillMatrix(clblasColumnMajor, 4, a(), 1, rows, rows, 2, &seven, queue(), 0, nullptr), clblasSuccess);
+  EXPECT_EQ(at(a, 0) + at(a, 2 * rows + 1), 2);
+  EXPECT_EQ(at(a, 1) + at(a, rows) + at(a, 2 * rows), 21);
 }
 
 TEST_F(Large, Matrices) {

@@ -29,7 +29,7 @@ TEST(Tiling, StepsAddUpToEveryVariantOfEveryRoutine) {
       for (double& speed : speeds) speed = random.between(1, 4);
       const HostProblem host(call, HostProblem::Purpose::testing);
       HostCopy copy(host);
-      const BlockShape shape{1024 * random.size(5), random.among<double>({1, 2})};
+      const BlockShape shape{1024 * random.size(5), random.size(20)};
       auto owned = cutIntoSteps(asColumnMajor(copy.call), speeds, shape);
       // Owners must not depend on each other.
       if (random.between(0, 1) == 0) std::ranges::reverse(owned);
@@ -70,6 +70,16 @@ TEST(Itinerary, WithRoomEachBlockMovesOnce) {
   EXPECT_EQ(roomy.movedBytes, workOf(call).bytes());
   EXPECT_LT(roomy.slots, 32U);
   EXPECT_FALSE(planItinerary(owned[0], 23U << 20U, neverInPlace));
+}
+
+TEST(Itinerary, ABandOfOneInputStaysWhileTheOtherPassesBy) {
+  const Call call = makeCall("sgemm", "NN", 8192, 8192, 8192);
+  const auto movedWith = [&](std::size_t slots) {
+    const auto owned = cutIntoSteps(call, std::array{1.0}, {1U << 20U, slots});
+    return planItinerary(owned[0], 44U << 22U, neverInPlace).value_or(Itinerary{}).movedBytes / workOf(call).bytes();
+  };
+  EXPECT_LE(movedWith(44), 1.25);
+  EXPECT_GT(movedWith(0), 1.5);
 }
 
 TEST(Itinerary, ASlotHoldsItsBlockAndIsNotRefilledWhileInUse) {

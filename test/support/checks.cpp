@@ -73,8 +73,8 @@ void expectRight(const DeviceProblem& problem, const cl::CommandQueue& queue) {
 void expectRight(const HostProblem& host, const std::function<HostArray(std::size_t)>& arrayAfter) {
   SCOPED_TRACE(describe(host.call));
   Outputs outputs;
-  // A rank update by zero returns at once, as reference BLAS does.
-  const bool touchesDiagonal = host.call.level() == 3 || host.call.alpha != 0.0;
+  // A rank update that changes nothing returns at once, as reference BLAS does.
+  const bool touchesDiagonal = host.call.alpha != 0.0 || (host.call.level() == 3 && host.call.beta != 1.0);
   for (std::size_t slot = 0; slot < host.arrays.size(); ++slot) {
     HostArray after = arrayAfter(slot);
     if (host.stored[slot] && host.stored[slot]->written) {
