@@ -98,7 +98,7 @@ class Dispatcher {
     return body();
   }
 
-  bool isWorthSending(const Call& call) {
+  bool isWorthSending(const Call& call) try {
     if (const std::size_t side = withForecast([&] { return forecast_.sideToMeasure(call); })) {
       HostArray values(call.type, 2 * side * side);
       for (std::size_t i = 0; i < side * side; ++i) values.set(i, 1);
@@ -107,6 +107,8 @@ class Dispatcher {
       runOnHost({.type = call.type, .m = side, .n = side, .k = side, .operands = {input, input, output}});
     }
     return withForecast([&] { return forecast_.favoursDevices(call); });
+  } catch (const std::bad_alloc&) {
+    return false;
   }
 
   void runOnHost(const Call& call) {
@@ -180,10 +182,12 @@ class Dispatcher {
 
 }  // namespace
 
-void dispatch(const Function& function, std::initializer_list<Value> values) noexcept {
+void dispatch(const Function& function, std::initializer_list<Value> values) {
+  Dispatcher& dispatcher = Dispatcher::instance();
+  // A program's own xerbla may throw, as Octave's does.
+  const std::optional<Call> call = parse(function, values);
   try {
-    Dispatcher& dispatcher = Dispatcher::instance();
-    if (const std::optional<Call> call = parse(function, values)) dispatcher.run(*call);
+    if (call) dispatcher.run(*call);
   } catch (const std::exception&) {
     std::fprintf(stderr, "kgen: a BLAS call failed, and its output is unchanged: %s\n", currentError().what());
     reportToXerbla(function, 0);

@@ -10,6 +10,6 @@ namespace kgen::netlib {
 extern std::atomic<double> handedOverBelow;
 
 /// Checks a call, and runs it on the devices or the host.
-void dispatch(const Function& function, std::initializer_list<Value> values) noexcept;
+void dispatch(const Function& function, std::initializer_list<Value> values);
 
 }  // namespace kgen::netlib

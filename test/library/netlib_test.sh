@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Programs that we did not write, with the library preloaded. Usage: netlib_test.sh LIBRARY reference NAME | numpy | mpi PROGRAM
+# Unchanged programs on the library. Usage: netlib_test.sh LIBRARY (reference NAME | numpy | mpi PROGRAM | alone PROGRAM)
 set -euo pipefail
 library=$1
 here=$(realpath "$(dirname "$0")")
@@ -49,5 +49,11 @@ case $2 in
     grep '^right' out
     logged 'dgemm .*; on '
     lacks "system's BLAS" log
+    ;;
+  alone)
+    cc -shared -x c /dev/null -o libblas.so.3
+    export LD_LIBRARY_PATH=$scratch KGEN_OFFLOAD=''
+    [[ $("$3") == '15 33 33 78' && $(OCL_ICD_VENDORS=$scratch "$3" 2>log) == '1 1 1 1' ]]
+    logged 'its output is unchanged: no OpenCL driver'
     ;;
 esac
