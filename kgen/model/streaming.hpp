@@ -24,7 +24,9 @@ struct Streaming {
 
   /// The groups that share a vector. A reduction keeps them few, so that one group can add up their results.
   [[nodiscard]] std::int64_t vectorGroups(std::int64_t count, bool reduces) const {
-    if (cpu) return std::clamp<std::int64_t>(count * bytes >> 18U, 1, units);
+    // A float that has summed 2^24 like terms takes no more, so a core sums a long vector in several groups.
+    const std::int64_t turns = reduces ? maxOf(ceilDiv(count, std::int64_t{units} * batch() << 14U), 1) : 1;
+    if (cpu) return std::clamp<std::int64_t>(count * bytes >> 18U, 1, units * turns);
     if (!reduces)
       return std::clamp<std::int64_t>(ceilDiv(count, count < std::int64_t{items} * units ? items : batch()), 1,
                                       1 << 24);
