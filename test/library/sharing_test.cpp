@@ -87,6 +87,11 @@ class SharedCall : public testing::TestWithParam<cl_command_queue_properties> {
     for (const Compute& each : pair()) handles.push_back(queues.emplace_back(each.context, each.device, GetParam())());
   }
 
+  // Intel's runtime can hang if an out-of-order queue is released while a worker still holds its last kernel.
+  void TearDown() override {
+    for (const cl::CommandQueue& queue : queues) queue.finish();
+  }
+
   /// Gives what the library logs.
   std::string enqueueOnAll(const Call& call, const std::vector<cl_event>& waitList) {
     std::vector<cl_event> made(handles.size());
