@@ -21,10 +21,7 @@ class Reduction {
     if (ctx.spec().generator == Generator::reduce) {
       reduceElements(total);
     } else {
-      const Expr partials = bindVector(ctx, Role::scratch, {real}, false).base;
-      ctx.forRange(
-          "i", localId(), ctx.scalar(Field::n), streaming.items,
-          [&](const Expr& i) { combine(total, stateAt(partials, i)); }, streaming.cpu ? 1 : 8);
+      combinePartials(total);
     }
     combineItems(total);
     // n is the number of groups in the first launch, and 0 in an idle one.
@@ -156,6 +153,24 @@ class Reduction {
           combine(total, state);
         },
         1);
+  }
+
+  void combinePartials(const State& total) {
+    const Expr partials = bindVector(ctx, Role::scratch, {real}, false).base;
+    const Expr count = ctx.scalar(Field::n);
+    const auto combineRange = [&](const State& into, const Expr& begin, const Expr& end) {
+      ctx.forRange(
+          "i", begin, end, streaming.items, [&](const Expr& i) { combine(into, stateAt(partials, i)); },
+          streaming.cpu ? 1 : 8);
+    };
+    if (!streaming.cpu) return combineRange(total, localId(), count);
+    // One item has them all, so it adds them in runs to round less.
+    constexpr int run = 64;
+    ctx.forRange("first", 0, count, run, [&](const Expr& first) {
+      const State some = declare("some", 1);
+      combineRange(some, first, minOf(first + run, count));
+      combine(total, some);
+    });
   }
 
   /// Leaves the group's result in its first item.
