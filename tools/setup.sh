@@ -14,8 +14,8 @@ case $mode in
   test)
     testing=ON
     packages+=(libgtest-dev libopenblas0 libclblast1 oclgrind liboclgrind-dev clang python3-pygpu
-      python3-matplotlib libblas-test liblapack3 libscalapack-openmpi-dev libopenmpi-dev openmpi-bin
-      python3-pyopencl dpkg-dev file)
+      python3-matplotlib libblas-test libblas3 liblapack3 libscalapack-openmpi-dev libopenmpi-dev
+      openmpi-bin python3-pyopencl dpkg-dev file)
     ;;
   *)
     echo "usage: tools/setup.sh [run | test] [CMAKE_OPTIONS...]" >&2
