@@ -12,11 +12,13 @@ constexpr std::size_t never = SIZE_MAX;
 /// With this many slots, the one that gives way is seldom still being stored.
 constexpr std::size_t comfortableSlots = 8;
 
-using Key = std::tuple<cl_mem, void*, std::size_t, std::size_t, std::size_t, std::size_t, Type>;
+/// Only the triangle of a structured block may have been fetched, so it is not the general block in its place.
+using Key = std::tuple<cl_mem, void*, std::size_t, std::size_t, std::size_t, std::size_t, Type, Structure>;
 
 Key keyOf(const Block& block) {
   const auto& [place, stored] = block;
-  return {place.buffer, place.host, place.offset, place.ld, stored.rows, stored.cols, stored.view.type};
+  return {place.buffer, place.host,  place.offset,     place.ld,
+          stored.rows,  stored.cols, stored.view.type, stored.view.structure};
 }
 
 struct Slot {

@@ -52,6 +52,17 @@ TEST(Sharing, HostMatricesLargerThanTheDevicesAreStreamed) {
   }
 }
 
+TEST(Sharing, OneHostMatrixMayBeBothInputsOfSymm) {
+  Call call = makeCall("ssymm", "LU", 150, 150, 0);
+  call.operands[1] = call.operands[0];
+  HostProblem host(call, HostProblem::Purpose::timing);
+  host.arrays[1] = host.arrays[0];
+  HostCopy copy(host);
+  copy.call.operands[1].host = copy.call.operands[0].host;
+  sharing::HostTeam(std::array{compute().device}, littleMemory).run(copy.call, {});
+  kgen::expectRight(host, [&](std::size_t slot) { return copy.array(slot); });
+}
+
 TEST(Sharing, AStreamThatFailsLeavesWholeTilesAndTheStepsThatFinishIt) {
   const TemporaryFolder folder;
   const Setting cache("CLBLAS_CACHE_PATH", folder.path);
