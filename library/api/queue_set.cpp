@@ -6,10 +6,7 @@ namespace kgen {
 namespace {
 
 cl::Event marker(cl_command_queue queue, std::span<const cl_event> waitList) {
-  cl::Event event;
-  check(clEnqueueMarkerWithWaitList(queue, static_cast<cl_uint>(waitList.size()),
-                                    waitList.empty() ? nullptr : waitList.data(), &event()),
-        "clEnqueueMarkerWithWaitList");
+  cl::Event event = enqueueMarker(queue, waitList);
   // Another queue may wait only for what has been flushed.
   check(clFlush(queue), "clFlush");
   return event;

@@ -139,8 +139,9 @@ class Dispatcher {
           peaks.at(static_cast<std::size_t>(type)) = std::reduce(speeds.begin(), speeds.end());
         }
         withForecast([&] { forecast_.noteStart(seconds, peaks); });
+        // The forecast now knows the devices.
+        if (!insists && !isWorthSending(call)) return false;
       }
-      if (!insists && !isWorthSending(call)) return false;
       if (!systemHas(call)) backup.emplace(call);
     } catch (const std::exception&) {
       giveUp(call);

@@ -143,9 +143,7 @@ bool Executor::enqueue(Outcome& outcome, const Kernels& kernels, const Job& job,
   const Plan& plan = outcome.plan;
   std::span<const cl_event> waitList = submission.waitList;
   if (plan.launches.empty()) {
-    check(clEnqueueMarkerWithWaitList(submission.queue, static_cast<cl_uint>(waitList.size()),
-                                      waitList.empty() ? nullptr : waitList.data(), &outcome.event()),
-          "clEnqueueMarkerWithWaitList");
+    outcome.event = enqueueMarker(submission.queue, waitList);
     return true;
   }
   const cl::Buffer offsets = offsetsBuffer(job.offsets);

@@ -4,6 +4,14 @@
 
 namespace kgen {
 
+cl::Event enqueueMarker(cl_command_queue queue, std::span<const cl_event> waitList) {
+  cl::Event event;
+  check(clEnqueueMarkerWithWaitList(queue, static_cast<cl_uint>(waitList.size()),
+                                    waitList.empty() ? nullptr : waitList.data(), &event()),
+        "clEnqueueMarkerWithWaitList");
+  return event;
+}
+
 Error currentError() {
   try {
     throw;

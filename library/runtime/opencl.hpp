@@ -22,6 +22,8 @@ inline void check(cl_int status, const char* function) {
   if (status != CL_SUCCESS) throw cl::Error(status, function);
 }
 
+cl::Event enqueueMarker(cl_command_queue queue, std::span<const cl_event> waitList);
+
 /// The exception being handled, as an `Error`.
 Error currentError();
 

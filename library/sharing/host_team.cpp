@@ -139,7 +139,7 @@ cl::Event HostTeam::fetch(std::size_t owner, const Block& block, const cl::Buffe
   }
   Pinned& pinned = take(owner, up, block.slotBytes());
   copy(block, pinned.data, true);
-  const std::vector<cl::Event> waitList = waitListOf({ready});
+  const std::vector<cl::Event> waitList = waitListOf(ready);
   up.queue.enqueueWriteBuffer(slot, CL_FALSE, 0, block.slotBytes(), pinned.data, &waitList, &pinned.transfer);
   up.queue.flush();
   return pinned.transfer;
@@ -148,7 +148,7 @@ cl::Event HostTeam::fetch(std::size_t owner, const Block& block, const cl::Buffe
 cl::Event HostTeam::store(std::size_t owner, const Block& block, const cl::Buffer& slot, const cl::Event& ready) {
   Ring& down = lanes_[owner].down;
   Pinned& pinned = take(owner, down, block.slotBytes());
-  const std::vector<cl::Event> waitList = waitListOf({ready});
+  const std::vector<cl::Event> waitList = waitListOf(ready);
   down.queue.enqueueReadBuffer(slot, CL_FALSE, 0, block.slotBytes(), pinned.data, &waitList, &pinned.transfer);
   pinned.tile = block;
   down.queue.flush();

@@ -123,9 +123,9 @@ bool QueueTeam::readsInPlace(std::size_t owner, const Argument& input) const {
 cl::Event QueueTeam::fetch(std::size_t owner, const Block& block, const cl::Buffer& slot, const cl::Event& ready) {
   const auto& [reader, inbound] = lanes_[owner];
   const cl::CommandQueue& queue = isOutput(block.place) ? writer_ : reader;
-  if (owner == 0) return copy(queue, block, slot, true, waitListOf({ready}));
+  if (owner == 0) return copy(queue, block, slot, true, waitListOf(ready));
   // Only the block travels: neither the whole buffer, nor what the slot held before.
-  const cl::Event here = migrate(queue, {slot}, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, waitListOf({ready}));
+  const cl::Event here = migrate(queue, {slot}, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, waitListOf(ready));
   return migrate(inbound, {slot}, 0, {copy(queue, block, slot, true, {here})});
 }
 

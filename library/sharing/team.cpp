@@ -28,10 +28,8 @@ double movedBy(const Team::Schedule& schedule) {
 
 }  // namespace
 
-std::vector<cl::Event> waitListOf(std::initializer_list<cl::Event> events) {
-  std::vector<cl::Event> list(events);
-  std::erase_if(list, [](const cl::Event& event) { return event() == nullptr; });
-  return list;
+std::vector<cl::Event> waitListOf(const cl::Event& event) {
+  return event() == nullptr ? std::vector<cl::Event>() : std::vector{event};
 }
 
 std::vector<double> Team::speedsOf(std::span<const Owner> owners, Type type, const PlanOptions& options) {
@@ -45,15 +43,15 @@ std::optional<Team::Schedule> Team::schedule(const Call& call, const PlanOptions
   const std::vector<double> shares = speedsOf(owners_, call.type, options);
   const std::size_t memory = std::ranges::min(owners_, {}, &Owner::memoryBytes).memoryBytes;
   const double bytes = workOf(call).bytes();
+  const bool fits = bytes < static_cast<double>(memory);
   const std::size_t depth = call.has('k') ? call.k : call.side == clblasLeft ? call.m : call.n;
   std::optional<Schedule> best;
   // If the operands do not fit, smaller blocks may leave room to keep a band of one input.
   for (const std::size_t slots : {8, 12, 16, 24, 32, 48, 64}) {
     const std::size_t elements = std::min(preferredElements(call), memory / slots / bytesOf(call.outputType));
-    if (best && (movedBy(*best) < 1.1 * bytes || bytes < static_cast<double>(memory))) break;
+    if (best && (movedBy(*best) < 1.1 * bytes || fits)) break;
     if (best && 3 * static_cast<double>(depth) > static_cast<double>(slots) * std::sqrt(elements)) continue;
-    const BlockShape shape{elements,
-                           bytes < static_cast<double>(memory) ? 0 : memory / (elements * bytesOf(call.outputType))};
+    const BlockShape shape{elements, fits ? 0 : memory / (elements * bytesOf(call.outputType))};
     Schedule schedule;
     for (const std::vector<Step>& steps : cutIntoSteps(call, shares, shape)) {
       const std::size_t owner = schedule.size();

@@ -62,7 +62,7 @@ class Team {
   std::vector<Held> held_;
 };
 
-/// A wait list of those that are not null.
-std::vector<cl::Event> waitListOf(std::initializer_list<cl::Event> events);
+/// Empty if the event is null.
+std::vector<cl::Event> waitListOf(const cl::Event& event);
 
 }  // namespace kgen::sharing
