@@ -22,6 +22,8 @@ Product arranged(const Product& product, const Strategy& strategy) {
     for (Operand* operand : {&result.a, &result.b}) operand->stride = operand->block(0, each).offset - operand->offset;
     View view = product.c.view;
     view.type = computedAs(view.type);
+    // A part's diagonal is complex until alpha has been applied.
+    if (view.structure == Structure::hermitian) view.structure = Structure::symmetric;
     view.aligned = m * bytesOf(view.type) % alignedBytes == 0;
     const std::int64_t parts = ceilDiv(k, each);
     result = {result.a,

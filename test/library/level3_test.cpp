@@ -72,6 +72,13 @@ TEST(Gemm, IsRightWhenSkinnyOrDeep) {
       expectRight(makeCall(routine, variant, m, n, k));
     }
   }
+}
+
+TEST(RankK, IsRightWhenKIsDivided) {
+  for (const char* routine : {"dsyrk", "cherk", "csyr2k", "zher2k"}) {
+    for (const std::string& variant : variantsToTest(findRoutine(routine)))
+      expectRight(makeCall(routine, variant, 0, 9, 200), "direct,g4x4,i2x2,k1,p2");
+  }
   expectRight(makeCall("cher2k", "LC", 0, 21, 30011));
 }
 

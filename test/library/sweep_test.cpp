@@ -21,9 +21,11 @@ Call randomCall(Random& random, const Call& routine, const std::string& variant,
   const int bits = std::array{18, 9, 8}.at(routine.level() - 1);
   // One side in a few is long, so that products are skinny or deep too.
   std::array sizes{sizeUpTo(random, bits), sizeUpTo(random, bits), sizeUpTo(random, bits)};
-  if (routine.routine == Routine::gemm && random.between(0, 3) == 0) {
+  if (routine.level() > 1 && random.between(0, 3) == 0) {
     sizes = {sizeUpTo(random, 6), sizeUpTo(random, 6), sizeUpTo(random, 6)};
-    sizes.at(random.size(3) - 1) = sizeUpTo(random, 13);
+    const std::size_t side = random.size(3) - 1;
+    const bool isOfSquare = side < 2 && !routine.isIn(Routine::gemv, Routine::gbmv) && routine.routine != Routine::gemm;
+    sizes.at(side) = sizeUpTo(random, isOfSquare ? 10 : 13);
   }
   Call call =
       makeCall(routineName(routine), variant, sizes[0], sizes[1], sizes[2] - (routine.level() == 2 ? 1 : 0), order);

@@ -74,7 +74,8 @@ class Level1Judge {
     }
     if (call_.routine == Routine::nrm2) real = std::sqrt(real);
     if (!isDot) size = call_.routine == Routine::amax ? 0 : static_cast<double>(real);
-    return {magnitude(Scalar(Wide(real, imag) - Wide(after(0)))), sumBound(call_.type, count, size)};
+    return {magnitude(Scalar(Wide(real, imag) - Wide(after(0)))),
+            sumBound(call_.type, problem_.roundingsIn(count), size)};
   }
 
   /// The rotation must be unitary, and take (a, b) to (r, 0).

@@ -26,7 +26,7 @@ void fillRandom(HostArray& array, std::mt19937& random, double magnitude) {
 }  // namespace
 
 HostProblem::HostProblem(const Call& shape, Purpose purpose, unsigned seed)
-    : call(shape), stored(storedOperands(shape)) {
+    : call(shape), stored(storedOperands(shape)), purpose_(purpose) {
   std::mt19937 random(seed);
   std::vector<std::size_t> places(call.batch);
   std::iota(places.begin(), places.end(), 0);
@@ -44,7 +44,7 @@ HostProblem::HostProblem(const Call& shape, Purpose purpose, unsigned seed)
     const std::size_t width = std::min(stored[i]->rows, stored[i]->contiguous());
     fillRandom(arrays.emplace_back(view.type, size + (purpose == Purpose::testing ? guardElements : 0)), random,
                view.isTriangular() ? 0.5 / static_cast<double>(width) : 1.0);
-    if (view.isTriangular()) conditionTriangle(purpose);
+    if (view.isTriangular()) conditionTriangle();
     if (stored[i]->written) outputSlots.push_back(i);
   }
   conditionRotation(seed);
@@ -64,11 +64,11 @@ void HostProblem::conditionRotation(unsigned seed) {
   }
 }
 
-void HostProblem::conditionTriangle(Purpose purpose) {
+void HostProblem::conditionTriangle() {
   for (std::size_t i = 0; i < stored[0]->rows; ++i) {
     const double angle = static_cast<double>(i);
     const Scalar unit = isComplex(call.type) ? std::polar(1.0, angle) : Scalar(i % 2 == 0 ? 1 : -1);
-    arrays[0].set(indexOf(0, i, i), unit * (purpose == Purpose::timing ? 1 : 1.5 + std::sin(angle) / 2));
+    arrays[0].set(indexOf(0, i, i), unit * (purpose_ == Purpose::timing ? 1 : 1.5 + std::sin(angle) / 2));
   }
 }
 
@@ -84,6 +84,10 @@ void HostProblem::poison(std::size_t slot) {
     const Scalar value = values.get(index);
     array.set(index, row == col && structure == Structure::hermitian ? Scalar(value.real(), notANumber) : value);
   });
+}
+
+std::size_t HostProblem::roundingsIn(std::size_t terms) const {
+  return purpose_ == Purpose::timing ? terms : std::min(terms, 32 + 2 * static_cast<std::size_t>(std::sqrt(terms)));
 }
 
 std::size_t HostProblem::indexOf(std::size_t slot, std::size_t row, std::size_t col, std::size_t product) const {

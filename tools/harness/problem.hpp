@@ -30,6 +30,9 @@ class HostProblem {
   [[nodiscard]] bool isStored(std::size_t slot, std::size_t row, std::size_t col) const;
   /// Runs `body` with the row, column and index of each stored element.
   void forEachElement(std::size_t slot, const std::function<void(std::size_t, std::size_t, std::size_t)>& body) const;
+  /// The roundings that a sum of so many terms is allowed. Errors on random values mostly cancel, so a test gets far
+  /// fewer than the worst case, under which a deep product could lose whole terms unseen.
+  [[nodiscard]] std::size_t roundingsIn(std::size_t terms) const;
   /// The first output, as it is before the call.
   [[nodiscard]] const HostArray& output() const { return arrays[outputSlots.front()]; }
 
@@ -39,10 +42,11 @@ class HostProblem {
   std::vector<std::size_t> outputSlots;
 
  private:
-  void conditionTriangle(Purpose purpose);
+  void conditionTriangle();
   void conditionRotation(unsigned seed);
   void poison(std::size_t slot);
 
+  Purpose purpose_;
   std::array<std::vector<std::size_t>, mostOperands> offsets_;
 };
 

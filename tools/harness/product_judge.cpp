@@ -74,7 +74,7 @@ class Reference {
       exact += std::complex<long double>(term.scale) * std::complex(real, imag);
       size += magnitude(term.scale) * sizes;
     }
-    double bound = sumBound(call_.type, depth, size);
+    double bound = sumBound(call_.type, problem_.roundingsIn(depth), size);
     if (isNarrow(call_.outputType)) {
       const double leastHalf = std::ldexp(1.0, -25);
       bound += roundoff(call_.outputType) * (magnitude(Scalar(exact)) + bound) + leastHalf;
