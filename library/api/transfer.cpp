@@ -8,6 +8,7 @@
 #include "api/library.hpp"
 #include "api/validate.hpp"
 #include "planning/routines.hpp"
+#include "runtime/rectangle.hpp"
 
 namespace kgen {
 namespace {
@@ -32,11 +33,11 @@ class Rectangle {
   [[nodiscard]] bool isEmpty() const { return transfer_.rows == 0 || transfer_.cols == 0; }
   [[nodiscard]] std::size_t run() const { return rowMajor_ ? transfer_.cols : transfer_.rows; }
   [[nodiscard]] std::size_t lines() const { return rowMajor_ ? transfer_.rows : transfer_.cols; }
-  [[nodiscard]] std::array<std::size_t, 3> region() const { return {run() * transfer_.elementBytes, lines(), 1}; }
+  [[nodiscard]] std::size_t width() const { return run() * transfer_.elementBytes; }
   [[nodiscard]] std::size_t pitch(const Side& side) const {
     return (lines() == 1 ? run() : side.ld) * transfer_.elementBytes;
   }
-  [[nodiscard]] bool isContiguous(const Side& side) const { return pitch(side) == region()[0]; }
+  [[nodiscard]] bool isContiguous(const Side& side) const { return pitch(side) == width(); }
   [[nodiscard]] const cl_event* waitList() const { return transfer_.waitCount == 0 ? nullptr : transfer_.waitList; }
 
   static void requireInside(const Transfer& transfer, const Side& side) {
@@ -76,9 +77,6 @@ class Rectangle {
   bool rowMajor_;
 };
 
-/// Drivers want an origin within its line.
-std::array<std::size_t, 3> originOf(std::size_t start, std::size_t pitch) { return {start % pitch, start / pitch, 0}; }
-
 }  // namespace
 
 void move(const Transfer& transfer, Direction direction, const Side& from, const Side& to) {
@@ -88,37 +86,11 @@ void move(const Transfer& transfer, Direction direction, const Side& from, const
       for (const Side* side : {&from, &to}) Rectangle::requireInside(transfer, *side);
     return rectangle.end({});
   }
-  const std::size_t fromStart = rectangle.start(from, direction == Direction::write);
-  const std::size_t toStart = rectangle.start(to, direction == Direction::read);
-  const std::size_t fromPitch = rectangle.pitch(from);
-  const std::size_t toPitch = rectangle.pitch(to);
-  const std::array<std::size_t, 3> region = rectangle.region();
-  const std::array<std::size_t, 3> zero{};
-  const std::size_t bytes = region[0] * region[1];
-  const bool flat = rectangle.isContiguous(from) && rectangle.isContiguous(to);
-  cl_command_queue queue = transfer.queue;
-  cl::Event done;
-  const auto enqueue = [&](auto function, auto... arguments) {
-    check(function(queue, arguments..., transfer.waitCount, rectangle.waitList(), &done()), "the transfer");
-  };
-  constexpr std::size_t noSlices = 0;
-  constexpr cl_bool nonBlocking = CL_FALSE;
-  if (direction == Direction::copy) {
-    flat ? enqueue(clEnqueueCopyBuffer, from.buffer, to.buffer, fromStart, toStart, bytes)
-         : enqueue(clEnqueueCopyBufferRect, from.buffer, to.buffer, originOf(fromStart, fromPitch).data(),
-                   originOf(toStart, toPitch).data(), region.data(), fromPitch, noSlices, toPitch, noSlices);
-  } else if (direction == Direction::write) {
-    const char* const host = static_cast<const char*>(from.host) + fromStart;
-    flat ? enqueue(clEnqueueWriteBuffer, to.buffer, nonBlocking, toStart, bytes, host)
-         : enqueue(clEnqueueWriteBufferRect, to.buffer, nonBlocking, originOf(toStart, toPitch).data(), zero.data(),
-                   region.data(), toPitch, noSlices, fromPitch, noSlices, host);
-  } else {
-    char* const host = static_cast<char*>(const_cast<void*>(to.host)) + toStart;
-    flat ? enqueue(clEnqueueReadBuffer, from.buffer, nonBlocking, fromStart, bytes, host)
-         : enqueue(clEnqueueReadBufferRect, from.buffer, nonBlocking, originOf(fromStart, fromPitch).data(),
-                   zero.data(), region.data(), fromPitch, noSlices, toPitch, noSlices, host);
-  }
-  rectangle.end(std::move(done));
+  const Lines source{from.buffer, rectangle.start(from, direction == Direction::write), rectangle.pitch(from),
+                     from.host};
+  const Lines target{to.buffer, rectangle.start(to, direction == Direction::read), rectangle.pitch(to), to.host};
+  rectangle.end(moveLines(transfer.queue, source, target, rectangle.width(), rectangle.lines(),
+                          rectangle.target().submission.waitList));
 }
 
 void fill(const Transfer& transfer, const Side& to, const void* pattern) {
@@ -128,7 +100,7 @@ void fill(const Transfer& transfer, const Side& to, const void* pattern) {
   if (rectangle.isEmpty()) return rectangle.end({});
   const std::size_t start = rectangle.start(to, false);
   cl::Event done;
-  const std::size_t bytes = rectangle.region()[0] * rectangle.lines();
+  const std::size_t bytes = rectangle.width() * rectangle.lines();
   std::array<std::int64_t, 2> bits{};
   const bool fitsKernel = std::has_single_bit(size) && size <= sizeof bits;
   // NVIDIA's own fill can lose the context beyond 2 GiB.

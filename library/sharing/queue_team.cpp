@@ -1,9 +1,9 @@
 #include "sharing/queue_team.hpp"
 
 #include <numeric>
-#include <utility>
 
 #include "planning/work.hpp"
+#include "runtime/rectangle.hpp"
 
 namespace kgen::sharing {
 namespace {
@@ -21,21 +21,20 @@ cl_mem rootOf(cl_mem buffer) {
 }
 
 cl::Event copy(const cl::CommandQueue& queue, const Block& block, const cl::Buffer& slot, bool toSlot,
-               const std::vector<cl::Event>& waitList) {
-  struct End {
-    cl::Buffer buffer;
-    cl::array<std::size_t, 3> origin;
-    std::size_t pitch;
-  };
+               const cl::Event& ready) {
   const auto& [place, stored] = block;
   const std::size_t bytes = block.elementBytes();
-  End from{
-      cl::Buffer(place.buffer, true), {place.offset % place.ld * bytes, place.offset / place.ld}, place.ld * bytes};
-  End to{slot, {}, block.slotLd() * bytes};
-  if (!toSlot) std::swap(from, to);
+  const Lines theirs{place.buffer, place.offset * bytes, place.ld * bytes};
+  const Lines ours{slot(), 0, block.slotLd() * bytes};
+  cl::Event done = moveLines(queue(), toSlot ? theirs : ours, toSlot ? ours : theirs, stored.rows * bytes, stored.cols,
+                             {&ready(), ready() == nullptr ? 0U : 1U});
+  queue.flush();
+  return done;
+}
+
+cl::Event marker(const cl::CommandQueue& queue, const std::vector<cl::Event>& waitList) {
   cl::Event done;
-  queue.enqueueCopyBufferRect(from.buffer, to.buffer, from.origin, to.origin, {stored.rows * bytes, stored.cols, 1},
-                              from.pitch, 0, to.pitch, 0, &waitList, &done);
+  queue.enqueueMarkerWithWaitList(&waitList, &done);
   queue.flush();
   return done;
 }
@@ -45,10 +44,8 @@ cl::Event migrate(const cl::CommandQueue& queue, const std::vector<cl::Memory>& 
                   std::vector<cl::Event> ready) {
   cl::Event done;
   queue.enqueueMigrateMemObjects(buffers, flags, &ready, &done);
-  ready.push_back(std::exchange(done, {}));
-  queue.enqueueMarkerWithWaitList(&ready, &done);
-  queue.flush();
-  return done;
+  ready.push_back(done);
+  return marker(queue, ready);
 }
 
 }  // namespace
@@ -73,7 +70,7 @@ bool QueueTeam::hasQueues(std::span<const Owner> others) const {
 }
 
 cl_int QueueTeam::lastStatus() const {
-  return lastStore_() == nullptr ? CL_COMPLETE : lastStore_.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+  return lastCall_() == nullptr ? CL_COMPLETE : lastCall_.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
 }
 
 bool QueueTeam::gains(std::span<const Owner> owners, const Call& call, const PlanOptions& options,
@@ -107,10 +104,21 @@ cl::Event QueueTeam::run(const Call& call, const PlanOptions& options, std::span
   std::vector<cl::Event> waitList;
   waitList.reserve(start.size());
   for (cl_event event : start) waitList.emplace_back(event, true);
-  const std::vector begun{migrate(writer_, operands, 0, waitList)};
-  for (const Lane& lane : lanes_) lane.reader.enqueueBarrierWithWaitList(&begun);
-  enqueue(*chosen, options, {&begun.front()(), 1});
-  return lastStore_;
+  try {
+    const std::vector begun{migrate(writer_, operands, 0, waitList)};
+    for (const Lane& lane : lanes_) lane.reader.enqueueBarrierWithWaitList(&begun);
+    enqueue(*chosen, options, {&begun.front()(), 1});
+    return lastCall_ = join();
+  } catch (const std::exception&) {
+    join();  // Copies that were enqueued must not meet the caller's next use of the buffers.
+    throw;
+  }
+}
+
+cl::Event QueueTeam::join() const {
+  std::vector ends{marker(writer_, {})};
+  for (const Lane& lane : lanes_) ends.push_back(marker(lane.reader, {}));
+  return marker(owners().front().queue, ends);
 }
 
 bool QueueTeam::isOutput(const Argument& place) const { return rootOf(place.buffer) == outputRoot_; }
@@ -123,14 +131,14 @@ bool QueueTeam::readsInPlace(std::size_t owner, const Argument& input) const {
 cl::Event QueueTeam::fetch(std::size_t owner, const Block& block, const cl::Buffer& slot, const cl::Event& ready) {
   const auto& [reader, inbound] = lanes_[owner];
   const cl::CommandQueue& queue = isOutput(block.place) ? writer_ : reader;
-  if (owner == 0) return copy(queue, block, slot, true, waitListOf(ready));
+  if (owner == 0) return copy(queue, block, slot, true, ready);
   // Only the block travels: neither the whole buffer, nor what the slot held before.
   const cl::Event here = migrate(queue, {slot}, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, waitListOf(ready));
-  return migrate(inbound, {slot}, 0, {copy(queue, block, slot, true, {here})});
+  return migrate(inbound, {slot}, 0, {copy(queue, block, slot, true, here)});
 }
 
 cl::Event QueueTeam::store(std::size_t /*owner*/, const Block& block, const cl::Buffer& slot, const cl::Event& ready) {
-  return lastStore_ = copy(writer_, block, slot, false, {ready});
+  return copy(writer_, block, slot, false, ready);
 }
 
 }  // namespace kgen::sharing

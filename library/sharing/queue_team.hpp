@@ -35,6 +35,8 @@ class QueueTeam : public Team {
     cl::CommandQueue inbound;  ///< On the owner's, to migrate its slots.
   };
 
+  /// Makes the first owner's queue wait for all of our own.
+  cl::Event join() const;  // NOLINT(modernize-use-nodiscard)
   [[nodiscard]] cl_int lastStatus() const;
   [[nodiscard]] bool isOutput(const Argument& place) const;
   [[nodiscard]] bool readsInPlace(std::size_t owner, const Argument& input) const override;
@@ -44,7 +46,7 @@ class QueueTeam : public Team {
   std::vector<Lane> lanes_;
   cl::CommandQueue writer_;
   cl_mem outputRoot_ = nullptr;
-  cl::Event lastStore_;
+  cl::Event lastCall_;
 };
 
 }  // namespace kgen::sharing

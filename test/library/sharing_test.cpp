@@ -174,6 +174,43 @@ TEST_P(SharedCall, InALoopMakesItsBuffersOnceAndLeaksNothing) {
   EXPECT_EQ(spy.references, 0);
 }
 
+TEST_P(SharedCall, ThatFailsLeavesNoWorkBeyondItsQueuesAndLeaksNothing) {
+  const TemporaryFolder folder;
+  const Setting cache("CLBLAS_CACHE_PATH", folder.path);
+  Call call = makeCall("sgemm", "NN", 1201, 1207, 1210);
+  call.beta = 0;
+  const HostProblem host(call, HostProblem::Purpose::testing);
+  const DeviceProblem problem(host, pair()[0].context);
+  const auto attempt = [&] {
+    return callClblas(problem.call, {static_cast<cl_uint>(handles.size()), handles.data(), 0, nullptr, nullptr});
+  };
+  ASSERT_NE(enqueueOnAll(problem.call, {}).find("shared by 2"), std::string::npos);
+  TearDown();
+  const HostArray right = problem.download(pair()[0].queue, 2);
+  const Setting quiet("KGEN_LOG", "0");
+  std::set<std::string> functions;
+  for (long failing = 0; !HasFailure(); failing += std::getenv("KGEN_TEST_ALL") == nullptr ? 5 : 1) {
+    DriverSpy spy;
+    spy.failing = failing;
+    const clblasStatus status = attempt();
+    spy.failing = -1;
+    EXPECT_TRUE(status == clblasSuccess || !spy.failed.empty());
+    TearDown();
+    if (status != clblasSuccess) {
+      queues[0].enqueueWriteBuffer(problem.buffers[2], CL_TRUE, 0, host.output().bytes(), host.output().data());
+      EXPECT_TRUE(problem.download(queues[0], 2) == host.output()) << "a tile came late after " << spy.failed;
+      EXPECT_EQ(attempt(), clblasSuccess) << "after " << spy.failed << " failed: " << clblasGetErrorText();
+      TearDown();
+    }
+    if (problem.download(queues[0], 2) != right) kgen::expectRight(problem, queues[0]);
+    clblasTeardown();
+    EXPECT_EQ(spy.references, 0) << "after call " << failing << ", to " << spy.failed << ", failed";
+    if (spy.failed.empty()) break;
+    functions.insert(spy.failed);
+  }
+  EXPECT_GT(functions.size(), 8U);
+}
+
 INSTANTIATE_TEST_SUITE_P(Sharing, SharedCall, testing::Values(0, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE));
 
 }  // namespace

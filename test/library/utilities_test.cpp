@@ -73,6 +73,30 @@ TEST_P(Utilities, ReadAMatrixWithoutBlocking) {
   EXPECT_EQ(target, expected);
 }
 
+TEST_P(Utilities, MoveAMatrixThatEndsWithItsBuffer) {
+  for (const std::size_t offset : {2, 11}) {
+    const cl::Buffer tight = upload(Values(at(offset, 13, 3, 2) + 1));
+    const cl::Buffer other = upload(Values(at(offset, 12, 3, 2) + 1));
+    Values read = target;
+    ASSERT_EQ(clblasWriteMatrix(order, 4, 3, size, source.data(), 5, 11, tight(), offset, 13, queue, 0, nullptr), 0);
+    ASSERT_EQ(clblasCopyMatrix(order, 4, 3, size, tight(), offset, 13, other(), offset, 12, queue, 0, nullptr), 0);
+    ASSERT_EQ(clblasReadMatrix(order, 4, 3, size, other(), offset, 12, read.data(), 2, 13, queue, 0, nullptr), 0);
+    EXPECT_EQ(read, moved(0, 0, 0, source));
+  }
+}
+
+TEST_P(Utilities, CopyWithinABufferUnlessTheRegionsOverlap) {
+  const auto copyTo = [&](std::size_t offset) {
+    return clblasCopyMatrix(order, 3, 3, size, b(), 141, 13, b(), offset, 13, queue, 0, nullptr);
+  };
+  for (const std::size_t offset : {141, 143, 152, 169}) EXPECT_EQ(copyTo(offset), CL_MEM_COPY_OVERLAP) << offset;
+  EXPECT_EQ(download(b), target);
+  for (const std::size_t offset : {144, 151, 170}) {
+    ASSERT_EQ(copyTo(offset), clblasSuccess) << offset;
+    EXPECT_EQ(download(b)[at(offset, 13, 2, 2)], target[at(141, 13, 2, 2)]);
+  }
+}
+
 TEST_P(Utilities, MoveVectors) {
   ASSERT_EQ(clblasWriteVector(3, size, source.data(), 7, b(), 1, queue, 0, nullptr), clblasSuccess);
   ASSERT_EQ(clblasCopyVectorAsync(2, size, a(), 50, b(), 4, queue, 0, nullptr, nullptr), clblasSuccess);
