@@ -1,34 +1,48 @@
 #include "sharing/crew.hpp"
 
+#include "runtime/stopwatch.hpp"
+
 namespace kgen::sharing {
 
 Crew::Crew(std::size_t threads) {
   constexpr std::size_t mostThreads = 12;
-  while (helpers_.size() + 1 < std::min(threads, mostThreads)) {
-    helpers_.emplace_back([this](const std::stop_token& stop) {
-      std::unique_lock lock(mutex_);
-      while (changed_.wait(lock, stop, [&] { return untaken_ != 0; })) help(lock);
-    });
+  while (helpers_.size() + 1 < std::min(threads, mostThreads))
+    helpers_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
+}
+
+void Crew::serve(const std::stop_token& stop) {
+  // Waking takes a good part of a block's copy, so a helper stays awake between blocks.
+  constexpr double awakeSeconds = 1e-3;
+  for (;;) {
+    std::unique_lock lock(mutex_);
+    if (!changed_.wait(lock, stop, [&] { return untaken_ != 0; })) return;
+    lock.unlock();
+    for (double idle = 0; idle < awakeSeconds; idle += secondsOf(std::this_thread::yield)) {
+      if (help()) idle = 0;
+    }
   }
 }
 
-void Crew::help(std::unique_lock<std::mutex>& lock) {
-  while (untaken_ != 0) {
-    const std::size_t number = --untaken_;
-    lock.unlock();
-    (*body_)(number);
-    lock.lock();
-    if (--unfinished_ == 0) finished_.notify_one();
+bool Crew::help() {
+  bool helped = false;
+  for (std::size_t left = untaken_; left != 0;) {
+    if (!untaken_.compare_exchange_weak(left, left - 1)) continue;
+    (*body_)(left - 1);
+    --unfinished_;
+    helped = true;
   }
+  return helped;
 }
 
 void Crew::forEach(std::size_t count, const std::function<void(std::size_t)>& body) {
-  std::unique_lock lock(mutex_);
   body_ = &body;
-  untaken_ = unfinished_ = count;
-  if (count > 2) changed_.notify_all();
-  help(lock);
-  finished_.wait(lock, [&] { return unfinished_ == 0; });
+  unfinished_ = count;
+  std::unique_lock lock(mutex_);
+  untaken_ = count;
+  lock.unlock();
+  if (count > 8) changed_.notify_all();
+  help();
+  while (unfinished_ != 0) std::this_thread::yield();
 }
 
 }  // namespace kgen::sharing

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
@@ -7,7 +8,7 @@
 
 namespace kgen::sharing {
 
-/// Threads for copying, since one fills only a fraction of a PCIe link. They sleep between jobs, so that they take
+/// Threads for copying, since one fills only a fraction of a PCIe link. They sleep soon after a job, so that they take
 /// nothing from the host's own BLAS.
 class Crew {
  public:
@@ -17,14 +18,15 @@ class Crew {
   void forEach(std::size_t count, const std::function<void(std::size_t)>& body);
 
  private:
-  void help(std::unique_lock<std::mutex>& lock);
+  void serve(const std::stop_token& stop);
+  /// Gives whether there was any work.
+  bool help();
 
   std::mutex mutex_;
   std::condition_variable_any changed_;
-  std::condition_variable finished_;
   const std::function<void(std::size_t)>* body_ = nullptr;
-  std::size_t untaken_ = 0;
-  std::size_t unfinished_ = 0;
+  std::atomic<std::size_t> untaken_ = 0;
+  std::atomic<std::size_t> unfinished_ = 0;
   std::vector<std::jthread> helpers_;
 };
 

@@ -12,7 +12,8 @@ namespace kgen::sharing {
 namespace {
 
 /// What one thread copies at a time.
-constexpr std::size_t pieceBytes = std::size_t{512} << 10U;
+constexpr std::size_t shareBytes = std::size_t{128} << 10U;
+constexpr std::size_t mostPinnedUnit = std::size_t{128} << 20U;
 
 std::vector<Team::Owner> ownersOf(std::span<const cl::Device> devices, std::optional<std::size_t> memoryBytes,
                                   std::size_t processes) {
@@ -33,23 +34,29 @@ std::vector<Team::Owner> ownersOf(std::span<const cl::Device> devices, std::opti
 
 HostTeam::HostTeam(std::span<const cl::Device> devices, std::optional<std::size_t> memoryBytes, std::size_t processes)
     : Team(ownersOf(devices, memoryBytes, processes)), crew_(std::thread::hardware_concurrency() / processes) {
-  for (const Owner& owner : owners()) {
-    lanes_.push_back(
-        {{owner.executor->makeQueue(), std::vector<Pinned>(3)}, {owner.executor->makeQueue(), std::vector<Pinned>(2)}});
-  }
+  for (const Owner& owner : owners()) lanes_.push_back({{owner.executor->makeQueue()}, {owner.executor->makeQueue()}});
 }
 
 HostTeam::~HostTeam() {
   // The driver does not know that transfers in flight need the pinned buffers.
   for (const Lane& lane : lanes_) {
     for (const Ring* ring : {&lane.up, &lane.down}) {
-      for (const Pinned& pinned : ring->buffers) {
-        if (pinned.data != nullptr)
-          clEnqueueUnmapMemObject(ring->queue(), pinned.buffer(), pinned.data, 0, nullptr, nullptr);
-      }
+      if (!ring->memory.empty())
+        clEnqueueUnmapMemObject(ring->queue(), ring->buffer(), ring->memory.data(), 0, nullptr, nullptr);
       clFinish(ring->queue());
     }
   }
+}
+
+void HostTeam::Ring::divide(std::size_t leastBytes, std::size_t eachBytes) {
+  pieceBytes = eachBytes;
+  taken = 0;
+  if (memory.size() >= leastBytes) return;
+  if (!memory.empty()) queue.enqueueUnmapMemObject(buffer, std::exchange(memory, {}).data());
+  buffer = cl::Buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_ALLOC_HOST_PTR, leastBytes);
+  memory = {
+      static_cast<std::byte*>(queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, leastBytes)),
+      leastBytes};
 }
 
 void HostTeam::run(const Call& call, const PlanOptions& options) {
@@ -63,9 +70,19 @@ void HostTeam::run(const Call& call, const PlanOptions& options) {
   schedule_ = schedule(call_, options);
   if (!schedule_) throw Error(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the device has too little memory for one step");
   makeSlots(*schedule_);
-  enqueue(*schedule_, options, {});
   for (std::size_t owner = 0; owner < lanes_.size(); ++owner) {
-    for (Pinned& pinned : lanes_[owner].down.buffers) settle(owner, pinned);
+    const Itinerary& itinerary = (*schedule_)[owner];
+    if (itinerary.slotBytes == 0) continue;
+    // Blocks are needed in bursts, which the host must be well ahead of. Pinning is slow, so it follows the job's size.
+    const std::size_t ample =
+        std::min(std::bit_floor(static_cast<std::size_t>(itinerary.movedBytes) / 16), mostPinnedUnit);
+    const std::size_t unit = std::max(std::bit_ceil(itinerary.slotBytes), ample);
+    lanes_[owner].up.divide(3 * unit, itinerary.slotBytes);
+    lanes_[owner].down.divide(2 * unit, itinerary.slotBytes);
+  }
+  enqueue(*schedule_, options, {});
+  for (Lane& lane : lanes_) {
+    for (Ring* ring : {&lane.down, &lane.up}) settle(lane, *ring);
   }
 }
 
@@ -93,9 +110,9 @@ void HostTeam::copy(const Block& block, std::byte* pinned, bool toPinned) {
   const std::size_t rows = block.stored.rows;
   const std::size_t cols = block.stored.cols;
   const std::size_t bytes = block.elementBytes();
-  const std::size_t colsInPiece = std::max<std::size_t>(1, pieceBytes / (rows * bytes));
-  crew_.forEach(ceilDiv(cols, colsInPiece), [&](std::size_t piece) {
-    for (std::size_t col = piece * colsInPiece; col < std::min(cols, (piece + 1) * colsInPiece); ++col) {
+  const std::size_t colsInShare = std::max<std::size_t>(1, shareBytes / (rows * bytes));
+  crew_.forEach(ceilDiv(cols, colsInShare), [&](std::size_t share) {
+    for (std::size_t col = share * colsInShare; col < std::min(cols, (share + 1) * colsInShare); ++col) {
       // The other triangle may be in use by another thread.
       const std::size_t first = view.isGeneral() || !view.lower ? 0 : col;
       const std::size_t end = view.isGeneral() || view.lower ? rows : col + 1;
@@ -107,52 +124,54 @@ void HostTeam::copy(const Block& block, std::byte* pinned, bool toPinned) {
   });
 }
 
-void HostTeam::settle(std::size_t owner, Pinned& pinned) {
-  if (pinned.transfer() != nullptr) pinned.transfer.wait();
-  if (!pinned.tile) return;
-  copy(*pinned.tile, pinned.data, false);
-  pinned.tile.reset();
-  ++lanes_[owner].tilesWritten;
+void HostTeam::settle(Lane& lane, Ring& ring, std::size_t left) {
+  for (; ring.transfers.size() > left; ring.transfers.pop_front()) {
+    const auto& [pinned, done, tile] = ring.transfers.front();
+    done.wait();
+    if (!tile) continue;
+    copy(*tile, pinned, false);
+    ++lane.tilesWritten;
+  }
 }
 
-HostTeam::Pinned& HostTeam::take(std::size_t owner, Ring& ring, std::size_t bytes) {
-  settle(owner, ring.buffers.front());
-  std::rotate(ring.buffers.begin(), ring.buffers.begin() + 1, ring.buffers.end());
-  Pinned& pinned = ring.buffers.back();
-  if (pinned.bytes >= bytes) return pinned;
-  if (pinned.data != nullptr) ring.queue.enqueueUnmapMemObject(pinned.buffer, std::exchange(pinned.data, nullptr));
-  pinned.bytes = std::bit_ceil(bytes);
-  pinned.buffer = cl::Buffer(owners()[owner].executor->context(), CL_MEM_ALLOC_HOST_PTR, pinned.bytes);
-  pinned.data = static_cast<std::byte*>(
-      ring.queue.enqueueMapBuffer(pinned.buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, pinned.bytes));
-  return pinned;
+HostTeam::Transfer& HostTeam::take(Lane& lane, Ring& ring) {
+  // Tiles that have arrived are written now, so that few are left for the end.
+  const auto isUnderWay = [](const Transfer& transfer) {
+    return transfer.done.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() != CL_COMPLETE;
+  };
+  std::deque<Transfer>& stores = lane.down.transfers;
+  settle(lane, lane.down, static_cast<std::size_t>(stores.end() - std::ranges::find_if(stores, isUnderWay)));
+  const std::size_t pieces = ring.memory.size() / ring.pieceBytes;
+  settle(lane, ring, pieces - 1);
+
+  return ring.transfers.emplace_back(Transfer{&ring.memory[ring.taken++ % pieces * ring.pieceBytes]});
 }
 
 cl::Event HostTeam::fetch(std::size_t owner, const Block& block, const cl::Buffer& slot, const cl::Event& ready) {
-  auto& [up, down, tilesWritten] = lanes_[owner];
+  Lane& lane = lanes_[owner];
   // A solve may read a tile that it has just finished.
-  const auto isOnItsWay = [&](const Pinned& other) {
-    return other.tile && other.tile->place.host == block.place.host && other.tile->place.offset == block.place.offset;
+  const auto isOnItsWay = [&](const Transfer& other) {
+    return other.tile->place.host == block.place.host && other.tile->place.offset == block.place.offset;
   };
-  if (std::ranges::any_of(down.buffers, isOnItsWay)) {
-    for (Pinned& other : down.buffers) settle(owner, other);
-  }
-  Pinned& pinned = take(owner, up, block.slotBytes());
-  copy(block, pinned.data, true);
+  const std::deque<Transfer>& stores = lane.down.transfers;
+  settle(lane, lane.down,
+         static_cast<std::size_t>(std::find_if(stores.rbegin(), stores.rend(), isOnItsWay) - stores.rbegin()));
+  auto& [pinned, done, tile] = take(lane, lane.up);
+  copy(block, pinned, true);
   const std::vector<cl::Event> waitList = waitListOf(ready);
-  up.queue.enqueueWriteBuffer(slot, CL_FALSE, 0, block.slotBytes(), pinned.data, &waitList, &pinned.transfer);
-  up.queue.flush();
-  return pinned.transfer;
+  lane.up.queue.enqueueWriteBuffer(slot, CL_FALSE, 0, block.slotBytes(), pinned, &waitList, &done);
+  lane.up.queue.flush();
+  return done;
 }
 
 cl::Event HostTeam::store(std::size_t owner, const Block& block, const cl::Buffer& slot, const cl::Event& ready) {
-  Ring& down = lanes_[owner].down;
-  Pinned& pinned = take(owner, down, block.slotBytes());
+  Lane& lane = lanes_[owner];
+  auto& [pinned, done, tile] = take(lane, lane.down);
   const std::vector<cl::Event> waitList = waitListOf(ready);
-  down.queue.enqueueReadBuffer(slot, CL_FALSE, 0, block.slotBytes(), pinned.data, &waitList, &pinned.transfer);
-  pinned.tile = block;
-  down.queue.flush();
-  return pinned.transfer;
+  lane.down.queue.enqueueReadBuffer(slot, CL_FALSE, 0, block.slotBytes(), pinned, &waitList, &done);
+  tile = block;
+  lane.down.queue.flush();
+  return done;
 }
 
 }  // namespace kgen::sharing

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "sharing/crew.hpp"
 #include "sharing/team.hpp"
 
@@ -26,17 +28,22 @@ class HostTeam : public Team {
   [[nodiscard]] std::vector<Call> unfinished() const;
 
  private:
-  struct Pinned {
-    cl::Buffer buffer;
-    std::byte* data = nullptr;
-    std::size_t bytes = 0;
-    cl::Event transfer;
-    std::optional<Block> tile;  ///< One that has yet to reach the caller's matrix.
+  struct Transfer {
+    std::byte* pinned;
+    cl::Event done{};
+    std::optional<Block> tile{};  ///< One that has yet to reach the caller's matrix.
   };
-  /// Pinned buffers that take turns, the oldest first.
+  /// Pinned memory, in equal pieces that take turns.
   struct Ring {
     cl::CommandQueue queue;
-    std::vector<Pinned> buffers;
+    cl::Buffer buffer{};
+    std::span<std::byte> memory{};
+    std::size_t pieceBytes = 0;
+    std::size_t taken = 0;
+    std::deque<Transfer> transfers{};
+
+    /// No transfer may be left.
+    void divide(std::size_t leastBytes, std::size_t eachBytes);
   };
   struct Lane {
     Ring up;
@@ -44,9 +51,9 @@ class HostTeam : public Team {
     std::size_t tilesWritten = 0;
   };
 
-  Pinned& take(std::size_t owner, Ring& ring, std::size_t bytes);
-  /// Waits for the buffer's transfer, and writes its tile if it has one.
-  void settle(std::size_t owner, Pinned& pinned);
+  Transfer& take(Lane& lane, Ring& ring);
+  /// Waits for the oldest transfers until so many are left, and writes their tiles.
+  void settle(Lane& lane, Ring& ring, std::size_t left = 0);
   void copy(const Block& block, std::byte* pinned, bool toPinned);
 
   [[nodiscard]] bool readsInPlace(std::size_t /*owner*/, const Argument& /*input*/) const override { return false; }
