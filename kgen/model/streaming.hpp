@@ -30,7 +30,7 @@ struct Streaming {
     if (!reduces)
       return std::clamp<std::int64_t>(ceilDiv(count, count < std::int64_t{items} * units ? items : batch()), 1,
                                       1 << 24);
-    return count <= std::int64_t{8} * batch() ? 1 : minOf(ceilDiv(count, 2 * batch()), std::int64_t{4} * units);
+    return count <= std::int64_t{8} * batch() ? 1 : minOf(ceilDiv(count, 2 * batch()), std::int64_t{8} * units);
   }
 
   /// How a GPU's group covers a matrix in one step.
@@ -44,9 +44,9 @@ struct Streaming {
     if (operation == Operation::sumColumns || operation == Operation::sumParts) return {{1, elements / 2}, lanes};
     if (operation == Operation::sumFewParts) return {{1, elements / 2}, items};
     if (operation == Operation::shortLines) return {{2, elements / 2}, lanes};
-    if (operation == Operation::bothWays) return {{elements / 2, 2}, lanes};
+    if (operation == Operation::bothWays && bytes == 4) return {{4, 4}, lanes};
     if (rowMajor) return {bytes == 4 ? Extent{elements, 1} : Extent{2, elements / 2}, items};
-    return {{4, elements / 4}, lanes};
+    return {{elements / 2, 2}, lanes};
   }
 
   /// The outputs of a matrix-vector product that one group computes; on a CPU, the most.

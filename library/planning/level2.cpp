@@ -45,10 +45,12 @@ Division divide(const Planner& planner, const MatrixVector& product, Operation o
   const bool narrow = 2 * minOf(bandWidth(a, n) + (streaming.cpu ? 0 : rows), n) < n;
   // A triangle's blocks differ in cost, so it takes more of them to even out.
   const bool isWhole = a.lowest <= -m && a.highest >= n;
-  const int onGpu = bothWays ? 32 : a.view.rowMajor ? 4 : streaming.bytes == 4 ? 16 : 8;
+  const int onGpu = bothWays ? 32 : a.view.rowMajor ? 4 : 8;
   std::int64_t wanted = std::int64_t{streaming.units} * (streaming.cpu ? (isWhole ? 1 : 4) : onGpu);
-  std::int64_t mostShares =
-      n / (std::int64_t{a.view.rowMajor ? 2 : 8} * streaming.matvecStep(a.view.rowMajor, operation));
+  std::int64_t mostShares = n / (std::int64_t{a.view.rowMajor              ? 2
+                                              : bothWays && !streaming.cpu ? 4
+                                                                           : 8} *
+                                 streaming.matvecStep(a.view.rowMajor, operation));
   if (streaming.cpu) {
     mostShares = wanted = std::clamp<std::int64_t>(m * bandWidth(a, n) / ((128 << 10) / streaming.bytes), 1, wanted);
     // Cutting the rows saves a launch, but it shortens the runs in which a wide column-major matrix is read.
