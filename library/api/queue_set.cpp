@@ -37,10 +37,7 @@ std::vector<sharing::Team::Owner> QueueSet::owners(Library& library, const Call&
     if (!target) continue;
     const std::shared_ptr<Executor> executor = library.executor(target->context, target->device);
     if (std::ranges::count(owners, executor, &sharing::Team::Owner::executor) != 0) continue;
-    if (!sharing::QueueTeam::admits(executor->device(), call.type)) {
-      if (owners.empty()) break;
-      continue;
-    }
+    if (isDouble(call.type) && !executor->device().doubles) continue;
     owners.push_back({executor, cl::CommandQueue(target->submission.queue, true), target->submission.inOrder,
                       sharing::QueueTeam::memoryOf(executor->device())});
   }

@@ -14,7 +14,7 @@ class QueueSet {
 
   [[nodiscard]] std::span<const cl_event> start() const { return start_; }
 
-  /// The first queue of each device that can share the call. There are none unless the very first can.
+  /// The first queue of each device that can share the call.
   [[nodiscard]] std::vector<sharing::Team::Owner> owners(Library& library, const Call& call) const;
 
   /// Makes each queue wait for the end of the work, and gives the caller the events.

@@ -55,7 +55,7 @@ cl::Event enqueueLines(cl_command_queue queue, const Lines& from, const Lines& t
 cl::Event moveLines(cl_command_queue queue, const Lines& from, const Lines& to, std::size_t width, std::size_t count,
                     std::span<const cl_event> waitList) {
   if (overlap(from, to, width, count)) throw Error(CL_MEM_COPY_OVERLAP, "the source and the target overlap");
-  // NVIDIA's driver refuses a rectangle unless its buffer also holds the gap after the last line.
+  // NVIDIA's driver refuses a rectangle unless its buffer holds a whole pitch for the last line.
   const auto lacksGap = [&](const Lines& end) {
     return end.buffer != nullptr && end.start + count * end.pitch > cl::Buffer(end.buffer, true).getInfo<CL_MEM_SIZE>();
   };

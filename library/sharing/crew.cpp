@@ -5,7 +5,7 @@
 namespace kgen::sharing {
 
 Crew::Crew(std::size_t threads) {
-  constexpr std::size_t mostThreads = 12;
+  constexpr std::size_t mostThreads = 15;
   while (helpers_.size() + 1 < std::min(threads, mostThreads))
     helpers_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
 }

@@ -39,7 +39,7 @@ cl::Event marker(const cl::CommandQueue& queue, const std::vector<cl::Event>& wa
   return done;
 }
 
-/// A migration may be no work at all, so the event is a marker's, which waits for `ready` too.
+/// NVIDIA's driver ends a migration that has nothing to move before its wait list, so the event is a marker's.
 cl::Event migrate(const cl::CommandQueue& queue, const std::vector<cl::Memory>& buffers, cl_mem_migration_flags flags,
                   std::vector<cl::Event> ready) {
   cl::Event done;
@@ -58,11 +58,6 @@ QueueTeam::QueueTeam(std::vector<Owner> owners) : Team(std::move(owners)) {
 
 std::size_t QueueTeam::memoryOf(const Device& device) {
   return static_cast<std::size_t>(device.cpu ? workspaceCap(device) : device.memoryBytes / 8);
-}
-
-// With NVIDIA's driver, Sharing.QueuesFetchAndStoreManyBlocks has failed for a cause that is not known.
-bool QueueTeam::admits(const Device& device, Type type) {
-  return device.computeCapability == 0 && (device.doubles || !isDouble(type));
 }
 
 bool QueueTeam::hasQueues(std::span<const Owner> others) const {

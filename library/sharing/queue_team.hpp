@@ -15,8 +15,6 @@ class QueueTeam : public Team {
   /// The memory that an owner on this device has for its slots.
   static std::size_t memoryOf(const Device& device);
 
-  static bool admits(const Device& device, Type type);
-
   /// Whether the owners would end a call sooner than the first alone. With no schedule, whether they might.
   static bool gains(std::span<const Owner> owners, const Call& call, const PlanOptions& options,
                     const Schedule& schedule = {});

@@ -7,26 +7,6 @@
 #include "planning/work.hpp"
 
 namespace kgen::sharing {
-namespace {
-
-constexpr std::size_t mebi = std::size_t{1} << 20U;
-
-/// Large enough that a step runs at full speed, and small enough that moving the first and last leaves little idle.
-std::size_t preferredElements(const Call& call) {
-  std::size_t largest = 0;
-  for (const std::optional<Stored>& stored : storedOperands(call)) {
-    if (stored) largest = std::max(largest, stored->rows * stored->cols);
-  }
-  return std::clamp(largest / 16, 4 * mebi, std::min(16 * mebi, 128 * mebi / bytesOf(call.outputType)));
-}
-
-double movedBy(const Team::Schedule& schedule) {
-  double bytes = 0;
-  for (const Itinerary& itinerary : schedule) bytes += itinerary.movedBytes;
-  return bytes;
-}
-
-}  // namespace
 
 std::vector<cl::Event> waitListOf(const cl::Event& event) {
   return event() == nullptr ? std::vector<cl::Event>() : std::vector{event};
@@ -39,31 +19,12 @@ std::vector<double> Team::speedsOf(std::span<const Owner> owners, Type type, con
   return speeds;
 }
 
-std::optional<Team::Schedule> Team::schedule(const Call& call, const PlanOptions& options) const {
-  const std::vector<double> shares = speedsOf(owners_, call.type, options);
-  const std::size_t memory = std::ranges::min(owners_, {}, &Owner::memoryBytes).memoryBytes;
-  const double bytes = workOf(call).bytes();
-  const bool fits = bytes < static_cast<double>(memory);
-  const std::size_t depth = call.has('k') ? call.k : call.side == clblasLeft ? call.m : call.n;
-  std::optional<Schedule> best;
-  // If the operands do not fit, smaller blocks may leave room to keep a band of one input.
-  for (const std::size_t slots : {8, 12, 16, 24, 32, 48, 64}) {
-    const std::size_t elements = std::min(preferredElements(call), memory / slots / bytesOf(call.outputType));
-    if (best && (movedBy(*best) < 1.1 * bytes || fits)) break;
-    if (best && 3 * static_cast<double>(depth) > static_cast<double>(slots) * std::sqrt(elements)) continue;
-    const BlockShape shape{elements, fits ? 0 : memory / (elements * bytesOf(call.outputType))};
-    Schedule schedule;
-    for (const std::vector<Step>& steps : cutIntoSteps(call, shares, shape)) {
-      const std::size_t owner = schedule.size();
-      std::optional<Itinerary> itinerary = planItinerary(
-          steps, owners_[owner].memoryBytes, [&](const Argument& input) { return readsInPlace(owner, input); });
-      if (!itinerary) return best;
-      schedule.push_back(std::move(*itinerary));
-    }
-    // Smaller steps are slower, so they must save enough.
-    if (!best || movedBy(schedule) < 0.95 * movedBy(*best)) best = std::move(schedule);
-  }
-  return best;
+std::optional<Schedule> Team::schedule(const Call& call, const PlanOptions& options) const {
+  std::vector<std::size_t> memories;
+  memories.reserve(owners_.size());
+  for (const Owner& owner : owners_) memories.push_back(owner.memoryBytes);
+  return planSchedule(call, speedsOf(owners_, call.type, options), memories,
+                      [&](std::size_t owner, const Argument& input) { return readsInPlace(owner, input); });
 }
 
 void Team::makeSlots(const Schedule& schedule) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runtime/executor.hpp"
-#include "sharing/itinerary.hpp"
+#include "sharing/schedule.hpp"
 
 namespace kgen::sharing {
 
@@ -17,7 +17,6 @@ class Team {
     bool inOrder = true;
     std::size_t memoryBytes = 0;  ///< For its slots.
   };
-  using Schedule = std::vector<Itinerary>;
 
   Team(const Team&) = delete;
   Team& operator=(const Team&) = delete;
@@ -34,7 +33,6 @@ class Team {
  protected:
   explicit Team(std::vector<Owner> owners) : owners_(std::move(owners)), held_(owners_.size()) {}
 
-  /// The schedule that moves least. Gives nothing if a block does not fit.
   [[nodiscard]] std::optional<Schedule> schedule(const Call& call, const PlanOptions& options) const;
   void makeSlots(const Schedule& schedule);
   /// Enqueues all of it. A kernel that reads in place waits for `start`.

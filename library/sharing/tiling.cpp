@@ -66,7 +66,7 @@ class Grid {
       : call_(withoutUnreadInputs(whole)), speeds_(speeds) {
     const std::size_t m = call_.isRankK() ? call_.n : call_.m;
     const std::size_t k = !hasSquareInput_ ? call_.k : left_ ? m : call_.n;
-    const auto side = static_cast<std::size_t>(std::sqrt(shape.elements));
+    const std::size_t side = sideOf(shape.elements);
     // Beside short sides, a block grows along the long one.
     const auto beside = [&](std::size_t other) {
       return shape.elements / roundUp(std::max(other, std::min(k, side)), grain);
@@ -81,8 +81,7 @@ class Grid {
     } else {
       chop(depths_, {0, k}, shape.elements / std::max(longest(rows_), longest(cols_)));
     }
-    // The inputs of a band of strips stay, beside those of one tile and two outputs, while the others pass by once.
-    band_ = std::max<std::size_t>(shape.slots / depths_.size(), 2) - 1;
+    band_ = stripsInBand(shape.slots, depths_.size());
     // A solve needs the blocks that it depends on first. A product must use them before it overwrites them.
     if (call_.isTriangular() && dependsOnEarlier_ != call_.isSolve()) std::ranges::reverse(left_ ? rows_ : cols_);
   }
@@ -223,6 +222,15 @@ class Grid {
 };
 
 }  // namespace
+
+std::size_t sideOf(std::size_t elements) {
+  return std::max(static_cast<std::size_t>(std::sqrt(elements)) / grain, 1UL) * grain;
+}
+
+std::size_t stripsInBand(std::size_t slots, std::size_t depths) {
+  constexpr std::size_t outputs = 2;
+  return std::max<std::size_t>((std::max(slots, outputs) - outputs) / std::max<std::size_t>(depths, 1), 2) - 1;
+}
 
 Call asColumnMajor(Call call) {
   if (call.order == clblasColumnMajor) return call;

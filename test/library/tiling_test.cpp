@@ -3,7 +3,7 @@
 #include <map>
 
 #include "netlib/system_blas.hpp"
-#include "sharing/itinerary.hpp"
+#include "sharing/schedule.hpp"
 #include "support/checks.hpp"
 
 namespace kgen::sharing {
@@ -72,14 +72,13 @@ TEST(Itinerary, WithRoomEachBlockMovesOnce) {
   EXPECT_FALSE(planItinerary(owned[0], 23U << 20U, neverInPlace));
 }
 
-TEST(Itinerary, ABandOfOneInputStaysWhileTheOtherPassesBy) {
-  const Call call = makeCall("sgemm", "NN", 8192, 8192, 8192);
-  const auto movedWith = [&](std::size_t slots) {
-    const auto owned = cutIntoSteps(call, std::array{1.0}, {1U << 20U, slots});
-    return planItinerary(owned[0], 44U << 22U, neverInPlace).value_or(Itinerary{}).movedBytes / workOf(call).bytes();
-  };
-  EXPECT_LE(movedWith(44), 1.25);
-  EXPECT_GT(movedWith(0), 1.5);
+TEST(Schedule, WithAQuarterOfTheMemoryABandOfOneInputStaysWhileTheOtherPassesBy) {
+  for (const std::size_t side : {8192, 16384, 20000, 31111}) {
+    const Call call = makeCall("sgemm", "NN", side, side, side);
+    const std::array memory{3 * side * side};
+    const auto schedule = planSchedule(call, std::array{1.0}, memory, [](auto...) { return false; });
+    EXPECT_LE(schedule.value_or(Schedule{}).at(0).movedBytes, 1.3 * workOf(call).bytes()) << side;
+  }
 }
 
 TEST(Itinerary, ASlotHoldsItsBlockAndIsNotRefilledWhileInUse) {
