@@ -159,6 +159,8 @@ template <> struct Precision<Half> { using Scalar = float; CLBLAS_FUNCTION_(gemv
 inline clblasElementType typeOf(Half /*element*/) { return clblasHalf; }
 inline clblasElementType typeOf(Bfloat16 /*element*/) { return clblasBfloat16; }
 inline clblasElementType typeOf(float /*element*/) { return clblasFloat; }
+template <class T>
+clblasElementType typeOf(T element) = delete;  // With 16-bit inputs, C must be of Half, Bfloat16 or float.
 
 template <class T>
 T native(T value) {
@@ -246,6 +248,7 @@ void syrk(const Queue& queue, clblasUplo uplo, detail::Scalar<T> alpha, const Ma
           const Matrix<T>& c) {
   detail::require(c.rows == c.cols && c.rows == a.rows, "C must be square, with as many rows as A");
   detail::require(a.count == 1 && c.count == 1, "A and C must not be batches");
+  detail::require(!a.conjugated, "A must not be conjugated", clblasInvalidValue);
   detail::taken(c, c.order, "C");
   detail::call(detail::Precision<T>::syrk(), queue, c.order, uplo, detail::taken(a, c.order, "A"), a.rows, a.cols,
                alpha, a.buffer, a.offset, a.ld, beta, c.buffer, c.offset, c.ld);

@@ -21,10 +21,11 @@ cl_int statusFor(const Stored& stored, clblasStatus ofA) {
 }
 
 /// The operand as messages name it.
-std::string_view nameOf(const Stored& stored, std::size_t slot) {
+std::string_view nameOf(const Call& call, const Stored& stored, std::size_t slot) {
   constexpr std::array scalars{"buffer argument 1", "buffer argument 2", "buffer argument 3", "buffer argument 4",
                                "buffer argument 5"};
-  return stored.kind == 'S' ? scalars.at(slot) : std::string_view(&stored.role, 1);
+  if (stored.kind != 'S') return {&stored.role, 1};
+  return call.isIn(Routine::dot, Routine::amax) ? "the result" : scalars.at(slot);
 }
 
 std::size_t lastOffset(const Call& call, const Argument& argument) {
@@ -146,7 +147,7 @@ void validateBuffers(Call& call, cl_context context) {
   for (std::size_t i = 0; i < stored.size(); ++i) {
     if (!stored[i]) continue;
     Argument& argument = call.operands[i];
-    const std::string_view name = nameOf(*stored[i], i);
+    const std::string_view name = nameOf(call, *stored[i], i);
     cl_mem_object_type kind = 0;
     std::size_t bytes = 0;
     cl_context owner = nullptr;

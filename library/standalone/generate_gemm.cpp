@@ -26,8 +26,10 @@ Call callOf(const GemmProblem& problem) {
   call.m = problem.m;
   call.n = problem.n;
   call.k = problem.k;
-  call.alpha = isComplex(call.type) ? problem.alpha : problem.alpha.real();
-  call.beta = isComplex(call.type) ? problem.beta : problem.beta.real();
+  if (!isComplex(call.type) && (problem.alpha.imag() != 0 || problem.beta.imag() != 0))
+    throw std::invalid_argument("alpha and beta must be real for " + problem.routine);
+  call.alpha = problem.alpha;
+  call.beta = problem.beta;
   call.operands = {{{handleOf(GemmArgument::a), problem.offA, problem.lda},
                     {handleOf(GemmArgument::b), problem.offB, problem.ldb},
                     {handleOf(GemmArgument::c), problem.offC, problem.ldc}}};
@@ -36,6 +38,11 @@ Call callOf(const GemmProblem& problem) {
     if (call.operands.at(slot).ld == 0) call.operands.at(slot).ld = stored.at(slot).value_or(Stored{}).contiguous();
   }
   validateShape(call);
+  for (std::size_t slot = 0; slot < stored.size(); ++slot) {
+    const Argument& argument = call.operands.at(slot);
+    if (stored.at(slot) && saturated(argument.offset, 1, stored.at(slot)->span(argument)) >> 56U != 0)
+      throw std::invalid_argument("an offset or leading dimension is beyond any buffer");
+  }
   if ((call.k == 0 || call.alpha == 0.0) && !problem.epilogue.empty())
     throw std::invalid_argument("an epilogue needs a product: K and alpha must not be 0");
   return call;

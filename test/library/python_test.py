@@ -37,7 +37,8 @@ class Package(unittest.TestCase):
     def test_matmul_takes_batches_vectors_and_empty_sides(self) -> None:
         for left, right in (
             ((2, 3, 4, 5), (2, 3, 5, 6)), ((4, 5), (3, 5, 6)), ((3, 4, 5), (1, 5, 6)), ((4, 5), (5,)), ((5,), (5, 6)),
-            ((5,), (5,)), ((4, 1), (1, 6)), ((4, 0), (0, 6)), ((0, 5), (5, 6)),
+            ((5,), (5,)), ((4, 1), (1, 6)), ((4, 0), (0, 6)), ((0, 5), (5, 6)), ((1, 3, 4, 5), (3, 5, 6)),
+            ((2, 3, 4, 5), (3, 5, 6)), ((2, 1, 4, 5), (3, 5, 6)),
         ):  # fmt: skip
             (a, on_a), (b, on_b) = pair(*left), pair(*right)
             product = kgenblas.matmul(on_a, on_b)
@@ -69,6 +70,15 @@ class Package(unittest.TestCase):
         gate.set_status(cl.command_execution_status.COMPLETE)
         assert_array_equal(product.get(), 21 * a @ a)
 
+    def test_it_does_not_wait_for_an_upload_to_its_output(self) -> None:
+        (x, on_x), (y, on_y) = pair(8), pair(8)
+        gate = cl.UserEvent(context)
+        cl.enqueue_barrier(queue, wait_for=[gate])
+        on_y.set(2 * y, async_=True)
+        kgenblas.axpy(1, on_x, on_y)
+        gate.set_status(cl.command_execution_status.COMPLETE)
+        assert_array_equal(on_y.get(), x + 2 * y)
+
     def test_errors_name_the_argument(self) -> None:
         _, a = pair(4, 4)
         with self.assertRaisesRegex(TypeError, "b must hold float32"):
@@ -81,6 +91,14 @@ class Package(unittest.TestCase):
             kgenblas.matmul(a[::2, ::2], a[:2])
         with self.assertRaisesRegex(TypeError, "alpha and beta must be real"):
             kgenblas.gemm(np.complex64(1j), a, a, 0, a.copy())
+        with self.assertRaisesRegex(TypeError, "numbers on the host"):
+            kgenblas.axpy(kgenblas.dot(a[0], a[0]), a[0], a[1])
+        with self.assertRaisesRegex(TypeError, "a must be a PyOpenCL array"):
+            kgenblas.matmul(a.get(), a)
+        with self.assertRaisesRegex(ValueError, "one of the inputs"):
+            kgenblas.matmul(a, a, out=a)
+        with self.assertRaisesRegex(ValueError, "a of .* does not broadcast"):
+            kgenblas.gemm(1, pair(2, 4, 4)[1], a, 0, pair(3, 4, 4)[1])
         with self.assertRaisesRegex(kgenblas.Error, "another context"):
             kgenblas.matmul(a, to_device(cl.CommandQueue(cl.Context(context.devices)), a.get()))
 

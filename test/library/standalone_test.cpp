@@ -99,6 +99,11 @@ TEST(Standalone, BadInputIsRefusedWithItsCause) {
   problem.m = problem.n = problem.k = 512;
   EXPECT_EQ(reasonFor(problem), "");
   expectNamed(reasonFor(problem, "z80"), "profiles are");
+  GemmProblem other = problem;
+  other.offA = SIZE_MAX;
+  expectNamed(reasonFor(other), "beyond any buffer");
+  other.alpha = {0, 5};
+  expectNamed(reasonFor(other), "must be real");
   expectNamed(reasonFor(problem, "h100", "panel,g128x128,i128x64,k32,r4,wgmma"), "needs the runtime");
   for (const char* text :
        {"0); } kernel void other() { (0", "value) + (1", "value // more", "value\n#define x", "(<% 1 %>)"}) {

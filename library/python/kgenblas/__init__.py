@@ -4,6 +4,7 @@ Each function enqueues its work after the events of its arrays, and returns its 
 Arrays may be views with any offset, in C or Fortran order. An output must not overlap an input.
 """
 
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -24,31 +25,49 @@ def _shape(name: str, array: Array) -> tuple[int, int]:
     return array.shape  # type: ignore[no-any-return]
 
 
-def _batch_stride(name: str, array: Array, batch: tuple[int, ...]) -> int:
-    """The elements from one matrix to the next. The leading axes must step as one would."""
-    if all(length == 1 for length in array.shape[:-2]) and array.ndim - 2 <= len(batch):
-        return 0
+def _batch_stride(array: Array, batch: tuple[int, ...]) -> int | None:
+    """The elements from one matrix to the next, if the leading axes step forwards as one would."""
     axes = [(length, step) for length, step in zip(array.shape, array.strides[:-2], strict=False) if length != 1]
+    if not axes:
+        return 0
     even = all(outer == length * step for (_, outer), (length, step) in zip(axes, axes[1:], strict=False))
-    if array.shape[:-2] != batch or not even or axes[-1][1] < 0 or axes[-1][1] % array.dtype.itemsize:
-        raise ValueError(f"{name} must be one matrix, or a batch of the shape {batch} that steps evenly forwards")
+    if not even or prod(array.shape[:-2]) != prod(batch) or axes[-1][1] < 0 or axes[-1][1] % array.dtype.itemsize:
+        return None
     return int(axes[-1][1] // array.dtype.itemsize)
 
 
+def _part(array: Array, index: int, axes: int) -> Array:
+    """What broadcasting gives to one index of the first of so many axes."""
+    return array if array.ndim < axes else array[index if array.shape[0] > 1 else 0]
+
+
 def gemm(alpha: complex, a: Array, b: Array, beta: complex, c: Array) -> Array:
-    """c = alpha * a @ b + beta * c. Leading axes are a batch; a or b may be one matrix for all of it."""
+    """c = alpha * a @ b + beta * c. Leading axes are a batch, to which those of a and b are broadcast."""
     if len(a.shape) < 2 or len(b.shape) < 2 or len(c.shape) < 2:
         raise ValueError("a, b and c must each have two axes or more")
     m, k = a.shape[-2:]
     n = b.shape[-1]
     if b.shape[-2] != k or c.shape[-2:] != (m, n):
         raise ValueError(f"a of {a.shape} and b of {b.shape} do not multiply to c of {c.shape}")
+    if c is a or c is b:
+        raise ValueError("the output must not be one of the inputs")
     if c.size == 0:
         return c
-    count, stride_a, stride_b, stride_c = 1, 0, 0, 0
+    stride_a: int | None = 0
+    stride_b = stride_c = stride_a
     if len(a.shape) + len(b.shape) + len(c.shape) > 6:
-        count = c.size // (m * n)
-        stride_a, stride_b, stride_c = (_batch_stride(*pair, c.shape[:-2]) for pair in (("a", a), ("b", b), ("c", c)))
+        batch = c.shape[:-2]
+        for name, array in (("a", a), ("b", b)):
+            own = array.shape[:-2]
+            if own != batch and (
+                len(own) > len(batch) or any(x not in (1, y) for x, y in zip(own[::-1], batch[::-1], strict=False))
+            ):
+                raise ValueError(f"{name} of {array.shape} does not broadcast to a batch of {batch}")
+        stride_a, stride_b, stride_c = (_batch_stride(array, batch) for array in (a, b, c))
+        if None in (stride_a, stride_b, stride_c):
+            for index in range(batch[0]):
+                gemm(alpha, _part(a, index, c.ndim), _part(b, index, c.ndim), beta, c[index])
+            return c
     dtype = a.dtype
     require_scalars(dtype, alpha, beta)
     order, *at_c = matrix("c", c, dtype)
@@ -56,21 +75,27 @@ def gemm(alpha: complex, a: Array, b: Array, beta: complex, c: Array) -> Array:
     order_b, *at_b = matrix("b", b, dtype)
     return call(
         "gemmStridedBatched", (a, b), c, order, order_a ^ order, order_b ^ order, m, n, k,
-        alpha, *at_a, stride_a, *at_b, stride_b, beta, *at_c, stride_c, count,
+        alpha, *at_a, stride_a, *at_b, stride_b, beta, *at_c, stride_c, c.size // (m * n),
     )  # fmt: skip
 
 
 def matmul(a: Array, b: Array, out: Array | None = None) -> Array:
     """a @ b, for matrices, batches of them, and vectors beside a matrix or each other."""
-    if len(a.shape) < 2 and len(b.shape) < 2:
+    place("a", a, getattr(a, "dtype", None))
+    place("b", b, a.dtype)
+    axes = len(a.shape), len(b.shape)
+    if min(axes) == 0 or (min(axes) == 1 and max(axes) > 2) or a.shape[-1] != b.shape[-2:][0]:
+        raise ValueError(f"a of {a.shape} and b of {b.shape} do not multiply")
+    if axes == (1, 1):
         return dot(a, b, out)
-    if len(a.shape) < 2 or len(b.shape) < 2:
-        whole, x = (a, b) if len(b.shape) < 2 else (b.T, a)
-        return gemv(1, whole, x, 0, _like(a, whole.shape[:1], a.dtype) if out is None else out)
+    batch = np.broadcast_shapes(a.shape[:-2], b.shape[:-2]) if max(axes) > 2 else ()
     if out is None:
-        batch = np.broadcast_shapes(a.shape[:-2], b.shape[:-2]) if len(a.shape) + len(b.shape) > 4 else ()
-        out = _like(a, (*batch, a.shape[-2], b.shape[-1]), a.dtype)
-    return gemm(1, a, b, 0, out)
+        out = _like(a, (*batch, *a.shape[-2:-1], *b.shape[1:][-1:]), a.dtype)
+    else:
+        place("out", out, a.dtype)
+    if min(axes) > 1:
+        return gemm(1, a, b, 0, out)
+    return gemv(1, a, b, 0, out) if axes[1] == 1 else gemv(1, b.T, a, 0, out)
 
 
 def gemv(alpha: complex, a: Array, x: Array, beta: complex, y: Array) -> Array:
@@ -123,15 +148,14 @@ def _result(x: Array, dtype: Any, out: Array | None) -> Array:
 def dot(x: Array, y: Array, out: Array | None = None) -> Array:
     """The sum of x * y, with nothing conjugated, as an array of one element."""
     n, dtype = x.size, x.dtype
+    vectors = *vector("x", x, dtype, n), *vector("y", y, dtype, n)
     out = _result(x, dtype, out)
-    return call(
-        "dot", (x, y), out, n, *place("out", out, dtype), *vector("x", x, dtype, n), *vector("y", y, dtype, n), 0
-    )
+    return call("dot", (x, y), out, n, *place("out", out, dtype), *vectors, 0)
 
 
 def nrm2(x: Array, out: Array | None = None) -> Array:
     """The Euclidean norm, as an array of one element."""
     real = np.dtype(x.dtype.char.lower())
-    out = _result(x, real, out)
     buffer, offset, step = vector("x", x, x.dtype, x.size)
+    out = _result(x, real, out)
     return call("nrm2", (x,), out, x.size, *place("out", out, real), buffer, offset, abs(step), 0)

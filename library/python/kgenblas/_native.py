@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pyopencl import Event
+from pyopencl import Event, NannyEvent
 from pyopencl.array import Array
 
 _library = ctypes.CDLL(str(Path(__file__).with_name("libclBLAS.so.2.12.0")))
@@ -41,6 +41,7 @@ _PRECISIONS = {
     np.dtype(np.complex64): ("C", _complex_of(ctypes.c_float)),
     np.dtype(np.complex128): ("Z", _complex_of(ctypes.c_double)),
 }
+_NUMBERS = (int, float, complex, np.generic, np.ndarray)
 _IRREGULAR = {"Cdot": "Cdotu", "Zdot": "Zdotu", "Cnrm2": "Scnrm2", "Znrm2": "Dznrm2"}
 # e: an enum or an increment. n: a size or a buffer. s: a scalar.
 _PARAMETERS = {
@@ -66,10 +67,13 @@ def _function(routine: str, dtype: np.dtype[Any]) -> Callable[..., int]:
     return function  # type: ignore[no-any-return]
 
 
-def require_scalars(dtype: np.dtype[Any], alpha: complex, beta: complex = 0) -> None:
+def require_scalars(dtype: np.dtype[Any], alpha: object, beta: object = 0) -> None:
     """NumPy's complex numbers would lose their imaginary part with no more than a warning."""
-    if (alpha.imag or beta.imag) and dtype.kind != "c":
-        raise TypeError(f"alpha and beta must be real for arrays of {dtype}")
+    for value in (alpha, beta):
+        if not isinstance(value, _NUMBERS):
+            raise TypeError(f"alpha and beta must be numbers on the host, not {type(value).__name__}")
+        if dtype.kind != "c" and (value.imag or type(value) is complex):
+            raise TypeError(f"alpha and beta must be real for arrays of {dtype}")
 
 
 def call(routine: str, inputs: Sequence[Array], output: Array, *arguments: Any) -> Array:
@@ -91,8 +95,9 @@ def call(routine: str, inputs: Sequence[Array], output: Array, *arguments: Any) 
         error = Error(_library.clblasGetErrorText().decode(errors="replace"))
         error.status = status
         raise error
-    # It follows the output's other events, and Array.add_event may block to shorten their list.
-    output.events[:] = (Event.from_int_ptr(handles[1], retain=False),)
+    # It follows the output's other events. Array.add_event may block, and so does dropping an unfinished transfer's.
+    transfers = [event for event in output.events if type(event) is NannyEvent and event.command_execution_status > 0]
+    output.events[:] = (*transfers, Event.from_int_ptr(handles[1], retain=False))
     return output
 
 
@@ -120,8 +125,10 @@ def vector(name: str, array: Array, dtype: np.dtype[Any], length: int) -> tuple[
     return buffer, offset + step * (length - 1) if step < 0 else offset, step
 
 
-def place(name: str, array: Array, dtype: np.dtype[Any]) -> tuple[int, int]:
+def place(name: str, array: Array, dtype: Any) -> tuple[int, int]:
     """The buffer and the offset."""
+    if not isinstance(array, Array):
+        raise TypeError(f"{name} must be a PyOpenCL array, not {type(array).__name__}; see pyopencl.array.to_device")
     if array.dtype != dtype:
         raise TypeError(f"{name} must hold {dtype}, not {array.dtype}")
     data = array.base_data
