@@ -42,6 +42,7 @@ expect 0 'in 3 cases: .* geometric mean' bench sgemm --random 3 --seed 9 -k 16 -
 
 expect 0 'chosen .*,p[0-9]+ .*runners-up.*merge steps.*occupancy .*limited by.*traffic.*memory-bound.*groups of 256' explain sgemm -t TN -s 32x32x100000 -p h100
 expect 0 'wgmma.*compute-bound' explain sgemm -s 4096 -p h100
+KGEN_ARITHMETIC=fma expect 0 'chosen +local' explain sgemm -s 4096 -p h100
 expect 0 'memory-bound' explain sgemv
 
 scratch=$(mktemp -d)
@@ -79,14 +80,19 @@ for kind in size roofline; do
   grep -F openblas "$scratch/plot.svg" >/dev/null
 done
 
-expect 1 "no routine is named 'xgemm'.* sgemm" dump xgemm
-expect 1 "no variant 'XY'; it has NN NT TN TT" dump sgemm -t XY
-expect 1 "size '4x' is not N" bench sgemm -s 4x
-expect 1 'N is 0' dump sgemm -s 4x0x4
+expect 2 "no routine is named 'xgemm'.* sgemm" dump xgemm
+expect 2 "no variant 'XY'; it has NN NT TN TT" dump sgemm -t XY
+expect 2 "size '4x' is not N" bench sgemm -s 4x
+expect 2 'N is 0' dump sgemm -s 4x0x4
 expect 1 'profiles are: avx512' dump sgemm --profile z80
 expect 1 'no double precision' dump dgemm --profile mali
 expect 1 'the device allows 64' dump sgemm --profile small --strategy local,g64x64,i4x4,k8
 expect 1 'work-items' bench sgemm -s 8 --peers none --seconds 0 --strategy local,g1024x1024,i2x2,k8
 expect 1 'no OpenCL device matches' bench sgemm --device 99
 expect 2 'help' dump
+expect 2 'not expected: foo' foo
+expect 2 'NaN' bench sgemm --seconds nan
+expect 2 'strategy' dump sgemm --strategy foo
+expect 0 'openblas +it is not installed, or cannot' bench hgemm -s 8 --peers openblas --seconds 0
+if "$kgen" devices >/dev/full; then exit 1; fi
 expect 0 'Example:.*kgen bench sgemm' bench --help

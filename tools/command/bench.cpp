@@ -20,6 +20,7 @@ constexpr int turns = 5;
 /// The first call compiles, so it is checked and not timed.
 void checkFirstCall(Entry& entry, const HostProblem& problem) {
   try {
+    if (!entry.contender) throw std::runtime_error("it is not installed, or cannot run this call here");
     entry.contender->run();
     if (entry.kind == Entry::Kind::transfer) return;
     entry.error = measureAccuracy(problem, outputsOf(problem, *entry.contender), checkedElements).worst;
@@ -131,7 +132,7 @@ void printSummary(const nlohmann::ordered_json& records) {
 
 int bench(const BenchOptions& options) {
   const std::vector<Call> calls = callsOf(options);
-  for (const std::string& strategy : options.strategies) parseStrategy(strategy);
+
   const std::vector<Compute> computes = severalDevices(options.device, options.queues);
   const Compute& compute = computes.front();
   const bool shared = options.host || computes.size() > 1;

@@ -49,7 +49,8 @@ std::vector<Entry> enterContenders(const BenchOptions& options, const HostProble
   const Device device = queryDevice(first.device);
   const auto enter = [&](const char* name, bool byDefault, const auto& make) {
     if (options.peers.empty() ? !byDefault : std::ranges::count(options.peers, name) == 0) return;
-    if (std::unique_ptr<Contender> contender = make()) entries.push_back({name, peer, std::move(contender)});
+    std::unique_ptr<Contender> contender = make();
+    if (contender || !options.peers.empty()) entries.push_back({name, peer, std::move(contender)});
   };
   enter("openblas", device.cpu || options.host, [&] { return openblasContender(problem); });
   enter("cublas", alone && device.computeCapability != 0, [&] { return cublasContender(problem); });

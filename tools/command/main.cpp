@@ -1,9 +1,33 @@
 #include <CLI/CLI.hpp>
 
 #include "command/commands.hpp"
+#include "model/strategy.hpp"
 #include "runtime/opencl.hpp"
+#include "runtime/settings.hpp"
 
 namespace {
+
+/// Makes what `parse` refuses an error of the command line.
+void requireValid(const std::function<void()>& parse) {
+  try {
+    parse();
+  } catch (const std::exception& error) {
+    throw CLI::ValidationError(error.what());
+  }
+}
+
+std::string checkStrategy(const std::string& text) {
+  if (!text.empty()) requireValid([&] { kgen::parseStrategy(text); });
+  return {};
+}
+
+/// A range alone lets NaN pass.
+CLI::Validator numberIn(double least, double most) {
+  const auto check = [](const std::string& text) {
+    return std::isnan(std::strtod(text.c_str(), nullptr)) ? "NaN is no number" : "";
+  };
+  return CLI::Range(least, most) & CLI::Validator(check, "");
+}
 
 CLI::Option* addDeviceOption(CLI::App& command, std::string& device) {
   return command
@@ -42,14 +66,18 @@ void addCallOptions(CLI::App& command, kgen::CallOptions& options) {
       ->check(CLI::Range(0, 1 << 24));
   command.add_option("--inc", options.increment, "The increment of each vector (default: 1)")
       ->check(CLI::Range(-(1 << 20), 1 << 20));
-  command.add_option("--beta", options.beta, "Beta (default: 0)")->check(CLI::Range(-1.0, 1.0));
-  command.add_flag("--fma", options.fma, "Use no matrix engine");
+  command.add_option("--beta", options.beta, "Beta (default: 0)")->check(numberIn(-1, 1));
+  command.add_flag("--fma", options.fma, "Use no matrix engine, as with KGEN_ARITHMETIC=fma");
   addDeviceOption(command, options.device);
+  command.final_callback([&options] {
+    options.fma = options.fma || !kgen::enginesByEnvironment();
+    requireValid([&] { kgen::callsOf(options); });
+  });
 }
 
 int run(int argc, char** argv) {
   CLI::App app("Shows and measures kgenBLAS's kernels.", "kgen");
-  app.require_subcommand(1);
+  app.require_subcommand(0, 1);
   app.set_version_flag("--version", "kgenBLAS " KGEN_VERSION);
   const CLI::App* devices = app.add_subcommand("devices", "List the OpenCL devices and the profiles");
 
@@ -60,7 +88,8 @@ int run(int argc, char** argv) {
     addCallOptions(*command, dumpOptions);
     command->add_option("-p,--profile", dumpOptions.profile,
                         "A device profile from `kgen devices`, in place of a real device");
-    command->add_option("--strategy", dumpOptions.strategy, "A strategy, such as local,g64x64,i4x4,k16,v4");
+    command->add_option("--strategy", dumpOptions.strategy, "A strategy, such as local,g64x64,i4x4,k16,v4")
+        ->check(checkStrategy);
   }
 
   kgen::TuneOptions tuneOptions;
@@ -68,17 +97,18 @@ int run(int argc, char** argv) {
       app.add_subcommand("tune", "Search for faster strategies for some shapes, and store them for the library");
   addCallOptions(*tune, tuneOptions);
   tune->add_option("--seconds", tuneOptions.seconds, "Time for all shapes together (default: 60)")
-      ->check(CLI::Range(0.0, 1e6));
+      ->check(numberIn(0, 1e6));
   tune->add_flag("--build-only", tuneOptions.buildOnly, "Only build the calls' kernels into the cache");
 
   kgen::BenchOptions benchOptions;
   CLI::App* bench = app.add_subcommand("bench", "Check and time calls through the C API, beside other libraries");
   addCallOptions(*bench, benchOptions);
-  bench->add_option("--strategy", benchOptions.strategies, "Strategies to time beside the library's choice");
+  bench->add_option("--strategy", benchOptions.strategies, "Strategies to time beside the library's choice")
+      ->check(checkStrategy);
   bench->add_option("--peers", benchOptions.peers, "Libraries to time (default: those installed that suit the device)")
       ->check(CLI::IsMember({"openblas", "cublas", "clblast", "none"}));
   bench->add_option("--seconds", benchOptions.seconds, "Time for each case and library (default: 1)")
-      ->check(CLI::Range(0.0, 3600.0));
+      ->check(numberIn(0, 3600));
   CLI::Option* queues =
       bench->add_option("--queues", benchOptions.queues, "Share level 3 between so many devices, or sub-devices of one")
           ->check(CLI::Range(1, 64));
@@ -115,6 +145,7 @@ int run(int argc, char** argv) {
 
   try {
     app.parse(argc, argv);
+    if (app.get_subcommands().empty()) throw CLI::RequiredError("A subcommand");
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
@@ -131,7 +162,9 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
-    return run(argc, argv);
+    const int code = run(argc, argv);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw std::runtime_error("the output cannot be written");
+    return code;
   } catch (const std::exception&) {
     std::fprintf(stderr, "kgen: %s\n", kgen::currentError().what());
     return 1;
