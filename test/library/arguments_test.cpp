@@ -50,7 +50,7 @@ TEST(Arguments, VectorsHaveTheStatusesOfXAndY) {
   expectRefused(ger, clblasInvalidIncX, "X", [](Call& call, auto&) { call.operands[0].increment = 0; });
   expectRefused(ger, clblasInvalidVecY, "Y", [](Call& call, auto&) { call.operands[1].buffer = nullptr; });
   expectRefused(ger, clblasInsufficientMemMatA, "A", [](Call& call, auto&) { ++call.operands[2].ld; });
-  expectRefused(makeCall("sdot", "", 0, 4, 0), clblasInsufficientMemVecY, "argument 1",
+  expectRefused(makeCall("sdot", "", 0, 4, 0), clblasInsufficientMemVecY, "the result",
                 [](Call& call, auto&) { ++call.operands[0].offset; });
   expectRefused(makeCall("sscal", "", 0, 4, 0), clblasInvalidCommandQueue, "no command queue",
                 [](auto&, Queues& queues) { queues.count = 0; });
