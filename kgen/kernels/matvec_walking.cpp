@@ -65,11 +65,7 @@ class WalkingMatvec {
   }
 
  private:
-  Interval rowsOf(const Expr& first, const Expr& last) const {
-    const Interval range = stored.rowsOf(first, last);
-    const Expr begin = ctx.integer("begin", maxOf(range.begin, part.begin));
-    return {begin, ctx.integer("end", maxOf(minOf(range.end, part.end), begin))};
-  }
+  Interval rowsOf(const Expr& first, const Expr& last) const { return stored.rowsWithin(ctx, first, last, part); }
 
   /// Whole vectors that all the lines have go first. At either end, a vector is masked down to what each line has.
   void multiply(const Expr& first, int count) {

@@ -19,9 +19,7 @@ class RankUpdate {
     const Expr firstRow = ctx.integer("firstRow", piece % blocks * tile.rows);
     const Expr firstCol = ctx.integer("firstCol", piece / blocks * tile.cols);
     const auto rowsOf = [&](const Expr& first, const Expr& last) {
-      const Interval rows = a.rowsOf(first, last);
-      return Interval{ctx.integer("begin", maxOf(rows.begin, firstRow)),
-                      ctx.integer("end", minOf(rows.end, firstRow + tile.rows))};
+      return a.rowsWithin(ctx, first, last, {firstRow, firstRow + tile.rows});
     };
     const Interval all = rowsOf(firstCol, firstCol + (tile.cols - 1));
     std::vector<Vector> gathered;

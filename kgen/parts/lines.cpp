@@ -40,6 +40,12 @@ Interval Lines::rowsOf(const Expr& first, const Expr& last) const {
   return {maxOf(first - highest, 0), minOf(last - lowest + 1, rows)};
 }
 
+Interval Lines::rowsWithin(KgenContext& ctx, const Expr& first, const Expr& last, const Interval& part) const {
+  const Interval all = rowsOf(first, last);
+  const Expr begin = ctx.integer("begin", maxOf(all.begin, part.begin));
+  return {begin, ctx.integer("end", maxOf(minOf(all.end, part.end), begin))};
+}
+
 Lines bindLines(KgenContext& ctx, Role role, const View& view, bool written) {
   const Vector first = bindVector(ctx, role, view, written);
   return {view,

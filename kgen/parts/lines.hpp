@@ -33,6 +33,8 @@ struct Lines {
   /// The rows in which any of the columns from `first` to `last` has an element. With the two swapped, the rows in
   /// which all of them have one.
   [[nodiscard]] Interval rowsOf(const Expr& first, const Expr& last) const;
+  /// Those of them that lie in `part`. If there are none it is empty, and never reversed.
+  [[nodiscard]] Interval rowsWithin(KgenContext& ctx, const Expr& first, const Expr& last, const Interval& part) const;
 };
 
 Lines bindLines(KgenContext& ctx, Role role, const View& view, bool written);

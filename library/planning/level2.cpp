@@ -61,8 +61,11 @@ Division divide(const Planner& planner, const MatrixVector& product, Operation o
     rows = minOf(rows, roundUp(ceilDiv(m, blocks), a.view.rowMajor ? 4 : streaming.length));
   }
   const std::int64_t blocks = ceilDiv(m, rows);
-  if (!mayShare || narrow || 4 * blocks >= 3 * wanted) return {rows, 1};
-  return {rows, std::clamp<std::int64_t>(mostShares, 1, ceilDiv(wanted, blocks))};
+  if (!mayShare || narrow) return {rows, 1};
+  // A float that has summed 2^24 like terms takes no more.
+  const std::int64_t leastShares = streaming.cpu && !a.view.rowMajor ? maxOf(n >> 20U, 1) : 1;
+  if (4 * blocks >= 3 * wanted) return {rows, leastShares};
+  return {rows, maxOf(minOf(mostShares, ceilDiv(wanted, blocks)), leastShares)};
 }
 
 void addMatvec(Planner& planner, const MatrixVector& product, Operation operation, const Division& division) {

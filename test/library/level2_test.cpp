@@ -89,5 +89,23 @@ TEST(Simulated, Level2IsRight) {
   expectRight(*executor, makeCall("sgemv", "N", 5, 3000, 0));
 }
 
+TEST(RankUpdate, IsRightBeyondOneBlockOfRows) {
+  for (const char* triangle : {"U", "L"}) expectRight(makeCall("zhpr2", triangle, 0, 4200, 0));
+}
+
+// A float that has reached 2^24 takes no more ones.
+TEST(Gemv, ALongRowDoesNotSaturate) {
+  constexpr std::size_t n = std::size_t{5} << 24U;
+  const cl::Buffer ones(compute().context, CL_MEM_READ_WRITE, 4 * n);
+  const cl::Buffer y(compute().context, CL_MEM_READ_WRITE, 4);
+  compute().queue.enqueueFillBuffer(ones, 1.0F, 0, 4 * n);
+  ASSERT_EQ(clblasSgemv(clblasColumnMajor, clblasNoTrans, 1, n, 1, ones(), 0, 1, ones(), 0, 1, 0, y(), 0, 1, 1,
+                        &compute().queue(), 0, nullptr, nullptr),
+            clblasSuccess);
+  float sum = 0;
+  compute().queue.enqueueReadBuffer(y, CL_TRUE, 0, 4, &sum);
+  EXPECT_NEAR(sum, n, 1000);
+}
+
 }  // namespace
 }  // namespace kgen

@@ -30,6 +30,8 @@ std::size_t elementsToCheck(const Call& call) {
 Compute& compute() {
   // The user's tuning files must not change what the tests run.
   static const int unused [[maybe_unused]] = setenv("CLBLAS_STORAGE_PATH", "/dev/null", 1);
+  // PoCL would hide a kernel's division by zero.
+  static const int alsoUnused [[maybe_unused]] = setenv("POCL_SIGFPE_HANDLER", "0", 1);
   const std::string name = system::environment("KGEN_DEVICE");
   static Compute& instance = *new Compute(findDevice(name.empty() ? "PoCL" : name));
   return instance;
