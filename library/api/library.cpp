@@ -1,6 +1,7 @@
 #include "api/library.hpp"
 
 #include <cstdio>
+#include <map>
 
 #include "runtime/device_query.hpp"
 #include "runtime/settings.hpp"
@@ -45,7 +46,9 @@ Library::Library()
 // Where a driver counts only explicit references, ours being the last ones shows it.
 void Library::makeRoom() {
   teams_.clear();
-  entries_.remove_if([](const Entry& entry) { return referencesTo(entry.context) <= entry.contextReferences; });
+  std::map<cl_context, cl_uint> ours;
+  for (const Entry& entry : entries_) ours[entry.context] += entry.contextReferences;
+  entries_.remove_if([&](const Entry& entry) { return referencesTo(entry.context) <= ours[entry.context]; });
   if (entries_.size() == mostExecutors) entries_.pop_back();
   for (const Entry& entry : entries_) entry.executor->releaseWorkspace();
 }

@@ -136,7 +136,8 @@ class Dispatcher {
         std::array<double, numericTypes.size()> peaks{};
         for (const Type type : numericTypes) {
           const std::vector<double> speeds = sharing::Team::speedsOf(team_->owners(), type, options_);
-          peaks.at(static_cast<std::size_t>(type)) = std::reduce(speeds.begin(), speeds.end());
+          if (std::ranges::min(speeds) > 0)
+            peaks.at(static_cast<std::size_t>(type)) = std::reduce(speeds.begin(), speeds.end());
         }
         withForecast([&] { forecast_.noteStart(seconds, peaks); });
         // The forecast now knows the devices.

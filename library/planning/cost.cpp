@@ -113,6 +113,7 @@ double fmaPerClock(const Device& device, Type type, const Strategy& strategy) {
 
 double peakFlops(const Catalog& catalog, Type type, bool engines) {
   const Device& device = catalog.device();
+  if (isDouble(type) && !device.doubles) return 0;
   double best = 0;
   for (const auto& [strategy, resources] : catalog.candidates(type)) {
     if (engines || strategy.engine == Engine::fma) best = std::max(best, fmaPerClock(device, type, strategy));

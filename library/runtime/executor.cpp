@@ -31,8 +31,7 @@ Outcome Executor::run(const Job& job, const Submission& submission) {
   Outcome outcome;
   for (;;) {
     const Kernels kernels = planAndPrepare(outcome, job, options);
-    if (enqueue(outcome, kernels, job, submission, options.workspaceLimit == 0)) return outcome;
-    if (options.strategy || options.workspaceLimit == 0) throw Error(CL_OUT_OF_RESOURCES, "workspace cannot be had");
+    if (enqueue(outcome, kernels, job, submission, options)) return outcome;
     options.workspaceLimit = 0;
   }
 }
@@ -46,19 +45,29 @@ Outcome Executor::build(const Job& job) {
 Executor::Kernels Executor::planAndPrepare(Outcome& outcome, const Job& job, PlanOptions options) {
   options.tuning = &tuning_;
   options.recent = &recent_;
-  for (;;) {
+  for (std::exception_ptr failure;;) {
     std::unique_lock lock(mutex_);
     const std::vector<Rejection> rejected = rejected_;
     lock.unlock();
     options.rejected = rejected;
     Planner planner(catalog_, options);
-    job.describe(planner);
+    try {
+      job.describe(planner);
+    } catch (const StrategyError&) {
+      if (rejected.empty()) throw;
+      // If none is left, the fault was not in the strategies.
+      lock.lock();
+      rejected_.clear();
+      if (failure) std::rethrow_exception(failure);
+      continue;
+    }
     outcome.plan = planner.takePlan();
-    if (std::optional<Kernels> kernels = prepare(outcome, options)) return std::move(*kernels);
+    if (std::optional<Kernels> kernels = prepare(outcome, options, failure)) return std::move(*kernels);
   }
 }
 
-std::optional<Executor::Kernels> Executor::prepare(Outcome& outcome, const PlanOptions& options) {
+std::optional<Executor::Kernels> Executor::prepare(Outcome& outcome, const PlanOptions& options,
+                                                   std::exception_ptr& failure) {
   Kernels kernels;
   kernels.reserve(outcome.plan.launches.size());
   for (const Launch& launch : outcome.plan.launches) {
@@ -76,6 +85,7 @@ std::optional<Executor::Kernels> Executor::prepare(Outcome& outcome, const PlanO
         throw;
       }
       rejected_.push_back({launch[Role::a].view.type, spec.strategy});
+      failure = std::current_exception();
       return std::nullopt;
     }
   }
@@ -139,7 +149,9 @@ cl::Buffer Executor::offsetsBuffer(std::span<const cl_long> offsets) {
 }
 
 bool Executor::enqueue(Outcome& outcome, const Kernels& kernels, const Job& job, const Submission& submission,
-                       bool essential) {
+                       const PlanOptions& options) {
+  const bool essential = options.workspaceLimit == 0;
+  const bool isLastTry = essential || options.strategy;
   const Plan& plan = outcome.plan;
   std::span<const cl_event> waitList = submission.waitList;
   if (plan.launches.empty()) {
@@ -149,7 +161,10 @@ bool Executor::enqueue(Outcome& outcome, const Kernels& kernels, const Job& job,
   const cl::Buffer offsets = offsetsBuffer(job.offsets);
   WorkspacePool::Lease lease = workspace_.acquire(plan.workspaceBytes, submission, essential);
   const bool hasWorkspace = lease.buffer() != nullptr;
-  if (plan.workspaceBytes != 0 && !hasWorkspace) return false;
+  if (plan.workspaceBytes != 0 && !hasWorkspace) {
+    if (isLastTry) throw Error(CL_OUT_OF_RESOURCES, "workspace cannot be had");
+    return false;
+  }
   std::vector<cl_event> firstWaits;
   if (lease.previousUse(submission) != nullptr) {
     firstWaits.assign(waitList.begin(), waitList.end());
@@ -176,7 +191,7 @@ bool Executor::enqueue(Outcome& outcome, const Kernels& kernels, const Job& job,
     if (!hasWorkspace) throw;
     lease.discard();
     // Some drivers allocate a buffer only when a launch first uses it.
-    if (written) throw;
+    if (written || isLastTry) throw;
     return false;
   }
   return true;

@@ -43,12 +43,14 @@ class Executor {
   using Kernels = std::vector<CompiledKernel*>;
 
   Kernels planAndPrepare(Outcome& outcome, const Job& job, PlanOptions options);
-  /// Returns nothing if a strategy had to be rejected.
-  std::optional<Kernels> prepare(Outcome& outcome, const PlanOptions& options);
+  /// Returns nothing if a strategy had to be rejected, and sets `failure` to the cause.
+  std::optional<Kernels> prepare(Outcome& outcome, const PlanOptions& options, std::exception_ptr& failure);
   void requireKnownAnswer(const Launch& launch, Origin& origin);
   bool givesKnownAnswer(const KernelSpec& spec, Origin& origin);
-  /// Returns false, with the user's buffers untouched, if the plan could not have its workspace.
-  bool enqueue(Outcome& outcome, const Kernels& kernels, const Job& job, const Submission& submission, bool essential);
+  /// Returns false, with the user's buffers untouched, if the plan could not have its workspace and another may be
+  /// tried.
+  bool enqueue(Outcome& outcome, const Kernels& kernels, const Job& job, const Submission& submission,
+               const PlanOptions& options);
   cl::Buffer offsetsBuffer(std::span<const cl_long> offsets);
 
   cl::Context context_;

@@ -121,9 +121,25 @@ TEST_F(Faults, WithNoMemoryForWorkspaceAStrategyRunsThatNeedsNone) {
     const HostProblem host(call, HostProblem::Purpose::testing);
     const DeviceProblem problem(host, compute().context);
     DriverSpy spy;
-    spy.refusesBuffers = true;
+    spy.refused = "clCreateBuffer";
     EXPECT_EQ(enqueue(problem.call), clblasSuccess) << describe(call) << ": " << clblasGetErrorText();
     expectRight(problem);
+  }
+}
+
+TEST_F(Faults, ThatLastAWholeCallAreNamedAndThenForgotten) {
+  for (const auto& [call, function] : {std::pair{makeCall("strsm", "LLNN", 8, 8, 0), "clCreateKernel"},
+                                       {makeCall("sgemm", "NN", 8, 8, 8), "clCreateKernel"},
+                                       {makeCall("strmv", "UNN", 0, 30, 0), "clEnqueueNDRangeKernel"}}) {
+    const HostProblem host(call, HostProblem::Purpose::testing);
+    const DeviceProblem problem(host, compute().context);
+    if (call.level() == 2) expectRight(call);
+    DriverSpy spy;
+    spy.refused = function;
+    EXPECT_NE(enqueue(problem.call), clblasSuccess);
+    EXPECT_NE(std::string(clblasGetErrorText()).find(function), std::string::npos) << clblasGetErrorText();
+    spy.refused.clear();
+    expectRight(call);
   }
 }
 

@@ -27,7 +27,7 @@ Word intercept(std::string_view name, void* real, Words... arguments) {
   auto* const last = reinterpret_cast<int*>(words.back());
   const bool creates = name.starts_with("clCreate");
   const bool releases = name.starts_with("clRelease");
-  if (!releases && (spy->calls++ == spy->failing || (spy->refusesBuffers && name == "clCreateBuffer"))) {
+  if (!releases && (spy->calls++ == spy->failing || name == spy->refused)) {
     spy->failed = name;
     if (creates && last != nullptr) *last = outOfResources;
     return creates ? 0 : outOfResources;

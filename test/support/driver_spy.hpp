@@ -12,10 +12,10 @@ struct DriverSpy {
   DriverSpy& operator=(const DriverSpy&) = delete;
   ~DriverSpy();
 
-  long calls = 0;      ///< Of functions other than clRelease..., which can fail only for a bad handle.
-  long failing = -1;   ///< The call with this number fails,
-  std::string failed;  ///< and this is its function.
-  bool refusesBuffers = false;
+  long calls = 0;       ///< Of functions other than clRelease..., which can fail only for a bad handle.
+  long failing = -1;    ///< The call with this number fails,
+  std::string failed;   ///< and this is its function.
+  std::string refused;  ///< Every call of this function fails.
   bool hidesDoubles = false;
   long references = 0;  ///< Made and not yet released, to objects of all kinds.
   long buffersMade = 0;
