@@ -1,8 +1,8 @@
 #include "kernels/generate.hpp"
 
 #include "kernels/generators.hpp"
-#include "model/geometry.hpp"
 #include "model/resources.hpp"
+#include "model/spec.hpp"
 
 namespace kgen {
 
@@ -31,51 +31,6 @@ Kernel generate(const Device& device, const KernelSpec& spec, const UserEpilogue
   // clang-format on
   if (strategy.isTiled()) return tiledMatmul(ctx);
   return strategy.walks() ? walkingMatmul(ctx) : ringMatmul(ctx);
-}
-
-Strategy canonical(Strategy strategy) {
-  strategy.parts = 1;
-  if (strategy.caches()) strategy.staging = Staging::cached;
-  return strategy;
-}
-
-KernelSpec canonical(KernelSpec spec) {
-  const Strategy& strategy = spec.strategy;
-  spec.strategy = canonical(strategy);
-  if (spec.generator >= Generator::solve) {
-    spec.a.aligned = spec.b.aligned = spec.c.aligned = false;
-    return spec;
-  }
-  // A single product is a batch of one, where that costs the kernel nothing.
-  const bool isPlain = spec.a.isGeneral() && spec.b.isGeneral() && spec.gate.rows == 0;
-  if (spec.batching == Batching::none && isPlain && strategy.engine == Engine::fma && !strategy.packs())
-    spec.batching = Batching::strided;
-
-  const bool packing = spec.generator == Generator::pack;
-  const auto reduce = [&](View& view, bool packed) {
-    // The kernel that does not read the operand itself needs at most its triangle, to clip K.
-    if (packing && !packed) view = {view.type};
-    if (!packing && packed) {
-      view = view.isTriangular() ? View{.type = view.type, .structure = Structure::triangular, .lower = view.lower}
-                                 : View{view.type};
-    }
-  };
-  // One alignment class for the whole problem keeps the number of kernels down.
-  const bool allAligned = spec.a.aligned && spec.b.aligned && spec.c.aligned;
-  if (strategy.isTiled()) spec.c.aligned = allAligned;
-  if (strategy.staging != Staging::tensor) spec.a.aligned = spec.b.aligned = strategy.isTiled() && allAligned;
-  reduce(spec.a, strategy.packsA());
-  reduce(spec.b, strategy.packsB());
-  if (packing) spec.c = {spec.c.type};
-  // Reading 16 bits as a bfloat16 and storing them again keeps them as they are, whatever they mean.
-  if (packing && strategy.usesRing() && isNarrow(spec.a.type)) spec.a.type = spec.b.type = spec.c.type = Type::bf16;
-  if (strategy.walks()) spec.c.aligned = false;
-  return spec;
-}
-
-std::int64_t scratchBytes(const Device& device, const KernelSpec& spec, const Sizes& sizes) {
-  if (spec.strategy.staging == Staging::tensor) return tileGroups(sizes, spec, device.units) * 2 * tensorMapBytes;
-  return isSliced(spec.a.type, spec.strategy) ? tileCount(sizes, spec.strategy.group) * bytesOf(Type::word) : 0;
 }
 
 }  // namespace kgen

@@ -10,15 +10,4 @@ namespace kgen {
 /// An epilogue is for a kernel that stores a general product, or the sum of its parts.
 Kernel generate(const Device& device, const KernelSpec& spec, const UserEpilogue* epilogue = nullptr);
 
-inline bool canRead(const Strategy& strategy, const View& operand) {
-  return strategy.staging != Staging::tensor || (operand.aligned && operand.isGeneral());
-}
-
-/// Clears the traits that make no difference to the kernel, so that equal kernels have equal specs.
-KernelSpec canonical(KernelSpec spec);
-Strategy canonical(Strategy strategy);
-
-/// The bytes of scratch that one product of a matmul launch needs.
-std::int64_t scratchBytes(const Device& device, const KernelSpec& spec, const Sizes& sizes);
-
 }  // namespace kgen

@@ -1,7 +1,9 @@
 #include "kernels/generators.hpp"
+#include "model/resources.hpp"
 #include "model/text.hpp"
 #include "parts/engine.hpp"
 #include "parts/epilogue.hpp"
+#include "parts/multiply.hpp"
 #include "parts/ring.hpp"
 
 namespace kgen {
@@ -47,13 +49,6 @@ class RingMatmul {
   Tile zeroSums(std::string_view name) {
     return Tile::zeros(ctx, name, Type::f32,
                        {itemRows / instruction.sumRows.modulus, warpCols / instruction.sumCols.modulus}, 1);
-  }
-
-  /// The engine truncates as it adds, so only one step's terms are summed there. Long sums round to nearest, here.
-  void addPartial(const Tile& sum, const Tile& partial) {
-    forEachVector({sum.rows(), sum.cols()}, 1, [&](int row, int col) {
-      ctx.assign(sum.scalar(row, col), sum.scalar(row, col) + partial.scalar(row, col));
-    });
   }
 
   /// Whether any sum in the group met a value that slices cannot represent.
@@ -107,7 +102,8 @@ class RingMatmul {
           });
         }
       }
-      if (sliced) addPartial(sum, partial);
+      // The engine truncates as it adds, so only one step's terms are summed there. Long sums round to nearest, here.
+      if (sliced) add(ctx, sum, partial);
     };
     ctx.forRange("k0", range.begin - lead, range.end, strategy.depth, pass, 1);
     storeTile(corner, sum);
@@ -150,7 +146,7 @@ class RingMatmul {
         // Unsliced sums stay in the engine, so it can start on this step before the last one is done.
         awaitProducts(sliced ? 0 : 1);
         ctx.ifThen(leadsWarp && (sliced || k > range.begin), [&] { ring.release(sliced ? slot : previous); });
-        if (sliced) addPartial(sum, partial);
+        if (sliced) add(ctx, sum, partial);
       });
       if (!sliced) {
         awaitProducts(0);

@@ -52,12 +52,7 @@ Kernel multiplyInRegisters(KgenContext& ctx, int items) {
   const Expr seed =
       ctx.constant(elementType(type), "seed", ctx.scalar(Field::alpha) * cast(elementType(type), localId() + 1));
   const bool onEngine = strategy.engine != Engine::fma;
-  Extent sums = strategy.item;
-  if (onEngine) {
-    const Instruction& instruction = instructionOf(ctx);
-    sums = {sums.rows / instruction.sumRows.modulus,
-            sums.cols * instruction.warpLanes / instruction.lanes / instruction.sumCols.modulus};
-  }
+  const Extent sums = onEngine ? instructionOf(ctx).laneSums(strategy.item) : strategy.item;
   const Tile sum = Tile::zeros(ctx, "sum", type, sums, strategy.vector);
   const std::string vector = registerType(type, strategy.vector);
   int distinct = 0;
@@ -73,9 +68,9 @@ Kernel multiplyInRegisters(KgenContext& ctx, int items) {
   };
   if (strategy.engine == Engine::mma) {
     const Instruction& instruction = instructionOf(ctx);
-    const int depth = instruction.depth / instruction.valuesPerRegister() / instruction.operandDepth.modulus;
+
     const Tile operand(isDouble(type) ? type : Type::word,
-                       {strategy.item.cols / instruction.operandOuter.modulus, depth}, 1,
+                       {strategy.item.cols / instruction.operandOuter.modulus, instruction.laneDepth()}, 1,
                        [&](int /*row*/, int /*col*/) { return isDouble(type) ? Expr(seed) : call("as_uint", {seed}); });
     multiply = [&, operand] { engineMultiplyAdd(ctx, sum, operand, operand); };
   } else if (onEngine) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/view.hpp"
+
 namespace kgen {
 namespace {
 
@@ -111,6 +113,10 @@ Device profile(std::string_view name) {
     known += ' ' + facts.name;
   }
   throw std::invalid_argument("no profile is named '" + std::string(name) + "'; the profiles are:" + known);
+}
+
+int widestAccess(const Device& device, Type type) {
+  return (device.cpu ? std::clamp(device.vectorBytes, alignedBytes, 64) : alignedBytes) / bytesOf(computedAs(type));
 }
 
 }  // namespace kgen

@@ -66,4 +66,7 @@ std::span<const DeviceFacts> deviceProfiles();
 /// Throws `std::invalid_argument`, with the known names, if there is no such profile.
 Device profile(std::string_view name);
 
+/// The most elements that the device moves with one access.
+int widestAccess(const Device& device, Type type);
+
 }  // namespace kgen

@@ -34,6 +34,12 @@ struct Instruction {
 
   /// The values of K in one operand register.
   [[nodiscard]] constexpr int valuesPerRegister() const { return isNarrow(input) ? 2 : 1; }
+  /// The registers along K that a lane holds of an operand.
+  [[nodiscard]] constexpr int laneDepth() const { return depth / valuesPerRegister() / operandDepth.modulus; }
+  /// The sums that a lane holds of a team's tile.
+  [[nodiscard]] constexpr Extent laneSums(Extent tile) const {
+    return {tile.rows / sumRows.modulus, tile.cols * warpLanes / lanes / sumCols.modulus};
+  }
 };
 
 // Shapes and fragments are those of the PTX ISA, "Warp Level Matrix Multiply-Accumulate Instructions" and

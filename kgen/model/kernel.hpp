@@ -11,7 +11,7 @@
 
 namespace kgen {
 
-/// Those up to `solve` follow a `Strategy`. The others take their shape from the device alone.
+/// The planner chooses a `Strategy` for those up to `solve`. The others have one shape for each device.
 enum class Generator : std::uint8_t {
   matmul,
   pack,

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "model/instruction.hpp"
 #include "model/integers.hpp"
 #include "model/kernel.hpp"
-#include "model/resources.hpp"
 
 namespace kgen {
 

@@ -39,8 +39,8 @@ int estimateRegisters(const Device& device, Type type, const Strategy& strategy)
 
 int stagingBytes(Type type, const Strategy& strategy) {
   if (strategy.usesRing()) {
-    const int barrierBytes = 16;
-    return strategy.stages * (ringOperandBytes(type, strategy, 0) + ringOperandBytes(type, strategy, 1) + barrierBytes);
+    return strategy.stages *
+           (ringOperandBytes(type, strategy, 0) + ringOperandBytes(type, strategy, 1) + 2 * barrierBytes);
   }
   if (strategy.staging != Staging::local) return 0;
   const auto elements = [&](int outer) {

@@ -33,6 +33,9 @@ int stagedLeadingDimension(Type type, const Strategy& strategy, int outer, bool 
 /// The bytes that one operand takes in a slot of the ring. `side` is 0 for A, 1 for B.
 int ringOperandBytes(Type type, const Strategy& strategy, int side);
 
+/// Each slot of the ring has two barriers.
+inline constexpr int barrierBytes = 8;
+
 /// Swizzled tiles in the ring start on multiples of this.
 inline constexpr int ringAlignment = 1024;
 

@@ -15,7 +15,7 @@ struct Streaming {
     const int wanted = device.vendor == Vendor::nvidia || device.vendor == Vendor::amd ? 256 : 64;
     items = cpu ? 1 : static_cast<int>(std::bit_floor(static_cast<unsigned>(std::min(wanted, device.maxGroupItems))));
     lanes = std::min(items, 32);
-    length = cpu ? std::clamp(device.vectorBytes, alignedBytes, 64) / bytes : 1;
+    length = cpu ? widestAccess(device, type) : 1;
     unroll = cpu ? 4 : std::max(2, 32 / bytes);
   }
 

@@ -8,10 +8,9 @@ namespace {
 /// What one lane holds of one instruction.
 struct Fragment {
   explicit Fragment(const Instruction& instruction)
-      : sums{instruction.shape.rows / instruction.sumRows.modulus,
-             instruction.shape.cols * instruction.warpLanes / instruction.lanes / instruction.sumCols.modulus},
+      : sums(instruction.laneSums(instruction.shape)),
         outerOfA(instruction.shape.rows / instruction.operandOuter.modulus),
-        depth(instruction.depth / instruction.valuesPerRegister() / instruction.operandDepth.modulus) {}
+        depth(instruction.laneDepth()) {}
 
   Extent sums;
   int outerOfA;

@@ -78,11 +78,6 @@ void Memory::store(KgenContext& ctx, const Expr& address, int lanes, const Expr&
   ctx.statement(call("vstore" + n, {stored, 0, address}));
 }
 
-int widestAccess(const Device& device, Type type) {
-  const int bytes = device.cpu ? std::clamp(device.vectorBytes, alignedBytes, 64) : alignedBytes;
-  return bytes / bytesOf(computedAs(type));
-}
-
 void prefetch(KgenContext& ctx, const Expr& address) {
   // OpenCL's own prefetch() does nothing on PoCL.
   const std::string name = ctx.helper("void", "fetchLine", "size_t address", [&] {

@@ -1,13 +1,15 @@
 #include "parts/panel.hpp"
 
+#include "parts/schedule.hpp"
+
 namespace kgen {
 namespace {
 
 Expr baseOf(KgenContext& ctx, Role operand, const Memory& memory) {
   const Role role = operand == Role::a ? Role::panelA : Role::panelB;
-  Expr base = ctx.buffer(role, memory.pointerType()) + ctx.field(role, Field::offset);
-  if (ctx.spec().batching != Batching::none) base = base + groupId(batchDimension) * ctx.field(role, Field::stride);
-  return ctx.constant(memory.pointerType(), operand == Role::a ? "panelsA" : "panelsB", base);
+  const Expr start = ctx.buffer(role, memory.pointerType());
+  return ctx.constant(memory.pointerType(), operand == Role::a ? "panelsA" : "panelsB",
+                      start + workspaceOffset(ctx, role));
 }
 
 }  // namespace

@@ -1,12 +1,13 @@
 #include "parts/ring.hpp"
 
 #include "emitter/ptx.hpp"
+#include "model/resources.hpp"
 #include "model/text.hpp"
+#include "parts/schedule.hpp"
 
 namespace kgen {
 namespace {
 
-constexpr int barrierBytes = 8;
 constexpr int scalarBytes = 2;
 constexpr int wordBytes = 4;
 constexpr int swizzleRowBytes = tensorBoxWidth * scalarBytes;
@@ -131,10 +132,7 @@ void Ring::describeTensor(const Expr& map, const Matrix& operand, int outer) con
 
 void Ring::prepareTensorMaps(const Expr& lane) {
   const int mapWords = tensorMapBytes / wordBytes;
-  Expr first = ctx_.field(Role::scratch, Field::offset) + groupId(0) * (2 * mapWords);
-  if (ctx_.spec().batching != Batching::none) {
-    first = first + groupId(batchDimension) * ctx_.field(Role::scratch, Field::stride);
-  }
+  const Expr first = workspaceOffset(ctx_, Role::scratch) + groupId(0) * (2 * mapWords);
   maps_ = ctx_.constant("global uint*", "maps", ctx_.buffer(Role::scratch, "global uint*") + first);
   ctx_.comment("Build the maps in the first slot, which is not yet in use, and publish them.");
   for (const int side : {0, 1}) ctx_.assign(pointer_[lane + side * mapWords], 0);

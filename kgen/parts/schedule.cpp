@@ -59,12 +59,14 @@ Interval depthRange(KgenContext& ctx, const Corner& corner, Extent tile, int ste
   return range;
 }
 
+Expr workspaceOffset(KgenContext& ctx, Role role) {
+  const Expr first = ctx.field(role, Field::offset);
+  return first + (ctx.spec().batching == Batching::none ? 0 : groupId(batchDimension) * ctx.field(role, Field::stride));
+}
+
 Expr tileFlag(KgenContext& ctx, const Corner& corner, Extent tile) {
-  Expr index = ctx.field(Role::scratch, Field::offset) + corner.row / tile.rows +
-               corner.col / tile.cols * ceilDiv(ctx.sizes().m, tile.rows);
-  if (ctx.spec().batching != Batching::none) {
-    index = index + groupId(batchDimension) * ctx.field(Role::scratch, Field::stride);
-  }
+  const Expr index = workspaceOffset(ctx, Role::scratch) + corner.row / tile.rows +
+                     corner.col / tile.cols * ceilDiv(ctx.sizes().m, tile.rows);
   return ctx.buffer(Role::scratch, "global uint*")[index];
 }
 

@@ -37,4 +37,7 @@ Interval depthRange(KgenContext& ctx, const Corner& corner, Extent tile, int ste
 /// The flag, in the scratch buffer, of the tile of size `tile` that holds this corner.
 Expr tileFlag(KgenContext& ctx, const Corner& corner, Extent tile);
 
+/// Where this product's part of an operand in the workspace begins.
+Expr workspaceOffset(KgenContext& ctx, Role role);
+
 }  // namespace kgen

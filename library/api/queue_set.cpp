@@ -3,16 +3,6 @@
 #include <utility>
 
 namespace kgen {
-namespace {
-
-cl::Event marker(cl_command_queue queue, std::span<const cl_event> waitList) {
-  cl::Event event = enqueueMarker(queue, waitList);
-  // Another queue may wait only for what has been flushed.
-  check(clFlush(queue), "clFlush");
-  return event;
-}
-
-}  // namespace
 
 QueueSet::QueueSet(const Queues& queues, const Target& first) : queues_(queues) {
   for (cl_command_queue queue : std::span(queues.queues, queues.count)) {
@@ -27,7 +17,7 @@ QueueSet::QueueSet(const Queues& queues, const Target& first) : queues_(queues) 
       complete.setStatus(CL_COMPLETE);
       waitList = {&complete(), 1};
     }
-    start_.push_back(markers_.emplace_back(marker(queue, waitList))());
+    start_.push_back(markers_.emplace_back(flushedMarker(queue, waitList))());
   }
 }
 
@@ -48,7 +38,7 @@ void QueueSet::end(const cl::Event& done) const {
   std::vector<cl::Event> events;
   events.reserve(targets_.size());
   for (const std::optional<Target>& target : targets_)
-    events.push_back(target ? marker(target->submission.queue, {&done(), 1}) : done);
+    events.push_back(target ? flushedMarker(target->submission.queue, {&done(), 1}) : done);
   for (std::size_t i = 0; queues_.events != nullptr && i < events.size(); ++i)
     queues_.events[i] = std::exchange(events[i](), nullptr);
 }

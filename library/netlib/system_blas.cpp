@@ -44,7 +44,7 @@ void runInSystem(Call call) {
     } else if (parameter == '_') {
       ++slot;
     } else if (parameter == 'm' || parameter == 'n' || parameter == 'k') {
-      addInteger(parameter == 'm' ? call.m : parameter == 'n' ? call.n : call.k);
+      addInteger(call.size(parameter));
     } else if (std::string_view("abre").find(parameter) != std::string_view::npos) {
       encode(call.type, parameter == 'a' || parameter == 'r' ? call.alpha : call.beta, &values.at(count));
       add(&values.at(count));

@@ -91,7 +91,7 @@ StoredOperands shapesOf(const Call& call) {
     const Stored factor = general(call.type, call.transA, call.n, call.k);
     return {factor, factor, square(call.n)};
   }
-  if (call.level() == 3) return {square(call.side == clblasLeft ? call.m : call.n), whole, whole};
+  if (call.level() == 3) return {square(call.depth()), whole, whole};
   if (call.routine <= Routine::gbmv) {
     const bool transposed = call.transA != clblasNoTrans;
     return {Stored{whole.view, call.m, call.n, call.below, call.above}, column(call.type, transposed ? call.m : call.n),
@@ -207,8 +207,7 @@ std::string describe(const Call& call) {
   for (const char parameter : traitsOf(call.routine).signature) {
     if (parameter != 'o' && optionLetters.find(parameter) != std::string_view::npos)
       letters += optionFor(parameter).letters.at(static_cast<std::size_t>(call.option(parameter)));
-    if (parameter >= 'k' && parameter <= 'n' && parameter != 'l')
-      sizes.push_back(parameter == 'm' ? call.m : parameter == 'n' ? call.n : call.k);
+    if (parameter >= 'k' && parameter <= 'n' && parameter != 'l') sizes.push_back(call.size(parameter));
   }
   std::string text = routineName(call);
   if (call.has('o')) text += call.order == clblasRowMajor ? " row" : " col";

@@ -99,7 +99,11 @@ struct Call {
   /// In level 3.
   [[nodiscard]] std::size_t outputSlot() const { return isTriangular() ? 1 : 2; }
 
-  /// By its letter in the signature.
+  /// The K of its product, in level 3.
+  [[nodiscard]] std::size_t depth() const { return has('k') ? k : side == clblasLeft ? m : n; }
+
+  // By their letters in the signature.
+  [[nodiscard]] std::size_t size(char parameter) const { return parameter == 'm' ? m : parameter == 'n' ? n : k; }
   [[nodiscard]] int option(char parameter) const;
   void setOption(char parameter, int value);
 };

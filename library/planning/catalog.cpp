@@ -26,7 +26,7 @@ Extent registerTile(int registers, int vector) {
 
 Strategies cpuStrategies(const Device& device, Type type) {
   const int bytes = bytesOf(computedAs(type));
-  const int vector = std::clamp(device.vectorBytes, alignedBytes, 64) / bytes;
+  const int vector = widestAccess(device, type);
   Extent item = registerTile(device.itemRegisters, vector);
   item.cols /= partsOf(type);
   // A long K step makes few passes over C. A's block then takes half of the core's cache.

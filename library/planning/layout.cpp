@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "kernels/generate.hpp"
 #include "model/panels.hpp"
+#include "model/spec.hpp"
 
 namespace kgen {
 

@@ -21,7 +21,7 @@ inline bool canDivideDepth(const Product& product, const Strategy& strategy) {
 }
 
 /// The product that the strategy's kernel sees: transposed if it is `flipped`, and for parts of K a batch whose
-/// results lie in the workspace, from its start.
+/// results lie in the workspace, at an offset that the caller sets.
 Product arranged(const Product& product, const Strategy& strategy);
 
 /// The bytes of those results.

@@ -9,7 +9,7 @@ void planLevel3(Planner& planner, const Call& call, const Operands& operands) {
   const Operand& c = operands[2];
   const std::int64_t m = toSigned(call.m);
   const std::int64_t n = toSigned(call.n);
-  const std::int64_t k = toSigned(call.k);
+  const std::int64_t k = toSigned(call.depth());
   const bool left = call.side == clblasLeft;
   const auto partner = [&](const Operand& operand) { return call.isHermitian() ? operand.conjugated() : operand; };
 
@@ -22,8 +22,7 @@ void planLevel3(Planner& planner, const Call& call, const Operands& operands) {
           {a, b.transposed(), c, {m, n, k, toSigned(call.batch)}, call.alpha, call.beta, call.batching});
     case Routine::symm:
     case Routine::hemm:
-      return planner.multiply(
-          {left ? a : b, (left ? b : a).transposed(), c, {m, n, left ? m : n}, call.alpha, call.beta});
+      return planner.multiply({left ? a : b, (left ? b : a).transposed(), c, {m, n, k}, call.alpha, call.beta});
     case Routine::syrk:
     case Routine::herk:
       return planner.multiply({a, partner(a), c, {n, n, k}, call.alpha, call.beta});

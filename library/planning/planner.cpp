@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/generate.hpp"
+#include "model/spec.hpp"
 #include "planning/layout.hpp"
 #include "planning/level2.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "kernels/generate.hpp"
+#include "model/spec.hpp"
 #include "planning/layout.hpp"
 
 namespace kgen {

@@ -36,9 +36,8 @@ Work workOf(const Call& call) {
   }
   const double m = real(call.m);
   const double n = real(call.n);
-  const double k = real(call.k);
-  double products = m * n * (call.side == clblasLeft ? m : n) / (call.isTriangular() ? 2 : 1);
-  if (call.routine == Routine::gemm) products = m * n * k * real(call.batch);
+  const double k = real(call.depth());
+  double products = m * n * k * real(call.batch) / (call.isTriangular() ? 2 : 1);
   if (call.isRankK()) products = n * n * k / (call.routine >= Routine::syr2k ? 1 : 2);
   if (call.level() == 2) {
     const Stored& matrix = *stored[call.routine < Routine::ger ? 0 : 2];

@@ -12,6 +12,12 @@ cl::Event enqueueMarker(cl_command_queue queue, std::span<const cl_event> waitLi
   return event;
 }
 
+cl::Event flushedMarker(cl_command_queue queue, std::span<const cl_event> waitList) {
+  cl::Event event = enqueueMarker(queue, waitList);
+  check(clFlush(queue), "clFlush");
+  return event;
+}
+
 Error currentError() {
   try {
     throw;

@@ -24,6 +24,9 @@ inline void check(cl_int status, const char* function) {
 
 cl::Event enqueueMarker(cl_command_queue queue, std::span<const cl_event> waitList);
 
+/// The same, flushed, as it must be if another queue is to wait for it.
+cl::Event flushedMarker(cl_command_queue queue, std::span<const cl_event> waitList);
+
 /// The exception being handled, as an `Error`.
 Error currentError();
 

@@ -33,10 +33,9 @@ cl::Event copy(const cl::CommandQueue& queue, const Block& block, const cl::Buff
 }
 
 cl::Event marker(const cl::CommandQueue& queue, const std::vector<cl::Event>& waitList) {
-  cl::Event done;
-  queue.enqueueMarkerWithWaitList(&waitList, &done);
-  queue.flush();
-  return done;
+  std::vector<cl_event> handles(waitList.size());
+  std::ranges::transform(waitList, handles.begin(), &cl::Event::get);
+  return flushedMarker(queue(), handles);
 }
 
 /// NVIDIA's driver ends a migration that has nothing to move before its wait list, so the event is a marker's.

@@ -23,12 +23,11 @@ std::size_t preferredElements(const Call& call) {
 /// If the operands do not fit, smaller blocks may leave room to keep a band of one input while the other passes by.
 /// Gives the fewest slots that make the fewest such passes.
 std::size_t slotsForBands(const Call& call, std::size_t owners, std::size_t capacity) {
-  const std::size_t depth = call.has('k') ? call.k : call.side == clblasLeft ? call.m : call.n;
   const std::size_t length = ceilDiv(std::max(call.m, call.n), owners);
   std::pair best{SIZE_MAX, fewestSlots};
   for (std::size_t slots = fewestSlots; slots <= 64; ++slots) {
     const std::size_t side = sideOf(std::min(preferredElements(call), capacity / slots));
-    const std::size_t band = stripsInBand(slots, ceilDiv(depth, side));
+    const std::size_t band = stripsInBand(slots, ceilDiv(call.depth(), side));
     if (band > 1) best = std::min(best, {ceilDiv(ceilDiv(length, side), band), slots});
   }
   return best.second;

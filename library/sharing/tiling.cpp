@@ -65,7 +65,7 @@ class Grid {
   Grid(const Call& whole, std::span<const double> speeds, BlockShape shape)
       : call_(withoutUnreadInputs(whole)), speeds_(speeds) {
     const std::size_t m = call_.isRankK() ? call_.n : call_.m;
-    const std::size_t k = !hasSquareInput_ ? call_.k : left_ ? m : call_.n;
+    const std::size_t k = call_.depth();
     const std::size_t side = sideOf(shape.elements);
     // Beside short sides, a block grows along the long one.
     const auto beside = [&](std::size_t other) {

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/device.hpp"
+#include "model/kernel.hpp"
+
+// What the planner must know of a kernel before it is generated.
+namespace kgen {
+
+inline bool canRead(const Strategy& strategy, const View& operand) {
+  return strategy.staging != Staging::tensor || (operand.aligned && operand.isGeneral());
+}
+
+/// Clears the traits that make no difference to the kernel, so that equal kernels have equal specs.
+KernelSpec canonical(KernelSpec spec);
+Strategy canonical(Strategy strategy);
+
+/// The bytes of scratch that one product of a matmul launch needs.
+std::int64_t scratchBytes(const Device& device, const KernelSpec& spec, const Sizes& sizes);
+
+}  // namespace kgen
