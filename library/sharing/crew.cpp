@@ -1,6 +1,6 @@
 #include "sharing/crew.hpp"
 
-#include "runtime/stopwatch.hpp"
+#include <chrono>
 
 namespace kgen::sharing {
 
@@ -12,13 +12,14 @@ Crew::Crew(std::size_t threads) {
 
 void Crew::serve(const std::stop_token& stop) {
   // Waking takes a good part of a block's copy, so a helper stays awake between blocks.
-  constexpr double awakeSeconds = 1e-3;
+  constexpr std::chrono::milliseconds awake(1);
+  constexpr auto now = std::chrono::steady_clock::now;
   for (;;) {
     std::unique_lock lock(mutex_);
     if (!changed_.wait(lock, stop, [&] { return untaken_ != 0; })) return;
     lock.unlock();
-    for (double idle = 0; idle < awakeSeconds; idle += secondsOf(std::this_thread::yield)) {
-      if (help()) idle = 0;
+    for (auto busy = now(); now() - busy < awake; std::this_thread::yield()) {
+      if (help()) busy = now();
     }
   }
 }
