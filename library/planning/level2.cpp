@@ -47,10 +47,8 @@ Division divide(const Planner& planner, const MatrixVector& product, Operation o
   const bool isWhole = a.lowest <= -m && a.highest >= n;
   const int onGpu = bothWays ? 32 : a.view.rowMajor ? 4 : 8;
   std::int64_t wanted = std::int64_t{streaming.units} * (streaming.cpu ? (isWhole ? 1 : 4) : onGpu);
-  std::int64_t mostShares = n / (std::int64_t{a.view.rowMajor              ? 2
-                                              : bothWays && !streaming.cpu ? 4
-                                                                           : 8} *
-                                 streaming.matvecStep(a.view.rowMajor, operation));
+  std::int64_t mostShares =
+      n / (std::int64_t{streaming.cpu && !a.view.rowMajor ? 8 : 2} * streaming.matvecStep(a.view.rowMajor, operation));
   if (streaming.cpu) {
     mostShares = wanted = std::clamp<std::int64_t>(m * bandWidth(a, n) / ((128 << 10) / streaming.bytes), 1, wanted);
     // Cutting the rows saves a launch, but it shortens the runs in which a wide column-major matrix is read.

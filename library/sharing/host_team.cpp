@@ -135,12 +135,6 @@ void HostTeam::settle(Lane& lane, Ring& ring, std::size_t left) {
 }
 
 HostTeam::Transfer& HostTeam::take(Lane& lane, Ring& ring) {
-  // Tiles that have arrived are written now, so that few are left for the end.
-  const auto isUnderWay = [](const Transfer& transfer) {
-    return transfer.done.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() != CL_COMPLETE;
-  };
-  std::deque<Transfer>& stores = lane.down.transfers;
-  settle(lane, lane.down, static_cast<std::size_t>(stores.end() - std::ranges::find_if(stores, isUnderWay)));
   const std::size_t pieces = ring.memory.size() / ring.pieceBytes;
   settle(lane, ring, pieces - 1);
 
