@@ -55,8 +55,10 @@ Multiply walking(const Device& device, const Product& product, const Strategy& s
   const double rows = real(ceilDiv(ceilDiv(m, tile.rows), groups[0]) * tile.rows);
   const double cols = real(ceilDiv(ceilDiv(n, tile.cols), groups[1]) * tile.cols);
   const double loadsPerFma = 1.0 / (tile.cols * partsOf(type)) + real(strategy.vector) / tile.rows;
-  const double multiply = real(roundUp(m, tile.rows)) * real(roundUp(n, tile.cols)) * real(k) *
-                          (1 + 0.18 * loadsPerFma) / fmaPerClock(device, type, strategy);
+  // A core has as many ports for loads as for FMAs.
+  const double feeding = 1 + 0.18 * loadsPerFma + 0.8 * std::max(0.0, loadsPerFma - 1);
+  const double multiply = real(roundUp(m, tile.rows)) * real(roundUp(n, tile.cols)) * real(k) * feeding /
+                          fmaPerClock(device, type, strategy);
   const double readA = real(roundUp(m, tile.rows)) * real(k) * real(groups[1]);
   const double readB = real(roundUp(n, tile.cols)) * real(k) * real(groups[0]);
   const double reads =
