@@ -74,8 +74,8 @@ void HostTeam::run(const Call& call, const PlanOptions& options) {
     const Itinerary& itinerary = (*schedule_)[owner];
     if (itinerary.slotBytes == 0) continue;
     // Blocks are needed in bursts, which the host must be well ahead of. Pinning is slow, so it follows the job's size.
-    const std::size_t ample =
-        std::min(std::bit_floor(static_cast<std::size_t>(itinerary.movedBytes) / 16), mostPinnedUnit);
+    const std::size_t ample = std::min({std::bit_floor(static_cast<std::size_t>(itinerary.movedBytes) / 16),
+                                        mostPinnedUnit, owners()[owner].memoryBytes / 3});
     const std::size_t unit = std::max(std::bit_ceil(itinerary.slotBytes), ample);
     lanes_[owner].up.divide(3 * unit, itinerary.slotBytes);
     lanes_[owner].down.divide(2 * unit, itinerary.slotBytes);
@@ -137,7 +137,6 @@ void HostTeam::settle(Lane& lane, Ring& ring, std::size_t left) {
 HostTeam::Transfer& HostTeam::take(Lane& lane, Ring& ring) {
   const std::size_t pieces = ring.memory.size() / ring.pieceBytes;
   settle(lane, ring, pieces - 1);
-
   return ring.transfers.emplace_back(Transfer{&ring.memory[ring.taken++ % pieces * ring.pieceBytes]});
 }
 

@@ -38,7 +38,7 @@ cl::Event marker(const cl::CommandQueue& queue, const std::vector<cl::Event>& wa
   return flushedMarker(queue(), handles);
 }
 
-/// NVIDIA's driver ends a migration that has nothing to move before its wait list, so the event is a marker's.
+/// On NVIDIA's driver, waiting for a migration's own event does not cover `ready`, so the event is a marker's.
 cl::Event migrate(const cl::CommandQueue& queue, const std::vector<cl::Memory>& buffers, cl_mem_migration_flags flags,
                   std::vector<cl::Event> ready) {
   cl::Event done;
