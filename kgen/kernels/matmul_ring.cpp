@@ -47,8 +47,7 @@ class RingMatmul {
   }
 
   Tile zeroSums(std::string_view name) {
-    return Tile::zeros(ctx, name, Type::f32,
-                       {itemRows / instruction.sumRows.modulus, warpCols / instruction.sumCols.modulus}, 1);
+    return Tile::zeros(ctx, name, Type::f32, instruction.laneSums({itemRows, strategy.item.cols}), 1);
   }
 
   /// Whether any sum in the group met a value that slices cannot represent.

@@ -68,7 +68,6 @@ Kernel multiplyInRegisters(KgenContext& ctx, int items) {
   };
   if (strategy.engine == Engine::mma) {
     const Instruction& instruction = instructionOf(ctx);
-
     const Tile operand(isDouble(type) ? type : Type::word,
                        {strategy.item.cols / instruction.operandOuter.modulus, instruction.laneDepth()}, 1,
                        [&](int /*row*/, int /*col*/) { return isDouble(type) ? Expr(seed) : call("as_uint", {seed}); });

@@ -22,11 +22,11 @@ std::size_t preferredElements(const Call& call) {
 
 /// If the operands do not fit, smaller blocks may leave room to keep a band of one input while the other passes by.
 /// Gives the fewest slots that make the fewest such passes.
-std::size_t slotsForBands(const Call& call, std::size_t owners, std::size_t capacity) {
+std::size_t slotsForBands(const Call& call, std::size_t owners, std::size_t preferred, std::size_t capacity) {
   const std::size_t length = ceilDiv(std::max(call.m, call.n), owners);
   std::pair best{SIZE_MAX, fewestSlots};
   for (std::size_t slots = fewestSlots; slots <= 64; ++slots) {
-    const std::size_t side = sideOf(std::min(preferredElements(call), capacity / slots));
+    const std::size_t side = sideOf(std::min(preferred, capacity / slots));
     const std::size_t band = stripsInBand(slots, ceilDiv(call.depth(), side));
     if (band > 1) best = std::min(best, {ceilDiv(ceilDiv(length, side), band), slots});
   }
@@ -46,9 +46,10 @@ std::optional<Schedule> planSchedule(const Call& call, std::span<const double> s
                                      const std::function<bool(std::size_t owner, const Argument&)>& readsInPlace) {
   const std::size_t memory = std::ranges::min(memoryBytes);
   const std::size_t capacity = memory / bytesOf(call.outputType);
+  const std::size_t preferred = preferredElements(call);
   const bool fits = workOf(call).bytes() < static_cast<double>(memory);
   const auto scheduleWith = [&](std::size_t slots) -> std::optional<Schedule> {
-    const std::size_t elements = std::min(preferredElements(call), capacity / slots);
+    const std::size_t elements = std::min(preferred, capacity / slots);
     Schedule schedule;
     for (const std::vector<Step>& steps : cutIntoSteps(call, speeds, {elements, fits ? 0 : capacity / elements})) {
       const std::size_t owner = schedule.size();
@@ -60,7 +61,7 @@ std::optional<Schedule> planSchedule(const Call& call, std::span<const double> s
     return schedule;
   };
   std::optional<Schedule> coarse = scheduleWith(fewestSlots);
-  const std::size_t slots = fits ? fewestSlots : slotsForBands(call, speeds.size(), capacity);
+  const std::size_t slots = fits ? fewestSlots : slotsForBands(call, speeds.size(), preferred, capacity);
   if (!coarse || slots == fewestSlots) return coarse;
   std::optional<Schedule> fine = scheduleWith(slots);
   // Smaller steps are slower, so they must save enough.

@@ -132,7 +132,6 @@ void printSummary(const nlohmann::ordered_json& records) {
 
 int bench(const BenchOptions& options) {
   const std::vector<Call> calls = callsOf(options);
-
   const std::vector<Compute> computes = severalDevices(options.device, options.queues);
   const Compute& compute = computes.front();
   const bool shared = options.host || computes.size() > 1;
