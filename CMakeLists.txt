@@ -1,5 +1,5 @@
-cmake_minimum_required(VERSION 3.22)
-project(kgenBLAS VERSION 0.1.0 DESCRIPTION "BLAS for every OpenCL device, with clBLAS's C interface" LANGUAGES C CXX)
+cmake_minimum_required(VERSION 4.4)
+project(kgenBLAS VERSION 0.2.0 DESCRIPTION "BLAS for every OpenCL device, with clBLAS's C interface" LANGUAGES C CXX)
 
 option(KGEN_BUILD_TOOL "Build the kgen command" ${PROJECT_IS_TOP_LEVEL})
 option(KGEN_WARNINGS_AS_ERRORS "Stop the build at a compiler warning" OFF)

@@ -1,17 +1,16 @@
 find_package(Threads REQUIRED)
 find_package(OpenCL)
-find_package(fmt QUIET)
 find_package(nlohmann_json QUIET)
 find_path(XXHASH_INCLUDE_DIR xxhash.h)
 find_path(OPENCL_HPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS})
-foreach(found OpenCL_FOUND fmt_FOUND nlohmann_json_FOUND XXHASH_INCLUDE_DIR OPENCL_HPP_INCLUDE_DIR)
+foreach(found OpenCL_FOUND nlohmann_json_FOUND XXHASH_INCLUDE_DIR OPENCL_HPP_INCLUDE_DIR)
   if(NOT ${found})
     message(FATAL_ERROR "A dependency is missing (${found}). On Debian or Ubuntu:\n"
-      " apt install ocl-icd-opencl-dev opencl-clhpp-headers libfmt-dev nlohmann-json3-dev libxxhash-dev")
+      " apt install ocl-icd-opencl-dev opencl-clhpp-headers nlohmann-json3-dev libxxhash-dev")
   endif()
 endforeach()
 
-# Header-only, so that the installed library needs only the OpenCL loader and the C++ runtime.
+# Header-only, so that the installed library needs only the OpenCL loader and the C library.
 add_library(kgen_xxhash INTERFACE)
 target_include_directories(kgen_xxhash SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(kgen_xxhash INTERFACE XXH_INLINE_ALL)

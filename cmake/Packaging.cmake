@@ -1,7 +1,7 @@
 include(CMakePackageConfigHelpers)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clBLAS)
-install(TARGETS clBLAS kgen kgenblas_netlib EXPORT clBLAS INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS clBLAS kgen kgenblas_netlib EXPORT clBLAS FILE_SET HEADERS INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT clBLAS NAMESPACE clBLAS:: FILE clBLASTargets.cmake DESTINATION ${config_folder})
 write_basic_package_version_file(clBLASConfigVersion.cmake VERSION 2.12.0 COMPATIBILITY SameMajorVersion)
 install(FILES cmake/clBLASConfig.cmake ${PROJECT_BINARY_DIR}/clBLASConfigVersion.cmake DESTINATION ${config_folder})
@@ -13,8 +13,7 @@ foreach(library clBLAS kgen)
   install(FILES ${PROJECT_BINARY_DIR}/${library}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endforeach()
 
-install(DIRECTORY include/ TYPE INCLUDE)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 # A wheel holds no links, so the Python package gets the library's own file.
 install(FILES $<TARGET_FILE:clBLAS> DESTINATION kgenblas COMPONENT python EXCLUDE_FROM_ALL)

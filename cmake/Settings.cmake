@@ -2,7 +2,13 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13.3)
+  message(FATAL_ERROR "kgenBLAS needs GCC 13.3 or later, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+    "Name a newer one in CXX, and configure again with --fresh.")
+endif()
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -20,3 +26,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -
 if(KGEN_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
+
+# Most of a file's compile time goes into these.
+set(standard_headers <algorithm> <array> <complex> <format> <functional> <map> <optional> <set> <span> <string> <vector>)
+set(opencl_headers ${standard_headers} <filesystem> <mutex> <CL/opencl.hpp>)

@@ -2,4 +2,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(kgen_generator STATIC ${sources})
 target_include_directories(kgen_generator PUBLIC .)
-target_link_libraries(kgen_generator PUBLIC fmt::fmt-header-only PRIVATE kgen_xxhash)
+target_link_libraries(kgen_generator PRIVATE kgen_xxhash)
+target_precompile_headers(kgen_generator PRIVATE ${standard_headers})

@@ -7,6 +7,7 @@ target_include_directories(kgen_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(kgen_core
   PUBLIC kgen_generator kgen_opencl Threads::Threads ${CMAKE_DL_LIBS}
   PRIVATE kgen_xxhash nlohmann_json::nlohmann_json)
+target_precompile_headers(kgen_core PRIVATE ${opencl_headers})
 
 function(add_public_library name folder version)
   add_library(${name} SHARED ${ARGN})
@@ -15,6 +16,8 @@ function(add_public_library name folder version)
   set(exports ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/exports.map)
   # nodelete: the library's state outlives dlclose, since releasing it then could race with the driver's threads.
   target_link_options(${name} PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete LINKER:--no-undefined)
+  # A program may have any C++ runtime, or none, so each library holds its own, which the version script hides.
+  target_link_options(${name} PRIVATE -static-libstdc++)
   string(REGEX MATCH "^[0-9]+" major ${version})
   set_target_properties(${name} PROPERTIES VERSION ${version} SOVERSION ${major} LINK_DEPENDS ${exports})
 endfunction()
@@ -24,10 +27,13 @@ list(FILTER api_sources EXCLUDE REGEX "/validate.cpp$")
 add_public_library(clBLAS api 2.12.0 ${api_sources})
 add_public_library(kgen standalone ${PROJECT_VERSION} standalone/generate_gemm.cpp)
 add_public_library(kgenblas_netlib netlib ${PROJECT_VERSION} ${netlib_sources})
-foreach(library clBLAS kgen)
-  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(${library} PUBLIC OpenCL::OpenCL)
-endforeach()
+set(include ${PROJECT_SOURCE_DIR}/include)
+file(GLOB clblas_headers CONFIGURE_DEPENDS ${include}/clBLAS*)
+target_sources(clBLAS PUBLIC FILE_SET HEADERS BASE_DIRS ${include} FILES ${clblas_headers})
+target_sources(kgen PUBLIC FILE_SET HEADERS BASE_DIRS ${include} FILES ${include}/kgen.hpp)
+target_link_libraries(clBLAS PUBLIC OpenCL::OpenCL)
+target_link_libraries(kgen PUBLIC OpenCL::OpenCL)
+target_precompile_headers(clBLAS PRIVATE ${opencl_headers})
 
 # Another project builds only what it links.
 if(NOT PROJECT_IS_TOP_LEVEL)

@@ -8,6 +8,9 @@ target_include_directories(kgen_tests PRIVATE .)
 # The tests spend their time in the driver's compiler, so optimising them would only lengthen the build.
 target_compile_options(kgen_tests PRIVATE -O0)
 target_link_libraries(kgen_tests PRIVATE kgen_harness kgen GTest::gtest_main)
+target_link_options(kgen_tests PRIVATE -static-libstdc++)
+target_precompile_headers(kgen_tests PRIVATE ${opencl_headers} <random> <gtest/gtest.h>)
+set_source_files_properties(support/driver_spy.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # The Install test runs these against the installed files. Here they get the project's warnings and linters.
 add_executable(c_program library/c_program.c)

@@ -1,15 +1,21 @@
 #!/usr/bin/env bash
 # The checks that are too slow for CI. Run `tools/setup.sh test` first.
-# Usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages
+# Usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages | oldest | drivers
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=tools/packages.sh
 source tools/packages.sh
 
-# build FOLDER TARGET FLAGS [CMAKE_OPTIONS...]
+# build PRESET TARGET [CMAKE_OPTIONS...]
 build() {
-  cmake -B "$1" -G Ninja -DCMAKE_CXX_FLAGS="$3" -DCMAKE_CXX_FLAGS_RELEASE="-O1 -g1" "${@:4}"
-  cmake --build "$1" --target "$2"
+  cmake --preset "$1" "${@:3}"
+  cmake --build "build-$1" --target "$2"
+}
+
+use_clang() {
+  install_missing clang-22 libclang-rt-22-dev
+  CXX="clang++-22 $(gcc_library_option)"
+  export CXX
 }
 
 case ${1:-} in
@@ -19,21 +25,20 @@ case ${1:-} in
       --gtest_filter='Sweep*:Lifetime.*'
     ;;
   address)
-    build build-address kgen_tests "-fsanitize=address,undefined -fno-sanitize-recover=all"
+    build address kgen_tests
     # Drivers and their compilers keep memory until exit.
     printf 'leak:%s\n' libpocl libLLVM libclang libclblast >build-address/leaks
     LSAN_OPTIONS=suppressions=$PWD/build-address/leaks ASAN_OPTIONS=use_sigaltstack=0 build-address/bin/kgen_tests --gtest_brief=1
     ;;
   thread)
-    build build-thread kgen_tests -fsanitize=thread
+    build thread kgen_tests
     printf '%s:libpocl\n' race deadlock mutex >build-thread/races
     TSAN_OPTIONS="suppressions=$PWD/build-thread/races halt_on_error=1" build-thread/bin/kgen_tests \
       --gtest_filter='Queues.*:Sweep/*/0:Workspace.*:TuningFile.*:Sharing*'
     ;;
   fuzz)
-    install_missing libclang-rt-dev
-    build build-fuzz kgen_fuzz "-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all" \
-      -DCMAKE_CXX_COMPILER=clang++ -DKGEN_FUZZ=ON
+    use_clang
+    build fuzz kgen_fuzz
     cd build-fuzz
     mkdir -p strategy cache tuning
     printf 'panel,g128x128,i128x64,k32,r4,wgmma,p3' >strategy/ring
@@ -49,15 +54,30 @@ case ${1:-} in
   packages)
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT
-    cmake -S test/packages -B "$scratch/nested" -G Ninja -DKGENBLAS_URL="file://$PWD" -DCMAKE_CXX_COMPILER=clang++
+    (use_clang && cmake -S test/packages -B "$scratch/nested" -G Ninja -DKGENBLAS_URL="file://$PWD")
     cmake --build "$scratch/nested"
     for example in sgemm gemm fused_gemm; do "$scratch/nested/examples/$example"; done
     python3 -m venv "$scratch/python"
     "$scratch/python/bin/pip" install "git+file://$PWD"
     "$scratch/python/bin/python" test/library/python_test.py
     ;;
+  oldest)
+    gcc=$PWD/build-oldest/gcc
+    [[ -d $gcc ]] || micromamba create -y -q -p "$gcc" -c conda-forge gxx_linux-64=13.3
+    # It finds the system's libraries only if it is told where they are.
+    system="-idirafter /usr/include -idirafter /usr/include/x86_64-linux-gnu"
+    CXX="$gcc/bin/x86_64-conda-linux-gnu-g++ --sysroot=/ -B/usr/lib/x86_64-linux-gnu $system" build oldest all
+    build-oldest/bin/kgen_tests --gtest_brief=1 --gtest_filter='Simulated.*:Arguments.*:Planner.*:TuningFile.*'
+    ;;
+  drivers)
+    # Intel's emulator of FPGAs runs the kernels of a GPU through the compiler that Intel's GPUs use.
+    intel=$PWD/build/intel
+    python3 -m venv "$intel" && "$intel/bin/pip" install -q intel-opencl-fpga-emu-rt
+    LD_LIBRARY_PATH=$intel/lib OCL_ICD_VENDORS=$(find "$intel" -name 'libintelocl_emu.so' | head -n 1) KGEN_DEVICE=emulation \
+      build/bin/kgen_tests --gtest_brief=1 --gtest_filter='Simulated.*:Exact*:Trsm.*:Level3/*Variants/?trsm'
+    ;;
   *)
-    echo "usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages" >&2
+    echo "usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages | oldest | drivers" >&2
     exit 2
     ;;
 esac

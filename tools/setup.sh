@@ -1,21 +1,28 @@
 #!/usr/bin/env bash
-# Installs what Debian or Ubuntu lacks, builds in ./build, and then runs a checked SGEMM or the tests.
+# Installs the libraries that Debian or Ubuntu lacks, builds in ./build, and then runs a checked SGEMM or the tests.
 # Usage: tools/setup.sh [run | test] [CMAKE_OPTIONS...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=tools/packages.sh
 source tools/packages.sh
 
+# require_version TOOL LEAST FOUND. The distribution's own may be too old, so neither tool is installed here.
+require_version() {
+  [[ -n $3 ]] && printf '%s\n' "$2" "$3" | sort --check=quiet --version-sort && return
+  echo "kgenBLAS needs $1 $2 or later on the PATH, and found ${3:-none}. docs/install.md says where to get it." >&2
+  exit 1
+}
+
 mode=${1:-run}
-packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libfmt-dev libcli11-dev
+packages=(ninja-build ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libcli11-dev
   nlohmann-json3-dev libxxhash-dev libffi-dev pkgconf)
 case $mode in
-  run) testing=OFF ;;
+  run) preset=default ;;
   test)
-    testing=ON
+    preset=test
     packages+=(libgtest-dev libopenblas0 libclblast1 oclgrind liboclgrind-dev clang python3-pygpu
       python3-matplotlib libblas-test libblas3 liblapack3 libscalapack-openmpi-dev libopenmpi-dev
-      openmpi-bin python3-pyopencl dpkg-dev file)
+      openmpi-bin python3-pyopencl dpkg-dev file mesa-opencl-icd)
     ;;
   *)
     echo "usage: tools/setup.sh [run | test] [CMAKE_OPTIONS...]" >&2
@@ -23,9 +30,14 @@ case $mode in
     ;;
 esac
 
+require_version CMake 4.4 "$(cmake --version 2>/dev/null | awk 'NR == 1 { print $3 }')"
+compiler=${CXX:-c++}
+[[ $("$compiler" --version 2>/dev/null) == *clang* ]] || require_version GCC 13.3 "$("$compiler" -dumpfullversion 2>/dev/null)"
+
 install_missing "${packages[@]}"
-# A folder that plain CMake configured keeps its generator.
-CMAKE_GENERATOR=Ninja cmake -B build -DBUILD_TESTING=$testing "${@:2}"
+# A folder that another generator configured must start again.
+grep -qs '^CMAKE_GENERATOR:INTERNAL=Ninja$' build/CMakeCache.txt || rm -f build/CMakeCache.txt
+cmake --preset $preset "${@:2}"
 cmake --build build --parallel "$(nproc)"
 if [[ $mode == run ]]; then
   build/bin/kgen bench sgemm --size 2048 --peers none

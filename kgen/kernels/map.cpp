@@ -59,9 +59,7 @@ Kernel map(KgenContext& ctx) {
                  }
                });
   return ctx.finish("map", streaming.items, "in any number, which share the elements evenly",
-                    [streaming](const Sizes& sizes) {
-                      return Range{streaming.vectorGroups(sizes.m, false), 1, 1};
-                    });
+                    [streaming](const Sizes& sizes) { return Range{streaming.vectorGroups(sizes.m, false), 1, 1}; });
 }
 
 }  // namespace kgen

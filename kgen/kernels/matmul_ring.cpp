@@ -157,7 +157,7 @@ class RingMatmul {
 
   void startProducts(const Expr& slot, const Tile& target) {
     const std::vector<PtxOperand> sums = sumOperands(instruction, target);
-    const std::string opcode = formatted(fmt::runtime(instruction.opcode), itemRows);
+    const std::string opcode = instruction.opcodeFor(itemRows);
     const auto transposes = [&](const View& view) {
       return strategy.staging == Staging::tensor && !view.rowMajor ? 1 : 0;
     };

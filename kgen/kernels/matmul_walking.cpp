@@ -92,9 +92,8 @@ Kernel walkingMatmul(KgenContext& ctx) {
     a.copyBlock(ctx, rows, depth);
     b.copyBlock(ctx, cols, depth);
     ctx.forRange("col", cols.begin, cols.end, colStep, [&](const Expr& col) {
-      ctx.forRange("row", rows.begin, rows.end, tile.rows, [&](const Expr& row) {
-        multiplyTile({row, col}, block, beta);
-      });
+      ctx.forRange("row", rows.begin, rows.end, tile.rows,
+                   [&](const Expr& row) { multiplyTile({row, col}, block, beta); });
     });
   });
   return ctx.finish(

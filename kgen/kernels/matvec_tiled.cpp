@@ -115,9 +115,7 @@ Kernel tiledMatvec(KgenContext& ctx) {
     ctx.ifThen(matvec.rows.begin + i < a.rows, [&] { matvec.storeRow(matvec.rows.begin + i, total); });
   });
   return ctx.finish("matvec", items, "one for each block of rows and each of k shares of the columns",
-                    [rows = down.extent()](const Sizes& sizes) {
-                      return Range{ceilDiv(sizes.m, rows), sizes.k, 1};
-                    });
+                    [rows = down.extent()](const Sizes& sizes) { return Range{ceilDiv(sizes.m, rows), sizes.k, 1}; });
 }
 
 }  // namespace kgen

@@ -49,8 +49,7 @@ class WalkingMatvec {
                 ctx.ifThen(
                     first + linesTogether <= active.end, [&] { multiply(first, linesTogether); },
                     [&] {
-                      ctx.forRange(
-                          "single", first, active.end, 1, [&](const Expr& line) { multiply(line, 1); }, 1);
+                      ctx.forRange("single", first, active.end, 1, [&](const Expr& line) { multiply(line, 1); }, 1);
                     });
               },
               1);

@@ -40,9 +40,8 @@ Kernel moveMemory(KgenContext& ctx, int items) {
       },
       1);
   ctx.ifThen(equal(sumOfElements(ctx, Type::f32, sum, length), 12345), [&] { y.store(ctx, 0, 1, 0); });
-  return ctx.finish("probe", items, "enough for the elements", [perGroup](const Sizes& sizes) {
-    return Range{sizes.m / perGroup, 1, 1};
-  });
+  return ctx.finish("probe", items, "enough for the elements",
+                    [perGroup](const Sizes& sizes) { return Range{sizes.m / perGroup, 1, 1}; });
 }
 
 /// Each item, or team, multiplies into its item tile k times over, with operands that stay where they are.
@@ -79,7 +78,7 @@ Kernel multiplyInRegisters(KgenContext& ctx, int items) {
         ctx.constant("ulong", "descriptor", cast("ulong", sharedAddress(pool) >> 4) | Expr("0x1000080000ul"));
     multiply = [&, descriptor] {
       const std::vector<PtxOperand> operands = sumOperands(instructionOf(ctx), sum);
-      const std::string opcode = formatted(fmt::runtime(instructionOf(ctx).opcode), strategy.item.rows);
+      const std::string opcode = instructionOf(ctx).opcodeFor(strategy.item.rows);
       hopperPtx(ctx,
                 formatted("wgmma.fence.sync.aligned; {0} {1}, %{2}, %{2}, 1, 1, 1, 0, 0; "
                           "wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;",
@@ -87,8 +86,7 @@ Kernel multiplyInRegisters(KgenContext& ctx, int items) {
                 operands, {{"l", descriptor}});
     };
   }
-  ctx.forRange(
-      "i", 0, ctx.scalar(Field::k), 1, [&](const Expr& /*i*/) { multiply(); }, 4);
+  ctx.forRange("i", 0, ctx.scalar(Field::k), 1, [&](const Expr& /*i*/) { multiply(); }, 4);
   const Expr total = ctx.variable(vector, "total", 0);
   forEachVector(sums, strategy.vector,
                 [&](int row, int col) { ctx.assign(total, total + sum.column(row, col, strategy.vector)); });

@@ -33,9 +33,8 @@ class Reduction {
     });
     const bool first = ctx.spec().generator == Generator::reduce;
     return ctx.finish(first ? "reduce" : "combine", streaming.items,
-                      first ? "n, which share the elements evenly" : "one", [first](const Sizes& sizes) {
-                        return Range{first ? sizes.n : 1, 1, 1};
-                      });
+                      first ? "n, which share the elements evenly" : "one",
+                      [first](const Sizes& sizes) { return Range{first ? sizes.n : 1, 1, 1}; });
   }
 
  private:

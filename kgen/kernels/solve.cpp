@@ -102,9 +102,8 @@ Kernel solveWalking(KgenContext& ctx) {
     storeSolutions(ctx, c, {row, tile.rows}, {col, tile.cols}, x);
   };
   ctx.forRange("step", 0, steps, 1, solveTile, 1);
-  return ctx.finish("solve", 1, "one for each strip of right-hand sides", [tile](const Sizes& sizes) {
-    return Range{ceilDiv(sizes.m, tile.rows), 1, 1};
-  });
+  return ctx.finish("solve", 1, "one for each strip of right-hand sides",
+                    [tile](const Sizes& sizes) { return Range{ceilDiv(sizes.m, tile.rows), 1, 1}; });
 }
 
 /// Each item holds a register tile throughout. At each step some solve theirs, and the later ones subtract it.
@@ -154,9 +153,7 @@ Kernel solveTiled(KgenContext& ctx) {
   ctx.forRange("step", 0, steps, 1, solveStep, 1);
   storeSolutions(ctx, c, rowsOfC, cols, x);
   return ctx.finish("solve", resources.groupItems, "one for each group tile of right-hand sides",
-                    [group = strategy.group](const Sizes& sizes) {
-                      return Range{ceilDiv(sizes.m, group.rows), 1, 1};
-                    });
+                    [group = strategy.group](const Sizes& sizes) { return Range{ceilDiv(sizes.m, group.rows), 1, 1}; });
 }
 
 }  // namespace

@@ -80,10 +80,9 @@ class SolveByItems {
           },
           1);
     }
-    return ctx.finish("solve", items, chained ? "one for each block of rows" : "one",
-                      [rows = chained ? items : largestSize](const Sizes& sizes) {
-                        return Range{ceilDiv(sizes.m, rows), 1, 1};
-                      });
+    return ctx.finish(
+        "solve", items, chained ? "one for each block of rows" : "one",
+        [rows = chained ? items : largestSize](const Sizes& sizes) { return Range{ceilDiv(sizes.m, rows), 1, 1}; });
   }
 
  private:
@@ -139,8 +138,7 @@ class SolveByItems {
         ctx.variable(elementType(type), "value", x.load(ctx, "b", unknownAt(triangle, row), 1, exists).column(0, 0, 1));
     if (const std::optional<Divisor> divisor = divisorOf(ctx, triangle, unknownAt(triangle, row), exists))
       divisor->copyTo(ctx, divisorAt(item));
-    ctx.forRange(
-        "j", 0, items, 1, [&](const Expr& j) { ctx.assign(onDiagonal(item, j), element(row, block + j)); }, 8);
+    ctx.forRange("j", 0, items, 1, [&](const Expr& j) { ctx.assign(onDiagonal(item, j), element(row, block + j)); }, 8);
     ctx.forRange(
         "col", maxOf(block - reach, 0) / items * items, block, items,
         [&](const Expr& col) {

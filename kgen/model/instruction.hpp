@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "model/strategy.hpp"
+#include "model/text.hpp"
 #include "model/type.hpp"
 
 namespace kgen {
@@ -32,6 +33,7 @@ struct Instruction {
   LaneMap operandOuter{4, 8, 1};  ///< The rows of A, and the columns of B.
   LaneMap operandDepth{1, 4, 1};  ///< In registers, each of which holds two 16-bit values.
 
+  [[nodiscard]] std::string opcodeFor(int rows) const { return formattedFrom(opcode, std::make_format_args(rows)); }
   /// The values of K in one operand register.
   [[nodiscard]] constexpr int valuesPerRegister() const { return isNarrow(input) ? 2 : 1; }
   /// The registers along K that a lane holds of an operand.

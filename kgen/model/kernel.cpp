@@ -9,7 +9,7 @@ namespace kgen {
 std::string nameOf(Parameter parameter) {
   constexpr std::array fields{"m",      "n",      "k",  "shortfall", "blockRows", "count",  "alpha",  "beta",
                               "buffer", "offset", "ld", "stride",    "diagonal",  "lowest", "highest"};
-  const std::string field = fields.at(static_cast<std::size_t>(parameter.field));
+  const std::string field = fields.at(std::to_underlying(parameter.field));
   return parameter.field < Field::buffer ? field : field + std::string(nameOf(parameter.role));
 }
 
@@ -44,13 +44,13 @@ std::string describeProblem(const KernelSpec& spec) {
                                   "short lines",
                                   "chained"};
   if (spec.generator > Generator::solve) {
-    const std::string_view operation = operations.at(static_cast<std::size_t>(spec.operation));
+    const std::string_view operation = operations.at(std::to_underlying(spec.operation));
     return formatted("{}{}input ({}), output ({})", operation, operation.empty() ? "" : ", ", describe(spec.a),
                      describe(spec.c));
   }
   constexpr std::array batchings{"", ", strided batch", ", listed batch"};
   std::string text = formatted("A ({}), B ({}), C ({}){}", describe(spec.a), describe(spec.b.transposed()),
-                               describe(spec.c), batchings.at(static_cast<std::size_t>(spec.batching)));
+                               describe(spec.c), batchings.at(std::to_underlying(spec.batching)));
   if (spec.gate.rows != 0) text += formatted(", flagged {}x{} tiles only", spec.gate.rows, spec.gate.cols);
   return text;
 }

@@ -93,8 +93,7 @@ enum class Role : std::uint8_t { a, b, c, x, y, panelA, panelB, scratch, offsets
 inline constexpr std::size_t roleCount = 9;
 
 constexpr std::string_view nameOf(Role role) {
-  return std::array{
-      "A", "B", "C", "X", "Y", "PanelsA", "PanelsB", "Scratch", "Offsets"}[static_cast<std::size_t>(role)];
+  return std::array{"A", "B", "C", "X", "Y", "PanelsA", "PanelsB", "Scratch", "Offsets"}[std::to_underlying(role)];
 }
 
 /// The last product of a strided batch has `shortfall` less than `k`.

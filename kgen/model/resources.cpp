@@ -16,7 +16,7 @@ constexpr int mostSums = 512;
 constexpr int mostUnrolledDepth = 128;
 
 template <class... Args>
-void require(bool holds, fmt::format_string<Args...> limit, Args&&... args) {
+void require(bool holds, std::format_string<Args...> limit, Args&&... args) {
   if (!holds) throw StrategyError(formatted(limit, std::forward<Args>(args)...));
 }
 

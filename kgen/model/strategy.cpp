@@ -68,13 +68,13 @@ void parseField(std::string_view field, Strategy& strategy) {
 
 std::string toString(const Strategy& strategy) {
   std::string text =
-      formatted("{},g{}x{},i{}x{},k{}", stagingNames.at(static_cast<std::size_t>(strategy.staging)),
-                strategy.group.rows, strategy.group.cols, strategy.item.rows, strategy.item.cols, strategy.depth);
+      formatted("{},g{}x{},i{}x{},k{}", stagingNames.at(std::to_underlying(strategy.staging)), strategy.group.rows,
+                strategy.group.cols, strategy.item.rows, strategy.item.cols, strategy.depth);
   if (strategy.vector != 1) text += formatted(",v{}", strategy.vector);
   if (strategy.split != 1) text += formatted(",s{}", strategy.split);
   if (strategy.stages != 0) text += formatted(",r{}", strategy.stages);
   if (strategy.engine != Engine::fma) {
-    text += formatted(",{}", engineNames.at(static_cast<std::size_t>(strategy.engine)));
+    text += formatted(",{}", engineNames.at(std::to_underlying(strategy.engine)));
   }
   if (strategy.parts != 1) text += formatted(",p{}", strategy.parts);
   return text;

@@ -1,16 +1,30 @@
 #pragma once
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <format>
+#include <string>
+#include <string_view>
 
-// fmt is header-only here. Through these, its engine is compiled once and not in every file, at five seconds each.
 namespace kgen {
 
-std::string formattedFrom(fmt::string_view format, fmt::format_args arguments);
+/// Through this, `std::format`'s engine is compiled once and not in every file.
+std::string formattedFrom(std::string_view format, std::format_args arguments);
 
 template <class... Args>
-std::string formatted(fmt::format_string<Args...> format, Args&&... arguments) {
-  return formattedFrom(format, fmt::make_format_args(arguments...));
+std::string formatted(std::format_string<Args...> format, Args&&... arguments) {
+  return formattedFrom(format.get(), std::make_format_args(arguments...));
 }
+
+std::string joined(const auto& items, std::string_view separator) {
+  std::string text;
+  for (std::string_view before; const auto& item : items) {
+    text += formatted("{}{}", before, item);
+    before = separator;
+  }
+  return text;
+}
+
+/// Changes ASCII letters only, whatever the locale.
+std::string lowerCase(std::string_view text);
+std::string upperCase(std::string_view text);
 
 }  // namespace kgen

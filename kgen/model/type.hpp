@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 namespace kgen {
 
@@ -31,7 +32,7 @@ inline constexpr std::array<TypeTraits, 7> typeTraits{{
 
 inline constexpr std::array numericTypes{Type::f16, Type::bf16, Type::f32, Type::f64, Type::c32, Type::c64};
 
-constexpr const TypeTraits& traitsOf(Type type) { return typeTraits[static_cast<std::size_t>(type)]; }
+constexpr const TypeTraits& traitsOf(Type type) { return typeTraits[std::to_underlying(type)]; }
 constexpr std::string_view nameOf(Type type) { return traitsOf(type).name; }
 constexpr int partsOf(Type type) { return traitsOf(type).parts; }
 constexpr int bytesOf(Type type) { return traitsOf(type).bytes; }

@@ -18,7 +18,7 @@ void UserEpilogue::validate() const {
   for (const char letter : expression) {
     if (depth >= 0) depth += letter == '(' ? 1 : letter == ')' ? -1 : 0;
   }
-  const auto holds = [&](const char* text) { return expression.find(text) != std::string::npos; };
+  const auto holds = [&](const char* text) { return expression.contains(text); };
   // Comments, and the digraphs and trigraphs for braces and "#", are made of operators.
   if (!consistsOf(expression, " \t\r\n()[].,+-*/%<>=!&|^~?:") || depth != 0 || holds("//") || holds("/*") ||
       holds("<%") || holds("%>") || holds("%:") || holds("??")) {

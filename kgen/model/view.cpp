@@ -10,7 +10,7 @@ std::string describe(const View& view, char separator) {
   };
   addIf(true, view.rowMajor ? "row" : "col");
   addIf(view.conjugate, "conj");
-  addIf(!view.isGeneral(), structures.at(static_cast<std::size_t>(view.structure)));
+  addIf(!view.isGeneral(), structures.at(std::to_underlying(view.structure)));
   addIf(!view.isGeneral(), view.lower ? "lower" : "upper");
   addIf(view.storage != Storage::strided, "packed");
   addIf(view.aligned, "aligned");

@@ -43,15 +43,14 @@ std::vector<PtxOperand> sumOperands(const Instruction& instruction, const Tile& 
 void engineMultiplyAdd(KgenContext& ctx, const Tile& sum, const Tile& a, const Tile& b) {
   const Instruction& instruction = instructionOf(ctx);
   const Fragment fragment(instruction);
-  const std::string opcode = formatted(fmt::runtime(instruction.opcode), instruction.shape.rows);
+  const std::string opcode = instruction.opcodeFor(instruction.shape.rows);
   const std::string_view constraint = instruction.input == Type::f64 ? "d" : "r";
   const auto issue = [&](int row, int col, int k, int partOfA, int partOfB) {
     std::vector<PtxOperand> sums;
     appendSums(sums, sum, fragment.sums, row, col, (partOfA + partOfB) % 2);
     std::vector<PtxOperand> factors;
-    forEachVector({fragment.sums.cols, fragment.depth}, 1, [&](int j, int step) {
-      factors.push_back({constraint, b.scalar(col + j, k + step, partOfB)});
-    });
+    forEachVector({fragment.sums.cols, fragment.depth}, 1,
+                  [&](int j, int step) { factors.push_back({constraint, b.scalar(col + j, k + step, partOfB)}); });
     const std::size_t fromB = factors.size();
     forEachVector({fragment.outerOfA, fragment.depth}, 1, [&](int i, int step) {
       Lane lane = a.lane(row / fragment.sums.rows * fragment.outerOfA + i, k + step, partOfA);

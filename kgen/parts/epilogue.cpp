@@ -73,8 +73,7 @@ struct Update {
       ctx.ifThen(row < c.rows && col < c.cols && depth >= 0, [&] { body(j * rows.count + i, row, col, depth); });
     };
     const auto column = [&](const Expr& j) {
-      ctx.forRange(
-          "y", 0, rows.count, 1, [&](const Expr& i) { element(i, j); }, unroll);
+      ctx.forRange("y", 0, rows.count, 1, [&](const Expr& i) { element(i, j); }, unroll);
     };
     ctx.forRange("x", 0, cols.count, 1, column, unroll);
   }
@@ -145,8 +144,7 @@ void update(KgenContext& ctx, const Matrix& c, const Axis& rows, const Axis& col
   const Update tile{ctx, c, rows, cols, sum, alpha, beta, isLast};
   // Turning a whole tile in registers would take long to compile.
   const bool turns = ctx.spec().strategy.caches() && c.view.rowMajor;
-  ctx.ifThen(
-      !turns && c.isPlain(regionOf(rows, cols)), [&] { tile.interior(); }, [&] { tile.edge(); });
+  ctx.ifThen(!turns && c.isPlain(regionOf(rows, cols)), [&] { tile.interior(); }, [&] { tile.edge(); });
 }
 
 }  // namespace kgen

@@ -81,7 +81,7 @@ Expr Matrix::isUnstored(const Region& region) const {
 Matrix bindOperand(KgenContext& ctx, Role role) {
   const KernelSpec& spec = ctx.spec();
   const auto [m, n, k, batch] = ctx.sizes();
-  const auto index = static_cast<std::size_t>(role);
+  const auto index = std::to_underlying(role);
   Matrix matrix{std::array{spec.a, spec.b, spec.c}.at(index),
                 role == Role::c ? "global" : "const global",
                 0,
@@ -155,10 +155,7 @@ void branchOnStorage(KgenContext& ctx, const Matrix& matrix, const Region& regio
   const Expr mirrored = matrix.view.isMirrored() ? inBounds(matrix, region) && matrix.isUnstored(region) : 0;
   ctx.ifThen(
       matrix.isPlain(region), [&] { regular(matrix); },
-      [&] {
-        ctx.ifThen(
-            mirrored, [&] { regular(mirror); }, irregular);
-      });
+      [&] { ctx.ifThen(mirrored, [&] { regular(mirror); }, irregular); });
 }
 
 Tile load(KgenContext& ctx, std::string_view name, const Matrix& matrix, const Axis& rows, const Axis& cols, int length,

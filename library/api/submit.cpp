@@ -26,13 +26,13 @@ void log(const Call& call, const Outcome& outcome) {
   std::vector<std::string> strategies;
   for (const Launch& launch : outcome.plan.launches) {
     if (launch.spec.generator > Generator::solve || launch.spec.gate.rows != 0) continue;
-    if (const std::string text = toString(launch.strategy); std::ranges::count(strategies, text) == 0)
+    if (const std::string text = toString(launch.strategy); !std::ranges::contains(strategies, text))
       strategies.push_back(text);
   }
   if (strategies.empty()) strategies.emplace_back("streaming");
   const std::string line = formatted("kgen: {}; strategy {}; launches {}; workspace {} bytes; cache {}\n",
-                                     describe(call), fmt::join(strategies, " + "), outcome.plan.launches.size(),
-                                     outcome.plan.workspaceBytes, origins.at(static_cast<std::size_t>(outcome.origin)));
+                                     describe(call), joined(strategies, " + "), outcome.plan.launches.size(),
+                                     outcome.plan.workspaceBytes, origins.at(std::to_underlying(outcome.origin)));
   std::fputs(line.c_str(), stderr);
 }
 

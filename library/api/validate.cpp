@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t largestBatch = (std::size_t{1} << 31U) - 1;
 
 template <class... Args>
-void require(bool holds, cl_int status, fmt::format_string<Args...> reason, Args&&... args) {
+void require(bool holds, cl_int status, std::format_string<Args...> reason, Args&&... args) {
   if (!holds) throw Error(status, formatted(reason, std::forward<Args>(args)...));
 }
 
@@ -97,7 +97,7 @@ Target validateQueues(const Queues& queues, const Call& call) {
   if (!target) throw Error(clblasInvalidCommandQueue, "commandQueues[0] is not a command queue");
   require(queues.waitCount == 0 || queues.waitList != nullptr, clblasInvalidEventWaitList, "eventWaitList is null");
   const std::span waitList(queues.waitList, queues.waitCount);
-  require(std::ranges::count(waitList, nullptr) == 0, clblasInvalidEventWaitList, "eventWaitList holds a null event");
+  require(!std::ranges::contains(waitList, nullptr), clblasInvalidEventWaitList, "eventWaitList holds a null event");
   target->submission.waitList = waitList;
   return *target;
 }

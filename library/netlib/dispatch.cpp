@@ -137,7 +137,7 @@ class Dispatcher {
         for (const Type type : numericTypes) {
           const std::vector<double> speeds = sharing::Team::speedsOf(team_->owners(), type, options_);
           if (std::ranges::min(speeds) > 0)
-            peaks.at(static_cast<std::size_t>(type)) = std::reduce(speeds.begin(), speeds.end());
+            peaks.at(std::to_underlying(type)) = std::reduce(speeds.begin(), speeds.end());
         }
         withForecast([&] { forecast_.noteStart(seconds, peaks); });
         // The forecast now knows the devices.

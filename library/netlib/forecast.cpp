@@ -12,7 +12,7 @@ constexpr double startSeconds = 0.5;
 constexpr double callSeconds = 150e-6;
 constexpr double bytesPerSecond = 10e9;
 
-std::size_t indexOf(Type type) { return static_cast<std::size_t>(type); }
+std::size_t indexOf(Type type) { return std::to_underlying(type); }
 
 }  // namespace
 

@@ -16,8 +16,7 @@ using Fortran = std::remove_pointer_t<decltype(fortranType(std::make_index_seque
 
 Fortran* functionOf(const Call& call) {
   static std::array<std::array<std::atomic<Fortran*>, numericTypes.size()>, routineCount> found;
-  std::atomic<Fortran*>& function =
-      found.at(static_cast<std::size_t>(call.routine)).at(static_cast<std::size_t>(call.type));
+  std::atomic<Fortran*>& function = found.at(std::to_underlying(call.routine)).at(std::to_underlying(call.type));
   if (function == nullptr) function = findInSystem<Fortran>((routineName(call) + '_').c_str());
   return function;
 }

@@ -109,7 +109,7 @@ StoredOperands shapesOf(const Call& call) {
 
 }  // namespace
 
-const RoutineTraits& traitsOf(Routine routine) { return routineTraits.at(static_cast<std::size_t>(routine)); }
+const RoutineTraits& traitsOf(Routine routine) { return routineTraits.at(std::to_underlying(routine)); }
 
 const Option& optionFor(char parameter) {
   static constexpr std::array<Option, 5> options{
@@ -166,9 +166,7 @@ StoredOperands storedOperands(const Call& call) {
 }
 
 std::string routineName(const Call& call) {
-  const auto letter = [](Type type) {
-    return std::string(1, std::string_view("hbsdcz").at(static_cast<std::size_t>(type)));
-  };
+  const auto letter = [](Type type) { return std::string(1, std::string_view("hbsdcz").at(std::to_underlying(type))); };
   std::string prefix = letter(call.type);
   const std::string real = isComplex(call.type) ? letter(realOf(call.type)) : "";
   if (call.outputType != call.type) prefix += letter(call.outputType);
@@ -205,14 +203,14 @@ std::string describe(const Call& call) {
   std::string letters;
   std::vector<std::size_t> sizes;
   for (const char parameter : traitsOf(call.routine).signature) {
-    if (parameter != 'o' && optionLetters.find(parameter) != std::string_view::npos)
+    if (parameter != 'o' && optionLetters.contains(parameter))
       letters += optionFor(parameter).letters.at(static_cast<std::size_t>(call.option(parameter)));
     if (parameter >= 'k' && parameter <= 'n' && parameter != 'l') sizes.push_back(call.size(parameter));
   }
   std::string text = routineName(call);
   if (call.has('o')) text += call.order == clblasRowMajor ? " row" : " col";
   if (!letters.empty()) text += ' ' + letters;
-  if (!sizes.empty()) text += formatted(" {}", fmt::join(sizes, "x"));
+  if (!sizes.empty()) text += formatted(" {}", joined(sizes, "x"));
   if (call.has('h'))
     text += call.has('l') ? formatted(" band {},{}", call.below, call.above) : formatted(" band {}", call.above);
   if (call.batching != Batching::none)

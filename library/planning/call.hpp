@@ -83,9 +83,7 @@ struct Call {
   std::size_t batch = 1;
 
   [[nodiscard]] bool isIn(Routine first, Routine last) const { return routine >= first && routine <= last; }
-  [[nodiscard]] bool has(char parameter) const {
-    return traitsOf(routine).signature.find(parameter) != std::string_view::npos;
-  }
+  [[nodiscard]] bool has(char parameter) const { return traitsOf(routine).signature.contains(parameter); }
   [[nodiscard]] int level() const { return routine < Routine::gemv ? 3 : routine < Routine::swap ? 2 : 1; }
   [[nodiscard]] bool isTriangular() const { return traitsOf(routine).structure == Structure::triangular; }
   [[nodiscard]] bool isHermitian() const { return traitsOf(routine).structure == Structure::hermitian; }

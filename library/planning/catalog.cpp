@@ -150,8 +150,8 @@ Catalog::Catalog(Device device) : device_(std::move(device)) {
     for (const Strategy& strategy : engineStrategies(type)) {
       if (device_.findEngine(strategy.engine, type) != nullptr) strategies.push_back(strategy);
     }
-    candidates_.at(static_cast<std::size_t>(type)) = fitting(device_, type, strategies);
-    solvers_.at(static_cast<std::size_t>(type)) = fitting(device_, type, solverStrategies(device_, type));
+    candidates_.at(std::to_underlying(type)) = fitting(device_, type, strategies);
+    solvers_.at(std::to_underlying(type)) = fitting(device_, type, solverStrategies(device_, type));
   }
 }
 

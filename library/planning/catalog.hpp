@@ -21,13 +21,11 @@ class Catalog {
   [[nodiscard]] const Device& device() const { return device_; }
 
   [[nodiscard]] std::span<const Candidate> candidates(Type type) const {
-    return candidates_.at(static_cast<std::size_t>(type));
+    return candidates_.at(std::to_underlying(type));
   }
 
   /// Strategies for the solve generator, best first.
-  [[nodiscard]] std::span<const Candidate> solvers(Type type) const {
-    return solvers_.at(static_cast<std::size_t>(type));
-  }
+  [[nodiscard]] std::span<const Candidate> solvers(Type type) const { return solvers_.at(std::to_underlying(type)); }
 
  private:
   Device device_;

@@ -82,8 +82,8 @@ struct Launch {
   std::int64_t shortfall = 0;
   Strategy strategy{};  ///< As it was chosen. The spec has only what shapes the kernel.
 
-  [[nodiscard]] Operand& operator[](Role role) { return operands[static_cast<std::size_t>(role)]; }
-  [[nodiscard]] const Operand& operator[](Role role) const { return operands[static_cast<std::size_t>(role)]; }
+  [[nodiscard]] Operand& operator[](Role role) { return operands[std::to_underlying(role)]; }
+  [[nodiscard]] const Operand& operator[](Role role) const { return operands[std::to_underlying(role)]; }
 };
 
 /// Launches that run one after another, and the workspace that they share.

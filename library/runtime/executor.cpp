@@ -98,7 +98,7 @@ void Executor::requireKnownAnswer(const Launch& launch, Origin& origin) {
   spec.a = launch[Role::a].kernelView();
   spec.b = launch[Role::b].kernelView();
   std::unique_lock lock(mutex_);
-  if (std::ranges::count(checked_, spec) != 0) return;
+  if (std::ranges::contains(checked_, spec)) return;
   lock.unlock();
   if (!givesKnownAnswer(spec, origin)) {
     throw Error(CL_INVALID_OPERATION, "the matrix engine gives a wrong answer with " + toString(spec.strategy));

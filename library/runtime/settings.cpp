@@ -18,8 +18,7 @@ std::size_t choiceByEnvironment(const char* variable, std::initializer_list<std:
   const std::string value = system::environment(variable);
   const auto* const found = value.empty() ? choices.begin() : std::ranges::find(choices, value);
   if (found == choices.end())
-    throw Error(CL_INVALID_VALUE,
-                formatted("{} must be '{}', not '{}'", variable, fmt::join(choices, "' or '"), value));
+    throw Error(CL_INVALID_VALUE, formatted("{} must be '{}', not '{}'", variable, joined(choices, "' or '"), value));
   return static_cast<std::size_t>(found - choices.begin());
 }
 

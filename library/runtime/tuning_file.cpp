@@ -39,7 +39,7 @@ std::pair<Shape, Strategy> parseEntry(const Json& entry) {
   const auto* const type = std::ranges::find(numericTypes, text(entry, "type"), [](Type each) { return nameOf(each); });
   require(type != numericTypes.end(), "\"type\" is not f16, bf16, f32, f64, c32 or c64");
   const std::string trans = text(entry, "trans");
-  require(std::ranges::count(transposes, trans) != 0, "\"trans\" is not NN, NT, TN or TT");
+  require(std::ranges::contains(transposes, trans), "\"trans\" is not NN, NT, TN or TT");
   return {{*type, trans[0] == 'T', trans[1] == 'T', count(entry, "m"), count(entry, "n"), count(entry, "k"),
            count(entry, "batch")},
           parseStrategy(text(entry, "strategy"))};
@@ -120,7 +120,7 @@ void storeTuning(const fs::path& file, const std::string& device, const Shape& s
   }
   const std::string contents =
       formatted("{{\n  \"format\": \"{}\",\n  \"version\": {},\n  \"device\": {},\n  \"shapes\": [{}\n  ]\n}}\n",
-                formatName, tuningFormatVersion, asJson(device), fmt::join(lines, ","));
+                formatName, tuningFormatVersion, asJson(device), joined(lines, ","));
   require(contents.size() <= largestTuningFile, "the tuning file would grow past 4 MiB");
   require(system::writeAtomically(file, contents, true), "the tuning file " + file.string() + " cannot be written");
 }

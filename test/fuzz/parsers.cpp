@@ -1,5 +1,6 @@
 // libFuzzer targets for our three parsers. KGEN_FUZZ names one: strategy, cache or tuning.
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 

@@ -49,8 +49,7 @@ TEST(KgenContext, IndentsBlocksAndKeepsNamesApart) {
   const Kernel kernel = emit([](KgenContext& ctx) {
     const Expr sum = ctx.variable("int", "i", 0);
     ctx.forRange("i", 0, ctx.scalar(Field::m), 2, [&](const Expr& i) {
-      ctx.ifThen(
-          i > 3, [&] { ctx.assign(sum, sum + i); }, [&] { ctx.barrier(); });
+      ctx.ifThen(i > 3, [&] { ctx.assign(sum, sum + i); }, [&] { ctx.barrier(); });
       ctx.ifThen(0, [&] { ctx.line("never;"); });
     });
   });

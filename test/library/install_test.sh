@@ -14,14 +14,15 @@ exported() { nm -D --defined-only "$1" | awk '{ print $3 }' | sort; }
 readelf -d "$library" | grep -F 'soname: [libclBLAS.so.2]'
 declared=$(grep -ohE '\bclblas[A-Za-z0-9]+\(' "$prefix"/include/*.h | tr -d '(' | sort -u)
 diff <(echo "$declared") <(exported "$library")
-[[ $(exported "$folder/libkgenblas_netlib.so" | wc -l) == 60 && $(exported "$folder/libkgen.so" | wc -l) == 2 ]]
-if readelf -d "$folder"/*.so | grep NEEDED | grep -vE 'lib(OpenCL|stdc\+\+|m|gcc_s|c)\.so|ld-linux'; then
-  echo "a library needs more than OpenCL and the C++ runtime"
+[[ $(exported "$folder/libkgenblas_netlib.so" | wc -l) == 60 && $(exported "$folder/libkgen.so" | grep -vc __cxa_get_globals) == 2 ]]
+if readelf -d "$folder"/*.so | grep NEEDED | grep -vE 'lib(OpenCL|m|gcc_s|c)\.so|ld-linux'; then
+  echo "a library needs more than OpenCL and the C library"
   exit 1
 fi
 for function in $(nm -D --undefined-only "$library" | grep -oE '\bcl[A-Z][A-Za-z]+'); do
   grep -qF "SPY($function," "$source/test/support/driver_spy.cpp" || { echo "no test can make $function fail"; exit 1; }
 done
+if readelf -d "$prefix/bin/kgen" | grep -F libstdc++; then exit 1; fi
 "$prefix/bin/kgen" devices
 
 strict=(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
@@ -36,7 +37,7 @@ for example in sgemm gemm fused_gemm; do "$scratch/examples/$example"; done
 diff <(sed -n '/^#include <CL/,/^}/p' "$source/README.md") <(sed 's| *// NOLINT.*||' "$source/docs/examples/gemm.cpp")
 
 (cd "$scratch" && cpack --config "$1/CPackConfig.cmake" >/dev/null)
-dpkg-deb --field "$scratch"/kgenblas_*.deb Depends | grep 'libstdc++6.*libopencl'
+dpkg-deb --field "$scratch"/kgenblas_*.deb Depends | grep 'libc6.*libopencl'
 
 # tools/harden.sh builds this project too.
 cmake -S "$source/test/packages" -B "$scratch/nested" -G Ninja -DKGENBLAS_SOURCE="$source" >/dev/null

@@ -55,7 +55,7 @@ TEST(Planner, ManyShapesShareFewKernels) {
     for (int i = 0; i < 1000; ++i) {
       const auto side = [&] { return 1 + random.size(1 << random.between(1, 13)); };
       for (const Launch& launch : planFor(catalog, makeCall("sgemm", "NN", side(), side(), side())).launches) {
-        if (std::ranges::count(specs, launch.spec) == 0) specs.push_back(launch.spec);
+        if (!std::ranges::contains(specs, launch.spec)) specs.push_back(launch.spec);
       }
     }
     EXPECT_LE(specs.size(), most) << name;

@@ -1,5 +1,5 @@
 # A project that builds kgenBLAS inside its own build, from KGENBLAS_SOURCE or KGENBLAS_URL.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(nested LANGUAGES C CXX)
 include(CTest)
 

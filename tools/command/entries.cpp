@@ -48,7 +48,7 @@ std::vector<Entry> enterContenders(const BenchOptions& options, const HostProble
     entries.push_back({strategy, ours, kgenContender(problem, first, strategy)});
   const Device device = queryDevice(first.device);
   const auto enter = [&](const char* name, bool byDefault, const auto& make) {
-    if (options.peers.empty() ? !byDefault : std::ranges::count(options.peers, name) == 0) return;
+    if (options.peers.empty() ? !byDefault : !std::ranges::contains(options.peers, name)) return;
     std::unique_ptr<Contender> contender = make();
     if (contender || !options.peers.empty()) entries.push_back({name, peer, std::move(contender)});
   };

@@ -9,7 +9,7 @@
 namespace kgen {
 
 template <class... Args>
-void show(fmt::format_string<Args...> format, Args&&... arguments) {
+void show(std::format_string<Args...> format, Args&&... arguments) {
   if (std::fputs(formatted(format, std::forward<Args>(arguments)...).c_str(), stdout) == EOF)
     throw std::runtime_error("the output cannot be written");
 }

@@ -36,7 +36,7 @@ std::shared_ptr<void> attachLists(Call& call) {
 
 std::string describe(const Kernel& kernel, const Launch& launch) {
   return formatted("{}: m {}, n {}, k {}; {} groups of {}x1x1", kernel.name, launch.sizes.m, launch.sizes.n,
-                   launch.sizes.k, fmt::join(kernel.groupCounts(launch.sizes), "x"), kernel.groupItems);
+                   launch.sizes.k, joined(kernel.groupCounts(launch.sizes), "x"), kernel.groupItems);
 }
 
 }  // namespace kgen

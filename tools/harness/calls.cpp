@@ -38,9 +38,9 @@ std::vector<std::string> variantsOf(const Call& call) {
 
 void setVariant(Call& call, std::string_view letters) {
   const std::vector<std::string> variants = variantsOf(call);
-  if (std::ranges::count(variants, letters) == 0) {
+  if (!std::ranges::contains(variants, letters)) {
     throw std::invalid_argument(
-        formatted("{} has no variant '{}'; it has {}", routineName(call), letters, fmt::join(variants, " ")));
+        formatted("{} has no variant '{}'; it has {}", routineName(call), letters, joined(variants, " ")));
   }
   const char* next = letters.data();
   for (const char option : optionsOf(call))

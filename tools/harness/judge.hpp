@@ -29,7 +29,7 @@ Judge level1Judge(const HostProblem& problem, const Outputs& outputs);
 inline double magnitude(Scalar value) { return std::abs(value.real()) + std::abs(value.imag()); }
 
 inline double roundoff(Type type) {
-  return std::ldexp(1.0, -std::array{11, 8, 24, 53}.at(static_cast<std::size_t>(realOf(type))));
+  return std::ldexp(1.0, -std::array{11, 8, 24, 53}.at(std::to_underlying(realOf(type))));
 }
 
 /// The bound on the error of a sum of products whose magnitudes add up to `size`.

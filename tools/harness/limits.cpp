@@ -108,12 +108,12 @@ Limits Prober::measureLimits(const std::function<void(const std::string&, double
   for (const Type type : {Type::f32, Type::f64}) {
     if (isDouble(type) && !device_.doubles) continue;
     const int vector = Streaming(device_, type).length;
-    note(limits.fmaFlops.at(static_cast<std::size_t>(type)), formatted("{} FMA, GFLOP/s", nameOf(type)),
+    note(limits.fmaFlops.at(std::to_underlying(type)), formatted("{} FMA, GFLOP/s", nameOf(type)),
          flopsPerSecond(type, {.item = {vector, 12}, .vector = vector}, 1, 1));
   }
   for (const auto& [instruction, rate] : device_.engines) {
     const bool wide = instruction.engine == Engine::wgmma;
-    note(limits.engineFlops.at(static_cast<std::size_t>(instruction.input)),
+    note(limits.engineFlops.at(std::to_underlying(instruction.input)),
          formatted("{} {}, GFLOP/s", nameOf(instruction.input), wide ? "wgmma" : "mma"),
          flopsPerSecond(instruction.input,
                         {.item = wide ? Extent{128, 64} : Extent{32, 32}, .engine = instruction.engine},

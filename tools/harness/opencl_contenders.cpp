@@ -21,7 +21,7 @@ void spellBuffers(NativeCall& native, const Call& call, const Dialect& dialect) 
 }
 
 std::string batchSuffix(const Call& call) {
-  return std::array{"", "StridedBatched", "Batched"}.at(static_cast<std::size_t>(call.batching));
+  return std::array{"", "StridedBatched", "Batched"}.at(std::to_underlying(call.batching));
 }
 
 std::string functionName(const Call& call) {
