@@ -50,6 +50,10 @@ add_test(NAME Pygpu COMMAND ${CMAKE_COMMAND} -E env LD_LIBRARY_PATH=$<TARGET_FIL
 add_test(NAME TwoDevices COMMAND ${CMAKE_COMMAND} -E env "POCL_DEVICES=pthread pthread" KGEN_DEVICE=PoCL
   $<TARGET_FILE:kgen_tests> --gtest_filter=Sharing.Queues*:Sharing/SharedCall.Waits*)
 
+add_test(NAME Rusticl COMMAND ${CMAKE_COMMAND} -E env RUSTICL_ENABLE=llvmpipe LP_CL=1 KGEN_DEVICE=llvmpipe
+  $<TARGET_FILE:kgen_tests> --gtest_filter=LongLoops.*)
+add_test(NAME SmallStacks COMMAND sh -c "ulimit -s 256 && exec \"$0\" --gtest_filter=Stacks.*" $<TARGET_FILE:kgen_tests>)
+
 # The package as a wheel lays it out.
 set(package ${PROJECT_BINARY_DIR}/python/kgenblas)
 file(MAKE_DIRECTORY ${package})
@@ -71,6 +75,10 @@ add_test(NAME Netlib.Scalapack COMMAND ${netlib} mpi $<TARGET_FILE:pdgemm>)
 add_executable(netlib_program library/netlib_program.c)
 target_link_libraries(netlib_program PRIVATE kgenblas_netlib)
 add_test(NAME Netlib.Alone COMMAND ${netlib} alone $<TARGET_FILE:netlib_program>)
+find_library(OPENBLAS libopenblas.so.0 REQUIRED)
+add_executable(preloaded_program library/preloaded_program.c)
+target_link_libraries(preloaded_program PRIVATE clBLAS ${OPENBLAS} Threads::Threads)
+add_test(NAME Netlib.Preloaded COMMAND ${netlib} preloaded $<TARGET_FILE:preloaded_program>)
 foreach(program xblat3s xblat3d xblat3c xblat3z xscblat3 xdcblat3 xccblat3 xzcblat3)
   add_test(NAME Netlib.${program} COMMAND ${netlib} reference ${program})
 endforeach()

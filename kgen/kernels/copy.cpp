@@ -1,5 +1,6 @@
 #include "kernels/generators.hpp"
 #include "model/text.hpp"
+#include "parts/epilogue.hpp"
 #include "parts/matrix.hpp"
 
 namespace kgen {
@@ -30,6 +31,15 @@ Kernel copy(KgenContext& ctx) {
     for (int col = 0; col < cols.count; ++col) {
       ctx.ifThen(cols.at(col) < to.cols, [&] { write(ctx, to, {row}, {cols.at(col)}, values.columnTile(col), 1); });
     }
+  });
+}
+
+Kernel store(KgenContext& ctx) {
+  const Matrix from = bindOperand(ctx, Role::a);
+  const Matrix to = bindOperand(ctx, Role::c);
+  return forEachRow(ctx, "store", [&](const Expr& row, const Axis& cols) {
+    update(ctx, to, {row}, cols, readGuarded(ctx, "x", from, {row}, cols), ctx.scalar(Field::alpha),
+           ctx.scalar(Field::beta));
   });
 }
 

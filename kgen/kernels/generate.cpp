@@ -19,6 +19,7 @@ Kernel generate(const Device& device, const KernelSpec& spec, const UserEpilogue
     case Generator::pack: return strategy.walks() ? packForWalking(ctx) : packForRing(ctx);
     case Generator::solve: return solve(ctx);
     case Generator::copy: return copy(ctx);
+    case Generator::store: return store(ctx);
     case Generator::fill: return fill(ctx);
     case Generator::map: return map(ctx);
     case Generator::reduce: case Generator::combine: return reduce(ctx);

@@ -23,6 +23,8 @@ Kernel solve(KgenContext& ctx);
 
 /// Copies A to C, both column-major.
 Kernel copy(KgenContext& ctx);
+/// C = alpha * A + beta * C, both column-major.
+Kernel store(KgenContext& ctx);
 /// Sets m x n elements of `strategy.vector` bytes each in C. The pattern's bytes are B's offset, then its leading
 /// dimension.
 Kernel fill(KgenContext& ctx);

@@ -8,6 +8,7 @@
 #include "parts/multiply.hpp"
 #include "parts/schedule.hpp"
 #include "parts/staging.hpp"
+#include "parts/triangle.hpp"
 
 namespace kgen {
 namespace {
@@ -82,8 +83,12 @@ class TiledMatmul {
       multiplyDirect(sum);
     }
     mergeSubgroups(ctx, sum, pool, place.subgroup, place.member, [&] {
-      update(ctx, c, place.sumRows.shifted(corner.row), place.sumCols.shifted(corner.col), sum,
-             ctx.scalar(Field::alpha), ctx.scalar(Field::beta));
+      const Axis rows = place.sumRows.shifted(corner.row);
+      const Axis cols = place.sumCols.shifted(corner.col);
+      sumAgainIfNan(ctx, sum, rows, cols, range, [&](const Expr& k) {
+        return std::array{readGuarded(ctx, "a", a, rows, {k}), readGuarded(ctx, "b", b, cols, {k})};
+      });
+      update(ctx, c, rows, cols, sum, ctx.scalar(Field::alpha), ctx.scalar(Field::beta));
     });
     // After a barrier that an early return can skip, PoCL runs every item down the first item's branch until the next.
     if (resources.localBytes != 0 && (gate.rows != 0 || !c.view.isGeneral())) ctx.barrier();

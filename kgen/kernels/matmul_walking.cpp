@@ -1,6 +1,7 @@
 #include "kernels/generators.hpp"
 #include "parts/epilogue.hpp"
 #include "parts/multiply.hpp"
+#include "parts/triangle.hpp"
 #include "parts/walker.hpp"
 
 namespace kgen {
@@ -68,7 +69,11 @@ Kernel walkingMatmul(KgenContext& ctx) {
     const Expr updatesC = !strategy.caches() || block + step >= sizes.k;
 
     if (!c.view.rowMajor) ctx.ifThen(updatesC, [&] { prefetchTile(ctx, c, corner, tile); });
-    const Tile sum = multiplyStrips(ctx, a.strip(corner.row, block), b.strip(corner.col, block), range);
+    const Strip ofA = a.strip(corner.row, block);
+    const Strip ofB = b.strip(corner.col, block);
+    const Tile sum = multiplyStrips(ctx, ofA, ofB, range);
+    sumAgainIfNan(ctx, sum, {corner.row, tile.rows}, {corner.col, tile.cols}, range,
+                  [&](const Expr& k) { return readStrips(ctx, ofA, ofB, k); });
     if (strategy.caches()) {
       const Expr before = (corner.col - cols.begin) * (rows.end - rows.begin) + (corner.row - rows.begin) * tile.cols;
       const Matrix earlier{{type}, "private", kept + before * partsOf(type), tile.rows};

@@ -117,7 +117,8 @@ class WalkingMatvec {
               ctx.integer("from", choose(equal(side, 0), roundedDown(own.front().begin), shared.end)),
               ctx.integer("to", choose(equal(side, 0), minOf(shared.begin, own.back().end), own.back().end))};
           ctx.ifThen(
-              length > 1 && first >= margin && first + (count + margin) <= stored.cols,
+              length > 1 && first >= margin &&
+                  first + (count + margin) <= stored.transposed().rowsOf(0, stored.rows - 1).end,
               [&] { sweep(range, length, true); }, [&] { sweep(range, 1, true); });
         },
         1);

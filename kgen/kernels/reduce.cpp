@@ -125,18 +125,23 @@ class Reduction {
     std::vector<State> wide;
     for (int i = 0; streaming.cpu && i < streaming.unroll; ++i)
       wide.push_back(declare(formatted("sum{}_", i), streaming.length));
-    forEachBatch(ctx, streaming, ctx.scalar(Field::count), equal(x.increment, 1) && (!hasY || equal(y.increment, 1)),
-                 [&](const std::vector<Expr>& indices, int length) {
-                   std::vector<std::array<Tile, 2>> loaded;
-                   for (const Expr& index : indices) {
-                     const Tile fromX = x.load(ctx, "x", index, length);
-                     loaded.push_back({fromX, hasY ? y.load(ctx, "y", index, length) : fromX});
-                   }
-                   for (std::size_t i = 0; i < indices.size(); ++i) {
-                     absorb(streaming.cpu && indices.size() > 1 ? wide[i] : total, loaded[i][0], loaded[i][1],
-                            indices[i]);
-                   }
-                 });
+    // A CPU gathers strided elements into the same sums, so that the increment makes no difference to the result.
+    const Expr contiguous = equal(x.increment, 1) && (!hasY || equal(y.increment, 1));
+    forEachBatch(ctx, streaming, ctx.scalar(Field::count), 1, [&](const std::vector<Expr>& indices, int length) {
+      const auto absorbAll = [&](bool gathers) {
+        const auto take = [&](const Vector& vector, std::string_view name, const Expr& index) {
+          return gathers ? vector.gather(ctx, name, index, length) : vector.load(ctx, name, index, length);
+        };
+        std::vector<std::array<Tile, 2>> loaded;
+        for (const Expr& index : indices) {
+          const Tile fromX = take(x, "x", index);
+          loaded.push_back({fromX, hasY ? take(y, "y", index) : fromX});
+        }
+        for (std::size_t i = 0; i < indices.size(); ++i)
+          absorb(streaming.cpu && indices.size() > 1 ? wide[i] : total, loaded[i][0], loaded[i][1], indices[i]);
+      };
+      ctx.ifThen(length == 1 || contiguous, [&] { absorbAll(false); }, [&] { absorbAll(true); });
+    });
     if (wide.empty()) return;
     const int count = streaming.unroll * streaming.length;
     const Expr lanes = ctx.array(registerType(type, 1), "lanes", count * states);

@@ -21,7 +21,7 @@ class Triangle {
     const auto element = [&](int row, int col) { return readGuarded(ctx, "t", matrix, {first + row}, {first + col}); };
     for (int step = 0; step < size; ++step) {
       const int j = unknown(step);
-      for (int earlier = 0; earlier < step; ++earlier) factors_.push_back(element(j, unknown(earlier)).negated());
+      for (int earlier = 0; earlier < step; ++earlier) factors_.push_back(element(j, unknown(earlier)));
       if (matrix.view.structure != Structure::unitTriangular)
         divisors_.emplace_back(ctx, element(j, j), first + j < matrix.rows);
     }
@@ -34,7 +34,9 @@ class Triangle {
     for (int step = 0; step < size_; ++step) {
       const Tile column = x.columnTile(unknown(step));
       for (int earlier = 0; earlier < step; ++earlier, ++factor) {
-        multiplyAdd(ctx_, column.interleaved(), x.columnTile(unknown(earlier)).realFormOfA(), factor->realFormOfB());
+        // Intel's compiler gets this wrong if the factor bears the sign.
+        multiplyAdd(ctx_, column.interleaved(), x.columnTile(unknown(earlier)).negated().realFormOfA(),
+                    factor->realFormOfB());
       }
       for (int row = 0; !divisors_.empty() && row < x.rows(); row += length)
         divisors_[step].divide(ctx_, column.column(row, 0, length), length);
@@ -47,7 +49,7 @@ class Triangle {
   KgenContext& ctx_;
   bool lower_;
   int size_;
-  std::vector<Tile> factors_;  ///< Negated, in the order of their use.
+  std::vector<Tile> factors_;  ///< In the order of their use.
   std::vector<Divisor> divisors_;
 };
 
@@ -146,8 +148,8 @@ Kernel solveTiled(KgenContext& ctx) {
     ctx.barrier();
     ctx.ifThen(triangle.view.lower ? cols.origin > col : cols.origin < col, [&] {
       const Tile known = read(ctx, "a", solved, rows, depth, strategy.vector);
-      multiplyAdd(ctx, x.interleaved(), known.realFormOfA(),
-                  staged.read("b", buffer, cols, depth).negated().realFormOfB());
+      multiplyAdd(ctx, x.interleaved(), known.negated().realFormOfA(),
+                  staged.read("b", buffer, cols, depth).realFormOfB());
     });
   };
   ctx.forRange("step", 0, steps, 1, solveStep, 1);

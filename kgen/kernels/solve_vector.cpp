@@ -86,7 +86,7 @@ class SolveByItems {
   }
 
  private:
-  [[nodiscard]] Divisor divisorAt(const Expr& index) const { return {type, boosts[index], inverses[index]}; }
+  [[nodiscard]] Divisor divisorAt(const Expr& index) const { return {type, divisors[index]}; }
   [[nodiscard]] Expr onDiagonal(const Expr& down, const Expr& across) const { return diagonal[across * items + down]; }
   [[nodiscard]] Expr mailbox(const Expr& unknown, int word) const {
     return mailboxes[cast("long", unknown) * words + word];
@@ -137,7 +137,7 @@ class SolveByItems {
     const Expr value =
         ctx.variable(elementType(type), "value", x.load(ctx, "b", unknownAt(triangle, row), 1, exists).column(0, 0, 1));
     if (const std::optional<Divisor> divisor = divisorOf(ctx, triangle, unknownAt(triangle, row), exists))
-      divisor->copyTo(ctx, divisorAt(item));
+      ctx.assign(divisors[item], divisor->prepared());
     ctx.forRange("j", 0, items, 1, [&](const Expr& j) { ctx.assign(onDiagonal(item, j), element(row, block + j)); }, 8);
     ctx.forRange(
         "col", maxOf(block - reach, 0) / items * items, block, items,
@@ -186,8 +186,7 @@ class SolveByItems {
   const Expr diagonal = ctx.array("local " + elementType(type), "diagonalBlock", items* items, alignedBytes);
   const Expr earlier = ctx.array("local " + elementType(type), "earlier", items, alignedBytes);
   const Expr pending = ctx.array("local " + elementType(type), "pending", items, alignedBytes);
-  const Expr boosts = ctx.array("local " + registerType(type, 1), "boosts", items, alignedBytes);
-  const Expr inverses = ctx.array("local " + elementType(type), "inverses", items, alignedBytes);
+  const Expr divisors = ctx.array("local " + registerType(type, 4), "divisors", items);
   const Expr item = ctx.integer("item", localId());
   const Expr reach = ctx.integer("reach", triangle.view.lower ? -triangle.lowest : triangle.highest);
   Expr mailboxes = 0;

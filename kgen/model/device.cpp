@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/text.hpp"
 #include "model/view.hpp"
 
 namespace kgen {
@@ -109,7 +110,7 @@ std::span<const DeviceFacts> deviceProfiles() {
 Device profile(std::string_view name) {
   std::string known;
   for (const DeviceFacts& facts : deviceProfiles()) {
-    if (facts.name == name) return Device(facts);
+    if (facts.name == lowerCase(name)) return Device(facts);
     known += ' ' + facts.name;
   }
   throw std::invalid_argument("no profile is named '" + std::string(name) + "'; the profiles are:" + known);

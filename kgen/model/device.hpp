@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <climits>
 #include <span>
 #include <string>
 #include <vector>
@@ -25,6 +27,10 @@ struct DeviceFacts {
   bool doubles = true;
   bool fusedMultiplyAdd = true;
   int computeCapability = 0;  ///< 90 for sm_90. Zero unless the driver is NVIDIA's, which accepts inline PTX.
+  int stackBytes = 8 << 20;   ///< Of a driver's thread, on which a CPU keeps private memory.
+  /// The turns that planning may give all the loops of one work-item, for a driver that cuts long loops short.
+  int mostTurns = INT_MAX;
+  std::string buildOptions{};  ///< Those that the driver needs beyond the standard's.
 };
 
 struct EngineUnit {
@@ -55,6 +61,9 @@ struct DeviceFamily {
 /// Plain data: all that the generator and the planner know of a device.
 struct Device : DeviceFacts, DeviceFamily {
   explicit Device(const DeviceFacts& facts);
+
+  /// The most private memory that a walking item may declare.
+  [[nodiscard]] int privateBytes() const { return std::clamp(stackBytes / 4 * 3 - (16 << 10), 24 << 10, 448 << 10); }
 
   /// The engine's unit for operands of this type, or null if the device has none.
   [[nodiscard]] const EngineUnit* findEngine(Engine engine, Type operands) const;

@@ -17,6 +17,7 @@ enum class Generator : std::uint8_t {
   pack,
   solve,
   copy,
+  store,
   fill,
   map,
   reduce,

@@ -9,8 +9,6 @@ namespace kgen {
 namespace {
 
 constexpr int mostLanes = 16;
-// A CPU driver keeps private memory on a thread's stack.
-constexpr int mostStackBytes = 448 << 10;
 // These two bound the size of the generated source, and so the time to compile it.
 constexpr int mostSums = 512;
 constexpr int mostUnrolledDepth = 128;
@@ -86,7 +84,7 @@ void validateEngine(const Device& device, Type type, const Strategy& strategy) {
   }
 }
 
-void validateShape(Type type, const Strategy& strategy) {
+void validateShape(const Device& device, Type type, const Strategy& strategy) {
   const auto [rows, cols] = strategy.item;
   require(std::min({rows, cols, strategy.group.rows, strategy.group.cols, strategy.depth, strategy.split}) > 0,
           "tiles, the K step and the split must be positive");
@@ -98,12 +96,13 @@ void validateShape(Type type, const Strategy& strategy) {
   require(strategy.engine != Engine::fma || strategy.stages == 0, "only a matrix engine takes a number of buffers (r)");
   if (strategy.walks()) {
     require(strategy.staging != Staging::tensor, "tensor staging needs wgmma");
+    require(device.mostTurns == INT_MAX, "this driver cuts the long loops of a walking item short");
     require(strategy.split == 1, "a walking item cannot divide K among a subgroup");
     const auto [groupRows, groupCols] = strategy.group;
     const std::int64_t held =
         std::int64_t{groupRows + groupCols} * strategy.depth + std::int64_t{groupRows} * groupCols;
-    require(!strategy.caches() || held * bytesOf(computedAs(type)) <= mostStackBytes,
-            "an item's blocks would take over {} bytes", mostStackBytes);
+    require(!strategy.caches() || held * bytesOf(computedAs(type)) <= device.privateBytes(),
+            "an item's blocks would take over {} bytes", device.privateBytes());
   } else {
     require(strategy.depth <= mostUnrolledDepth, "the K step {} exceeds {}", strategy.depth, mostUnrolledDepth);
     require(std::max(strategy.group.rows, strategy.group.cols) <= 1024 && strategy.split <= 1024,
@@ -152,7 +151,7 @@ Occupancy occupancyOf(const Device& device, const Resources& resources) {
 }
 
 void validate(const Device& device, Type type, const Strategy& strategy) {
-  validateShape(type, strategy);
+  validateShape(device, type, strategy);
   if (strategy.engine != Engine::fma) validateEngine(device, type, strategy);
   const int lanes = teamLanes(device, type, strategy);
   const int sums = strategy.item.rows * strategy.item.cols * partsOf(type) / lanes;

@@ -85,7 +85,7 @@ Strategy parseStrategy(std::string_view text) {
   Strategy strategy;
   for (std::size_t begin = 0; begin <= text.size();) {
     const std::size_t end = std::min(text.find(',', begin), text.size());
-    parseField(text.substr(begin, end - begin), strategy);
+    parseField(lowerCase(text.substr(begin, end - begin)), strategy);
     begin = end + 1;
   }
   if (strategy.group.rows == 0 || strategy.item.rows == 0 || strategy.depth == 0) {

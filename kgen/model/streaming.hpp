@@ -17,6 +17,7 @@ struct Streaming {
     lanes = std::min(items, 32);
     length = cpu ? widestAccess(device, type) : 1;
     unroll = cpu ? 4 : std::max(2, 32 / bytes);
+    runBytes = static_cast<int>(std::bit_floor(static_cast<unsigned>(device.privateBytes() / 3)));
   }
 
   /// The elements that a group takes at once.
@@ -24,13 +25,13 @@ struct Streaming {
 
   /// The groups that share a vector. A reduction keeps them few, so that one group can add up their results.
   [[nodiscard]] std::int64_t vectorGroups(std::int64_t count, bool reduces) const {
-    // A float that has summed 2^24 like terms takes no more, so a core sums a long vector in several groups.
+    // A float that has summed 2^24 like terms takes no more, so a long vector is summed in more groups.
     const std::int64_t turns = reduces ? maxOf(ceilDiv(count, std::int64_t{units} * batch() << 14U), 1) : 1;
     if (cpu) return std::clamp<std::int64_t>(count * bytes >> 18U, 1, units * turns);
     if (!reduces)
       return std::clamp<std::int64_t>(ceilDiv(count, count < std::int64_t{items} * units ? items : batch()), 1,
                                       1 << 24);
-    return count <= std::int64_t{8} * batch() ? 1 : minOf(ceilDiv(count, 2 * batch()), std::int64_t{8} * units);
+    return count <= std::int64_t{8} * batch() ? 1 : minOf(ceilDiv(count, 2 * batch()), maxOf(8, turns) * units);
   }
 
   /// How a GPU's group covers a matrix in one step.
@@ -64,7 +65,7 @@ struct Streaming {
   }
 
   /// The part of a line that a CPU keeps a vector for, on its stack. Shorter runs would upset its prefetcher.
-  [[nodiscard]] int cpuRun() const { return (128 << 10) / bytes; }
+  [[nodiscard]] int cpuRun() const { return runBytes / bytes; }
   /// The most lines that a CPU's group keeps sums for.
   static constexpr int cpuLines = 1024;
 
@@ -78,6 +79,7 @@ struct Streaming {
   int lanes = 1;  ///< The items whose accesses a GPU merges.
   int length = 1;
   int unroll = 1;
+  int runBytes = 0;
 };
 
 /// A reduction's partial result has at most this many real numbers.

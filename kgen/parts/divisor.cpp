@@ -1,44 +1,55 @@
 #include "parts/divisor.hpp"
 
 #include "model/text.hpp"
+#include "parts/multiply.hpp"
 #include "parts/vector.hpp"
 
 namespace kgen {
 namespace {
 
-/// 1 / d for a complex d, without the overflow or underflow of |d|^2.
-Expr complexReciprocal(KgenContext& ctx, Type type, const Expr& value) {
-  const std::string vector = elementType(type);
-  const auto body = [&] {
-    const auto power = [&](int factor) {
-      return isDouble(type) ? formatted("0x1p{}", 400 * factor) : formatted("0x1p{}f", 50 * factor);
-    };
-    const std::string real = registerType(type, 1);
-    ctx.line(formatted("const {} size = fabs(d.x) + fabs(d.y);", real));
-    ctx.line(formatted("const {} scale = size < {} ? {} : size > {} ? {} : 1;", real, power(-1), power(2), power(1),
-                       power(-2)));
+std::string prepareFunction(KgenContext& ctx, Type type) {
+  const std::string real = registerType(type, 1);
+  return ctx.helper(real + '4', "prepareDivisor_" + elementType(type), elementType(type) + " d", [&] {
+    ctx.comment("The reciprocal must be neither infinite nor subnormal.");
+    ctx.constant(real, "size", Expr(isComplex(type) ? "fmax(fabs(d.x), fabs(d.y))" : "fabs(d)"));
+    ctx.constant(real, "scale",
+                 Expr(formatted("size < {} ? 0x1p60f : size > {} ? 0x1p-4f : 1", isDouble(type) ? "DBL_MIN" : "FLT_MIN",
+                                isDouble(type) ? "0x1p1020" : "0x1p124f")));
     ctx.line("d *= scale;");
-    ctx.line(formatted("return ({})(d.x, -d.y) * (1 / (d.x * d.x + d.y * d.y)) * scale;", vector));
-  };
-  return call(ctx.helper(vector, "reciprocal_" + vector, vector + " d", body), {value});
+    if (!isComplex(type)) return ctx.line(formatted("return ({}4)(scale, 0, d, 1 / d);", real));
+    ctx.comment("Smith's method.");
+    ctx.line(
+        formatted("const {0}2 turn = fabs(d.x) >= fabs(d.y) ? ({0}2)(1, -d.y / d.x) : ({0}2)(d.x / d.y, -1);", real));
+    ctx.constant(real, "turned", Expr("d.x * turn.x - d.y * turn.y"));
+    ctx.line(formatted("return ({}4)(turn * scale, turned, 1 / turned);", real));
+  });
+}
+
+std::string divideFunction(KgenContext& ctx, Type type, int lanes) {
+  const std::string vector = registerType(type, lanes);
+  return ctx.helper(vector, "divide_" + vector, formatted("{0} x, {0} d, {0} reciprocal", vector), [&] {
+    if (!ctx.device().fusedMultiplyAdd) return ctx.line("return x / d;");
+    ctx.comment("The remainder is exact, and corrects the rounding of the reciprocal.");
+    ctx.constant(vector, "rough", Expr("x * reciprocal"));
+    ctx.constant(vector, "remainder", Expr("fma(-rough, d, x)"));
+    ctx.line("return fabs(remainder) > 0 && fabs(remainder) < INFINITY ? fma(remainder, reciprocal, rough) : rough;");
+  });
 }
 
 }  // namespace
 
 Divisor::Divisor(KgenContext& ctx, const Tile& diagonal, const Expr& exists) : type_(diagonal.type()) {
-  // A subnormal has no finite reciprocal, so it and the dividend are first made larger.
-  Expr magnitude = call("fabs", {diagonal.scalar(0, 0)});
-  if (isComplex(type_)) magnitude = magnitude + call("fabs", {diagonal.scalar(0, 0, 1)});
-  const Expr tiny = magnitude < Expr(isDouble(type_) ? "DBL_MIN" : "FLT_MIN");
-  boost_ = ctx.constant(registerType(type_, 1), "boost", choose(exists && tiny, Expr("0x1p60f"), 1));
-  const Expr boosted = diagonal.column(0, 0, 1) * boost_;
-  const Expr inverse = isComplex(type_) ? complexReciprocal(ctx, type_, boosted) : 1 / boosted;
-  inverse_ = ctx.constant(elementType(type_), "inverse", choose(exists, inverse, oneOf(type_)));
+  prepared_ = ctx.constant(registerType(type_, 4), "divisor",
+                           call(prepareFunction(ctx, type_), {choose(exists, diagonal.column(0, 0, 1), oneOf(type_))}));
 }
 
 void Divisor::divide(KgenContext& ctx, const Expr& vector, int length) const {
-  ctx.assign(vector, vector * boost_);
-  ctx.assign(vector, productAdd(ctx, asColumn(type_, vector, length), asColumn(type_, inverse_), 0));
+  const int lanes = length * partsOf(type_);
+  const auto spread = [&](std::string_view part) { return cast(registerType(type_, lanes), prepared_.member(part)); };
+  const Tile factor(type_, {1, 1}, 1,
+                    [&, part = 0](int, int) mutable { return prepared_.member(part++ == 0 ? "x" : "y"); });
+  const Expr turned = productAdd(ctx, asColumn(type_, vector, length), factor, 0);
+  ctx.assign(vector, call(divideFunction(ctx, type_, lanes), {turned, spread("z"), spread("w")}));
 }
 
 }  // namespace kgen

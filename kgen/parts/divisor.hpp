@@ -4,27 +4,24 @@
 
 namespace kgen {
 
-/// Divides by one element of a diagonal, with a reciprocal that is ready before the dividend is.
+/// Divides by one element of a diagonal. All that depends on it alone is ready before the dividend is, in one vector of
+/// four reals. A real quotient that the type can hold comes out exactly.
 class Divisor {
  public:
   /// Where `exists` is false, it divides by one.
   Divisor(KgenContext& ctx, const Tile& diagonal, const Expr& exists);
+  /// One whose `prepared` vector was stored in this place.
+  Divisor(Type type, Expr prepared) : type_(type), prepared_(std::move(prepared)) {}
 
-  /// One that lies in two variables or arrays, such as `copyTo` fills.
-  Divisor(Type type, Expr boost, Expr inverse) : type_(type), boost_(std::move(boost)), inverse_(std::move(inverse)) {}
-
-  void copyTo(KgenContext& ctx, const Divisor& other) const {
-    ctx.assign(other.boost_, boost_);
-    ctx.assign(other.inverse_, inverse_);
-  }
+  [[nodiscard]] const Expr& prepared() const { return prepared_; }
 
   /// Divides a register vector of `length` elements in place.
   void divide(KgenContext& ctx, const Expr& vector, int length) const;
 
  private:
   Type type_;
-  Expr boost_ = 1;
-  Expr inverse_ = 1;
+  /// A factor that turns the element into a real of moderate size (x, y), that real (z), and its reciprocal (w).
+  Expr prepared_ = 0;
 };
 
 }  // namespace kgen

@@ -10,7 +10,7 @@ Tile asColumn(Type type, const Expr& name, int length) {
 }
 
 Expr Vector::address(const Expr& index, int length) const {
-  return base + (length == 1 ? index * increment : index) * partsOf(memory.type);
+  return base + ((length == 1 ? index * increment : index) - first) * partsOf(memory.type);
 }
 
 Tile Vector::load(KgenContext& ctx, std::string_view name, const Expr& index, int length, const Expr& wanted) const {
@@ -18,6 +18,15 @@ Tile Vector::load(KgenContext& ctx, std::string_view name, const Expr& index, in
   const std::string type = registerType(memory.type, lanes);
   const Expr value = choose(wanted, memory.load(ctx, address(index, length), lanes), cast(type, 0));
   const Tile tile = asColumn(memory.type, ctx.constant(type, name, value), length);
+  return conjugate ? tile.conjugated() : tile;
+}
+
+Tile Vector::gather(KgenContext& ctx, std::string_view name, const Expr& index, int length) const {
+  const int parts = partsOf(memory.type);
+  std::vector<Expr> elements(length, 0);
+  for (int i = 0; i < length; ++i) elements[i] = memory.load(ctx, address(index + i), parts);
+  const std::string type = registerType(memory.type, length * parts);
+  const Tile tile = asColumn(memory.type, ctx.constant(type, name, cast(type, Expr(commaList(elements)))), length);
   return conjugate ? tile.conjugated() : tile;
 }
 
@@ -34,7 +43,7 @@ Vector bindVector(KgenContext& ctx, Role role, const View& view, bool written) {
 
 Vector privateVector(KgenContext& ctx, std::string_view name, Type type, int size, const Expr& first) {
   const Expr array = ctx.array(registerType(type, 1), name, size * partsOf(type), 64);
-  return {{computedAs(type), "private"}, array - first * partsOf(type)};
+  return {{computedAs(type), "private"}, array, 1, false, first};
 }
 
 Expr productAdd(const KgenContext& ctx, const Tile& a, const Tile& b, const Expr& c) {

@@ -15,11 +15,14 @@ struct Vector {
   Expr base;
   Expr increment = 1;
   bool conjugate = false;
+  Expr first = 0;  ///< The index of the element at `base`.
 
   [[nodiscard]] Expr address(const Expr& index, int length = 1) const;
   /// Zero, and nothing read, unless `wanted`.
   [[nodiscard]] Tile load(KgenContext& ctx, std::string_view name, const Expr& index, int length = 1,
                           const Expr& wanted = 1) const;
+  /// The same elements whatever the increment, which is slower.
+  [[nodiscard]] Tile gather(KgenContext& ctx, std::string_view name, const Expr& index, int length) const;
   void store(KgenContext& ctx, const Expr& index, int length, const Expr& value) const;
 };
 

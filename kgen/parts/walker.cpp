@@ -130,6 +130,14 @@ Strip WalkedOperand::strip(const Expr& outer, const Expr& k) const {
   return {{{type_}, "const global", panels_->block(outer, k), rows_}, {0, rows_}, true, k};
 }
 
+std::array<Tile, 2> readStrips(KgenContext& ctx, const Strip& a, const Strip& b, const Expr& k) {
+  const auto at = [&](std::string_view name, const Strip& strip) {
+    if (!strip.padded) return readGuarded(ctx, name, strip.matrix, strip.rows, {k});
+    return read(ctx, name, strip.matrix, strip.rows, {cast("long", k - strip.firstDepth)}, ctx.spec().strategy.vector);
+  };
+  return {at("a", a), at("b", b)};
+}
+
 Tile multiplyStrips(KgenContext& ctx, const Strip& a, const Strip& b, const Interval& range) {
   const Strategy& strategy = ctx.spec().strategy;
   const Type type = ctx.spec().a.type;
@@ -139,13 +147,7 @@ Tile multiplyStrips(KgenContext& ctx, const Strip& a, const Strip& b, const Inte
     return strip.padded ? 1 : strip.matrix.isPlain({strip.rows.origin, strip.rows.last(), range.begin, range.end - 1});
   };
   const auto guarded = [&] {
-    sumProducts(ctx, tileIn(ctx, results), range, 1, [&](const Expr& k) {
-      const auto at = [&](std::string_view name, const Strip& strip) {
-        if (!strip.padded) return readGuarded(ctx, name, strip.matrix, strip.rows, {k});
-        return read(ctx, name, strip.matrix, strip.rows, {cast("long", k - strip.firstDepth)}, strategy.vector);
-      };
-      return std::array{at("a", a), at("b", b)};
-    });
+    sumProducts(ctx, tileIn(ctx, results), range, 1, [&](const Expr& k) { return readStrips(ctx, a, b, k); });
   };
   ctx.ifThen(
       isPlain(a) && (repeatsLastRow(b) || isPlain(b)), [&] { callMicroKernel(ctx, results, a, b, range); }, guarded);

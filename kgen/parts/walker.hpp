@@ -37,6 +37,9 @@ class WalkedOperand {
   std::function<Expr(const Expr&)> copiedPanel_;
 };
 
+/// The values of both strips at one K, wherever they lie.
+std::array<Tile, 2> readStrips(KgenContext& ctx, const Strip& a, const Strip& b, const Expr& k);
+
 /// The micro-kernel: a * transpose(b) over a range of K.
 Tile multiplyStrips(KgenContext& ctx, const Strip& a, const Strip& b, const Interval& range);
 

@@ -9,15 +9,9 @@ QueueSet::QueueSet(const Queues& queues, const Target& first) : queues_(queues) 
     std::optional<Target>& target = targets_.emplace_back(targets_.empty() ? first : targetOf(queue));
     if (target && target->context != first.context) target.reset();
     if (!target) continue;
-    std::span<const cl_event> waitList = first.submission.waitList;
-    // With no list, a marker would wait for all earlier work of an out-of-order queue, and not only for its barriers.
-    cl::UserEvent complete;
-    if (waitList.empty() && !target->submission.inOrder) {
-      complete = cl::UserEvent(cl::Context(first.context, true));
-      complete.setStatus(CL_COMPLETE);
-      waitList = {&complete(), 1};
-    }
-    start_.push_back(markers_.emplace_back(flushedMarker(queue, waitList))());
+    target->submission.waitList = first.submission.waitList;
+    start_.push_back(markers_.emplace_back(enqueueNothing(target->submission))());
+    check(clFlush(queue), "clFlush");
   }
 }
 

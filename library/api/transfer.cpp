@@ -63,9 +63,7 @@ class Rectangle {
   }
 
   void end(cl::Event done) const {
-    if (done() == nullptr)
-      check(clEnqueueBarrierWithWaitList(queue_, transfer_.waitCount, waitList(), &done()),
-            "clEnqueueBarrierWithWaitList");
+    if (done() == nullptr) done = enqueueNothing(target_.submission);
     if (!transfer_.async) done.wait();
     if (transfer_.event != nullptr) *transfer_.event = std::exchange(done(), nullptr);
   }
@@ -86,9 +84,9 @@ void move(const Transfer& transfer, Direction direction, const Side& from, const
       for (const Side* side : {&from, &to}) Rectangle::requireInside(transfer, *side);
     return rectangle.end({});
   }
-  const Lines source{from.buffer, rectangle.start(from, direction == Direction::write), rectangle.pitch(from),
-                     from.host};
-  const Lines target{to.buffer, rectangle.start(to, direction == Direction::read), rectangle.pitch(to), to.host};
+  const ByteLines source{from.buffer, rectangle.start(from, direction == Direction::write), rectangle.pitch(from),
+                         from.host};
+  const ByteLines target{to.buffer, rectangle.start(to, direction == Direction::read), rectangle.pitch(to), to.host};
   rectangle.end(moveLines(transfer.queue, source, target, rectangle.width(), rectangle.lines(),
                           rectangle.target().submission.waitList));
 }
@@ -103,11 +101,17 @@ void fill(const Transfer& transfer, const Side& to, const void* pattern) {
   const std::size_t bytes = rectangle.width() * rectangle.lines();
   std::array<std::int64_t, 2> bits{};
   const bool fitsKernel = std::has_single_bit(size) && size <= sizeof bits;
-  // NVIDIA's own fill can lose the context beyond 2 GiB.
-  if (rectangle.isContiguous(to) && (start + bytes <= INT_MAX || !fitsKernel)) {
-    check(clEnqueueFillBuffer(transfer.queue, to.buffer, pattern, size, start, bytes, transfer.waitCount,
-                              rectangle.waitList(), &done()),
-          "clEnqueueFillBuffer");
+  // NVIDIA's own fill can lose the context beyond 2 GiB. But a kernel must not write a read-only buffer.
+  const bool contiguous = rectangle.isContiguous(to);
+  if ((contiguous && (start + bytes <= INT_MAX || !fitsKernel)) ||
+      (cl::Buffer(to.buffer, true).getInfo<CL_MEM_FLAGS>() & CL_MEM_READ_ONLY) != 0) {
+    for (std::size_t line = 0; line < (contiguous ? 1 : rectangle.lines()); ++line) {
+      const cl::Event before = std::exchange(done, {});
+      check(clEnqueueFillBuffer(transfer.queue, to.buffer, pattern, size, start + line * rectangle.pitch(to),
+                                contiguous ? bytes : rectangle.width(), line == 0 ? transfer.waitCount : 1,
+                                line == 0 ? rectangle.waitList() : &before(), &done()),
+            "clEnqueueFillBuffer");
+    }
     return rectangle.end(std::move(done));
   }
   require(fitsKernel, "the element size must be 1, 2, 4, 8 or 16");

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "api/overlap.hpp"
 #include "model/integers.hpp"
 #include "model/text.hpp"
+#include "planning/work.hpp"
 
 namespace kgen {
 namespace {
@@ -33,39 +35,31 @@ std::size_t lastOffset(const Call& call, const Argument& argument) {
   return saturated(argument.offset, call.batch - 1, argument.stride);
 }
 
-/// Two products that write one element would race. Outputs may interleave, as long as they share none.
-bool outputsOverlap(const Call& call, const Stored& stored, const Argument& argument) {
-  const std::size_t span = stored.span(argument);
-  const std::size_t run = stored.contiguous();
-  if (call.batching == Batching::strided) {
-    for (std::size_t apart = 1; apart < call.batch && apart * argument.stride < span; ++apart) {
-      const std::size_t shift = apart * argument.stride % argument.ld;
-      if (shift < run || argument.ld - shift < run) return true;
-    }
-    return false;
-  }
-  // Sorting costs as much as a batch of small products, and programs tend to repeat one list.
-  thread_local std::vector<std::size_t> lastAccepted;
-  std::vector<std::size_t> sorted(argument.offsets, argument.offsets + call.batch);
-  std::vector<std::size_t> question = sorted;
-  question.insert(question.end(), {span, run, argument.ld});
-  if (question == lastAccepted) return false;
-  std::sort(sorted.begin(), sorted.end());
-  for (auto first = sorted.begin(); first + 1 != sorted.end(); ++first) {
-    if (first[1] - *first >= span) continue;
-    for (std::size_t line = *first; line < *first + span; line += argument.ld) {
-      const auto other = std::lower_bound(first + 1, sorted.end(), line - std::min(line, run - 1));
-      if (other != sorted.end() && *other < line + run) return true;
-    }
-  }
-  lastAccepted = std::move(question);
-  return false;
-}
-
 template <class Value>
 bool query(cl_mem buffer, cl_mem_info name, Value& value) {
   // NOLINTNEXTLINE(bugprone-sizeof-expression): some values are handles.
   return clGetMemObjectInfo(buffer, name, sizeof(Value), &value, nullptr) == CL_SUCCESS;
+}
+
+/// Whether each element of the two vectors is one that the routine reads before it writes, and needs only once.
+bool worksInPlace(const Call& call, const Placed& x, const Placed& y) {
+  const auto start = [&](const Placed& each) { return each.origin + each.argument->offset * bytesOf(call.type); };
+  return (call.routine == Routine::copy || call.routine == Routine::axpy || call.routine == Routine::swap) &&
+         start(x) == start(y) && (call.n == 1 || x.argument->increment == y.argument->increment);
+}
+
+void requireApart(const Call& call, const std::array<Placed, mostOperands>& places) {
+  // A reduction stores its result after it has read everything.
+  if (call.isIn(Routine::dot, Routine::amax)) return;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    if (places[i].stored == nullptr || !places[i].stored->written) continue;
+    for (std::size_t j = 0; j < places.size(); ++j) {
+      const Stored* const other = places[j].stored;
+      if (j == i || other == nullptr || !(other->written || isRead(call, *other, j))) continue;
+      require(!overlap(call, places[i], places[j]) || worksInPlace(call, places[i], places[j]), clblasInvalidValue,
+              "{} is written, and overlaps {}", nameOf(call, *places[i].stored, i), nameOf(call, *other, j));
+    }
+  }
 }
 
 }  // namespace
@@ -144,6 +138,7 @@ void validateShape(const Call& call) {
 
 void validateBuffers(Call& call, cl_context context) {
   const auto stored = storedOperands(call);
+  std::array<Placed, mostOperands> places;
   for (std::size_t i = 0; i < stored.size(); ++i) {
     if (!stored[i]) continue;
     Argument& argument = call.operands[i];
@@ -152,19 +147,31 @@ void validateBuffers(Call& call, cl_context context) {
     std::size_t bytes = 0;
     cl_context owner = nullptr;
     std::uintptr_t hostPointer = 0;
+    cl_mem_flags flags = 0;
+    Placed& place = places.at(i) = {&*stored[i], &argument};
     require(argument.buffer != nullptr && query(argument.buffer, CL_MEM_TYPE, kind) && kind == CL_MEM_OBJECT_BUFFER &&
                 query(argument.buffer, CL_MEM_SIZE, bytes) && query(argument.buffer, CL_MEM_CONTEXT, owner) &&
-                query(argument.buffer, CL_MEM_HOST_PTR, hostPointer),
+                query(argument.buffer, CL_MEM_HOST_PTR, hostPointer) && query(argument.buffer, CL_MEM_FLAGS, flags) &&
+                query(argument.buffer, CL_MEM_ASSOCIATED_MEMOBJECT, place.root) &&
+                (place.root == nullptr || query(argument.buffer, CL_MEM_OFFSET, place.origin)),
             statusFor(*stored[i], clblasInvalidMatA), "{} is not a buffer", name);
     require(owner == context, clblasInvalidContext, "{} belongs to another context than the queue", name);
     const std::size_t held = bytes / static_cast<std::size_t>(bytesOf(stored[i]->view.type));
     const std::size_t needed = saturated(lastOffset(call, argument), 1, stored[i]->span(argument));
     require(needed <= held, statusFor(*stored[i], clblasInsufficientMemMatA),
             "{} needs {} elements, but its buffer holds {}", name, needed, held);
+    argument.writeOnly = (flags & CL_MEM_WRITE_ONLY) != 0;
+    require(!stored[i]->written || (flags & CL_MEM_READ_ONLY) == 0, statusFor(*stored[i], clblasInvalidMatA),
+            "{} is written, but its buffer is CL_MEM_READ_ONLY", name);
+    require(!argument.writeOnly || !isRead(call, *stored[i], i), statusFor(*stored[i], clblasInvalidMatA),
+            "{} is read, but its buffer is CL_MEM_WRITE_ONLY", name);
+    if (place.root == nullptr) place.root = argument.buffer;
+    if (hostPointer != 0) place = {place.stored, &argument, nullptr, hostPointer};
     argument.bufferAligned = hostPointer % alignedBytes == 0;
     // A single line's leading dimension may be anything, but kernels multiply by it.
     if (stored[i]->strided() == 1) argument.ld = std::min(argument.ld, roundUp(held, std::size_t{alignedBytes}));
   }
+  requireApart(call, places);
   require(call.batch == 1 || !outputsOverlap(call, *stored[2], call.operands[2]), clblasInvalidValue,
           "the outputs of the batch overlap");
 }

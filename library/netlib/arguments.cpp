@@ -18,7 +18,7 @@ int optionOf(const Function& function, char parameter, int given) {
 
 }  // namespace
 
-std::optional<Call> parse(const Function& function, std::span<const Value> values) {
+std::expected<Call, int> parse(const Function& function, std::span<const Value> values) {
   Call call{function.routine, function.type};
   std::size_t taken = 0;
   std::size_t slot = 0;
@@ -44,13 +44,14 @@ std::optional<Call> parse(const Function& function, std::span<const Value> value
       if (option >= 0) call.setOption(parameter, option);
       valid = option >= 0 && call.hasValidTranspose();
     }
-    if (valid) continue;
-    reportToXerbla(function, static_cast<int>(taken));
-    return std::nullopt;
+    if (!valid) return std::unexpected(static_cast<int>(taken));
   }
-  const bool addsNothing = call.alpha == 0.0 || (call.has('k') && call.k == 0);
-  if (call.n == 0 || (call.has('m') && call.m == 0) || (addsNothing && call.beta == 1.0)) return std::nullopt;
   return call;
+}
+
+bool changesNothing(const Call& call) {
+  const bool addsNothing = call.alpha == 0.0 || (call.has('k') && call.k == 0);
+  return call.n == 0 || (call.has('m') && call.m == 0) || (addsNothing && call.beta == 1.0);
 }
 
 void reportToXerbla(const Function& function, int position) {
@@ -61,8 +62,7 @@ void reportToXerbla(const Function& function, int position) {
     if (int* const rowMajor = findHook<int>("RowMajorStrg")) *rowMajor = 0;
     return handler(position, ("cblas_" + name).c_str(), "");
   }
-  std::ranges::transform(name, name.begin(), [](char letter) { return static_cast<char>(std::toupper(letter)); });
-  name = formatted("{:6}", name);
+  name = formatted("{:6}", upperCase(name));
   if (auto* const handler = findHook<void(const char*, const int*, std::size_t)>("xerbla_"))
     return handler(name.c_str(), &position, name.size());
   std::fprintf(stderr, "kgen: argument %d of %s is bad\n", position, name.c_str());

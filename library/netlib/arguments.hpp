@@ -1,5 +1,7 @@
 #pragma once
 
+#include <expected>
+
 #include "planning/call.hpp"
 
 namespace kgen::netlib {
@@ -23,8 +25,11 @@ struct Function {
   bool cblas;
 };
 
-/// Gives nothing if the call has nothing to do, or if an argument is bad, which it then reports as reference BLAS does.
-std::optional<Call> parse(const Function& function, std::span<const Value> values);
+/// Gives the call, or the position from 1 of its first bad argument.
+std::expected<Call, int> parse(const Function& function, std::span<const Value> values);
+
+/// Whether reference BLAS would return at once.
+bool changesNothing(const Call& call);
 
 /// Calls `xerbla_`, or `cblas_xerbla`, with an argument's position from 1.
 void reportToXerbla(const Function& function, int position);

@@ -19,6 +19,11 @@ std::atomic<double> handedOverBelow = -HUGE_VAL;
 
 namespace {
 
+// A driver's threads do not survive a fork, and any thread may have held a lock of ours or the driver's. So a child
+// touches neither. The handler is installed on loading, since the program may use the driver before it calls us.
+bool isChild = false;
+[[maybe_unused]] const bool watchesForks = (system::inForkedChildren([] { isChild = true; }), true);
+
 void print(const std::string& line) { std::fprintf(stderr, "kgen: %s\n", line.c_str()); }
 
 /// The output as it is before a call, for when there is no other BLAS to finish what a device has begun.
@@ -56,14 +61,12 @@ class Dispatcher {
   /// Throws, with the output as it was, only if neither a device nor the system's BLAS can do the call.
   void run(const Call& call) {
     const bool insists = offload_ == Offload::always || !systemHas(call);
-    if (insists ? !forked_ : offload_ == Offload::automatic && isWorthSending(call)) {
+    if (insists || (offload_ == Offload::automatic && isWorthSending(call))) {
       // A thread that finds the devices busy does not queue for them.
       std::unique_lock lock(teamMutex_, std::defer_lock);
       if (insists) lock.lock();
       if ((insists || lock.try_lock()) && runOnDevices(call, insists)) return;
     }
-    if (!systemHas(call))
-      throw Error(CL_INVALID_OPERATION, "a forked process cannot use a device, and there is no other BLAS");
     if (logs_) print(describe(call) + "; by the system's BLAS");
     runOnHost(call);
   }
@@ -80,11 +83,6 @@ class Dispatcher {
       print(std::string(error.what()) + "; the system's BLAS takes every call");
       setOffload(Offload::never);
     }
-    // A driver's threads do not survive a fork.
-    system::inForkedChildren([] {
-      instance().forked_ = true;
-      instance().setOffload(Offload::never);
-    });
   }
 
   void setOffload(Offload offload) {
@@ -120,7 +118,7 @@ class Dispatcher {
     std::vector<cl::Device> named = matchingDevices(deviceText_.empty() ? "gpu" : deviceText_);
     if (named.empty() && !insists && deviceText_.empty()) throw Error(CL_DEVICE_NOT_FOUND, "there is no GPU");
     if (named.empty()) named = {findDevice(deviceText_)};
-    const Placement placement = placeRank(named.size());
+    const Placement placement = placeRank(named.size(), matchingDevices("gpu").size());
     std::vector<cl::Device> own;
     own.reserve(placement.devices.size());
     for (const std::size_t device : placement.devices) own.push_back(named[device]);
@@ -132,12 +130,11 @@ class Dispatcher {
     std::optional<Backup> backup;
     try {
       if (!team_) {
-        const double seconds = secondsOf([&] { start(insists); });
+        const double seconds = secondsOf([&] { system::onLargeStack([&] { start(insists); }); });
         std::array<double, numericTypes.size()> peaks{};
         for (const Type type : numericTypes) {
           const std::vector<double> speeds = sharing::Team::speedsOf(team_->owners(), type, options_);
-          if (std::ranges::min(speeds) > 0)
-            peaks.at(std::to_underlying(type)) = std::reduce(speeds.begin(), speeds.end());
+          peaks.at(std::to_underlying(type)) = std::reduce(speeds.begin(), speeds.end());
         }
         withForecast([&] { forecast_.noteStart(seconds, peaks); });
         // The forecast now knows the devices.
@@ -175,7 +172,6 @@ class Dispatcher {
   PlanOptions options_;
   std::optional<std::size_t> memoryBytes_;
   std::atomic<Offload> offload_;
-  bool forked_ = false;
   std::mutex forecastMutex_;
   Forecast forecast_;
   std::mutex teamMutex_;
@@ -184,16 +180,24 @@ class Dispatcher {
 
 }  // namespace
 
-void dispatch(const Function& function, std::initializer_list<Value> values) {
-  Dispatcher& dispatcher = Dispatcher::instance();
+bool dispatch(const Function& function, bool systemHasIt, std::initializer_list<Value> values) {
+  const std::expected<Call, int> call = parse(function, values);
+  // What we do not understand may be an extension of the system's BLAS.
+  if (systemHasIt && (!call || isChild)) {
+    if (isChild && call && logsByEnvironment()) print(describe(*call) + "; by the system's BLAS");
+    return false;
+  }
   // A program's own xerbla may throw, as Octave's does.
-  const std::optional<Call> call = parse(function, values);
+  if (!call) reportToXerbla(function, call.error());
   try {
-    if (call) dispatcher.run(*call);
+    if (!call || changesNothing(*call)) return true;
+    if (isChild) throw Error(CL_INVALID_OPERATION, "a forked process cannot use a device, and there is no other BLAS");
+    Dispatcher::instance().run(*call);
   } catch (const std::exception&) {
     std::fprintf(stderr, "kgen: a BLAS call failed, and its output is unchanged: %s\n", currentError().what());
     reportToXerbla(function, 0);
   }
+  return true;
 }
 
 }  // namespace kgen::netlib

@@ -15,11 +15,14 @@ double size(const int* value) { return *value; }
 #define UNWRAP(...) __VA_ARGS__
 #define BODY(NAME, ROUTINE, TYPE, CBLAS, PRODUCTS, ARGUMENTS, ALL) { \
     using namespace kgen::netlib; \
-    static auto* const theirs = findInSystem<decltype(NAME)>(#NAME); \
-    if (theirs != nullptr && PRODUCTS < handedOverBelow.load(std::memory_order_relaxed)) return theirs ALL; \
-    dispatch({kgen::Routine::ROUTINE, kgen::Type::TYPE, CBLAS}, {UNWRAP ARGUMENTS}); \
+    /* A guarded static would hang a child that was forked during its initialisation. */ \
+    static constinit std::atomic<decltype(&NAME)> found; \
+    auto* theirs = found.load(std::memory_order_acquire); \
+    if (theirs == nullptr) found = theirs = findInSystem<decltype(NAME)>(#NAME); \
+    const bool isSmall = theirs != nullptr && PRODUCTS < handedOverBelow.load(std::memory_order_relaxed); \
+    if (isSmall || !dispatch({kgen::Routine::ROUTINE, kgen::Type::TYPE, CBLAS}, theirs != nullptr, {UNWRAP ARGUMENTS})) \
+      theirs ALL; \
   }
-
 // Fortran passes the length of each option last. C callers leave those out, so we give our own.
 #define BOTH(NAME, ROUTINE, TYPE, SHAPE, ALPHA, BETA) \
   extern "C" void NAME##_(SHAPE(const char*, const int*, const void*, const void*), ...) \

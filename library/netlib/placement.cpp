@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "model/integers.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/system.hpp"
 
@@ -18,7 +19,7 @@ std::pair<std::size_t, bool> numberIn(const char* variable) {
 
 }  // namespace
 
-Placement placeRank(std::size_t devices) {
+Placement placeRank(std::size_t devices, std::size_t visible) {
   std::size_t rank = 0;
   std::size_t ranks = 1;
   for (const auto& [ofRank, ofRanks] : {std::pair{"SLURM_LOCALID", "SLURM_STEP_TASKS_PER_NODE"},
@@ -27,6 +28,13 @@ Placement placeRank(std::size_t devices) {
     if (!numberIn(ofRank).second || numberIn(ofRanks).first == 0) continue;
     rank = numberIn(ofRank).first;
     ranks = std::max(numberIn(ofRanks).first, rank + 1);
+  }
+  // Slurm may show each task only some of the node's GPUs. Its rivals are then the tasks that see the same ones.
+  if (visible != 0) {
+    const std::size_t onNode = numberIn("SLURM_GPUS_ON_NODE").first;
+    const bool hasItsOwn = numberIn("SLURM_GPUS_PER_TASK").first == visible;
+    ranks = hasItsOwn ? 1 : ceilDiv(ranks, std::max<std::size_t>(onNode / visible, 1));
+    rank %= ranks;
   }
   Placement placement;
   if (devices == 0) return placement;

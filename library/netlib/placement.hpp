@@ -12,7 +12,8 @@ struct Placement {
 };
 
 /// Spreads a node's MPI ranks over so many devices, by the variables that `mpirun` and `srun` set.
-Placement placeRank(std::size_t devices);
+/// The process can see `visible` GPUs, which may be fewer than the node has.
+Placement placeRank(std::size_t devices, std::size_t visible);
 
 /// `KGEN_DEVICE_MEMORY`, in bytes. Throws `Error` for a bad value.
 std::optional<std::size_t> memoryByEnvironment();

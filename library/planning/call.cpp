@@ -143,7 +143,9 @@ std::size_t Stored::contiguous() const {
 std::size_t Stored::span(const Argument& argument) const {
   if (kind == 'V') return saturated(1, rows - 1, static_cast<std::size_t>(std::abs(std::int64_t{argument.increment})));
   if (kind == 'P') return saturated(0, rows / 2 + rows % 2, rows | 1U);
-  return saturated(contiguous(), strided() - 1, argument.ld);
+  // The lines beyond a band's end hold nothing.
+  const std::size_t inBand = view.rowMajor ? saturated(cols, 1, below) : saturated(rows, 1, above);
+  return saturated(contiguous(), (kind == 'B' ? std::min(strided(), inBand) : strided()) - 1, argument.ld);
 }
 
 StoredOperands storedOperands(const Call& call) {
@@ -193,7 +195,7 @@ std::vector<Call> allRoutines() {
 Call findRoutine(std::string_view name) {
   std::string known;
   for (const Call& call : allRoutines()) {
-    if (routineName(call) == name) return call;
+    if (routineName(call) == lowerCase(name)) return call;
     known += ' ' + routineName(call);
   }
   throw std::invalid_argument(formatted("no routine is named '{}'; the routines are:{}", name, known));

@@ -55,7 +55,8 @@ struct Argument {
   const std::size_t* offsets = nullptr;  ///< In a listed batch.
   int increment = 1;
   bool bufferAligned = true;  ///< Whether the buffer starts on a multiple of `alignedBytes`.
-  void* host = nullptr;       ///< In place of a buffer, for a call that is streamed.
+  bool writeOnly = false;
+  void* host = nullptr;  ///< In place of a buffer, for a call that is streamed.
 };
 
 inline constexpr std::size_t mostOperands = 5;

@@ -35,7 +35,8 @@ Strategies cpuStrategies(const Device& device, Type type) {
   const Extent group{rows, roundUp(768, item.cols)};
   Strategies strategies{{group, item, depth, vector, 1, Staging::panel}};
   // A caching item's three blocks share half of the cache. A tile of one vector serves a short side.
-  const int side = static_cast<int>(std::sqrt(std::min(device.cacheBytes, 864 << 10) / 2 / 3 / bytes));
+  const int side =
+      static_cast<int>(std::sqrt(std::min(device.cacheBytes / 2, device.privateBytes() / 28 * 27) / 3 / bytes));
   const Extent thin{vector, 8 / partsOf(type)};
   for (const Extent tile : {item, Extent{2 * vector, item.cols * (item.rows > 2 * vector ? 4 : 3) / 3}, thin}) {
     for (const Staging staging : {Staging::cached, Staging::flipped}) {
@@ -109,7 +110,7 @@ Strategies solverStrategies(const Device& device, Type type) {
   if (device.cpu) {
     // A strip's solutions take a quarter of the core's cache at most, and live on the stack.
     Strategy strategy = cpuStrategies(device, type).front();
-    const int unknowns = std::min(device.cacheBytes / 4, 256 << 10) / (strategy.item.rows * bytes);
+    const int unknowns = std::min(device.cacheBytes / 4, device.privateBytes() / 7 * 4) / (strategy.item.rows * bytes);
     strategy.depth = roundUp(std::min(unknowns, 1024), strategy.item.cols);
     strategy.group = {strategy.item.rows, strategy.depth};
     Strategy packed = strategy;

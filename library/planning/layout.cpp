@@ -78,13 +78,12 @@ Product blockOf(const Product& whole, std::int64_t row, std::int64_t col, std::i
 std::optional<Sizes> fitBlock(const Device& device, const Product& product, const Strategy& strategy,
                               std::int64_t bytes) {
   const auto [m, n, k, batch] = product.sizes;
-  Launch launch{specOf(product, strategy),
-                {minOf(m, largestSize), minOf(n, largestSize), minOf(k, largestSize), batch},
-                0,
-                0,
-                {}};
+  // An item may pass over K twice, a value at a time.
+  const std::int64_t deepest = minOf(largestSize, device.mostTurns / 2);
+  Launch launch{
+      specOf(product, strategy), {minOf(m, largestSize), minOf(n, largestSize), minOf(k, deepest), batch}, 0, 0, {}};
   Sizes& block = launch.sizes;
-  if (strategy.parts > 1 && k > largestSize) return std::nullopt;
+  if (strategy.parts > 1 && k > deepest) return std::nullopt;
   const auto halve = [](std::int64_t& size, std::int64_t unit) {
     if (size <= unit) return false;
     size = roundUp(ceilDiv(size, 2), unit);

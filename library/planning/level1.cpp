@@ -18,10 +18,11 @@ Launch mapOf(Operation operation, std::int64_t count, const Operand& x, const Op
 
 void planReduce(Planner& planner, Operation operation, std::int64_t count, const Operand& result, const Operand& x,
                 const Operand& y) {
-  // As in reference BLAS, only a dot product runs backwards. The others take such a vector as empty.
-  if (operation != Operation::dot && x.ld < 0) count = 0;
+  // As in reference BLAS, ASUM and AMAX take a vector that runs backwards as empty.
+  if ((operation == Operation::asum || operation == Operation::amax) && x.ld < 0) count = 0;
   Launch launch = launchOf(Generator::reduce, operation, x.view, count);
   launch.sizes.n = planner.hasWorkspace() ? Streaming(planner.device(), x.view.type).vectorGroups(count, true) : 1;
+  planner.requireTurns(count / launch.sizes.n / Streaming(planner.device(), x.view.type).batch());
   launch[Role::c] = result;
   launch[Role::x] = x;
   launch[Role::y] = y;

@@ -36,6 +36,13 @@ struct Division {
   std::int64_t shares;
 };
 
+/// The turns of a tiled item's loops for so many columns.
+std::int64_t turnsFor(const Planner& planner, const View& a, Operation operation, std::int64_t cols) {
+  const Streaming streaming(planner.device(), a.type);
+  const int perStep = operation == Operation::bothWays ? 2 * streaming.lanes : 1;
+  return streaming.cpu ? 0 : ceilDiv(cols, streaming.matvecStep(a.rowMajor, operation)) * perStep;
+}
+
 /// Gives the whole device work, if `mayShare` by cutting the columns too.
 Division divide(const Planner& planner, const MatrixVector& product, Operation operation, bool mayShare) {
   const bool bothWays = operation == Operation::bothWays;
@@ -59,14 +66,20 @@ Division divide(const Planner& planner, const MatrixVector& product, Operation o
     rows = minOf(rows, roundUp(ceilDiv(m, blocks), a.view.rowMajor ? 4 : streaming.length));
   }
   const std::int64_t blocks = ceilDiv(m, rows);
-  if (!mayShare || narrow) return {rows, 1};
+  const auto sharesFor = [&](std::int64_t cols) {
+    return ceilDiv(turnsFor(planner, a.view, operation, cols), planner.device().mostTurns / 2);
+  };
+  if (!mayShare || (narrow && sharesFor(bandWidth(a, n) + rows) <= 1)) return {rows, 1};
   // A float that has summed 2^24 like terms takes no more.
-  const std::int64_t leastShares = streaming.cpu && !a.view.rowMajor ? maxOf(n >> 20U, 1) : 1;
+  const std::int64_t leastShares = maxOf(streaming.cpu && !a.view.rowMajor ? n >> 20U : sharesFor(n), 1);
   if (4 * blocks >= 3 * wanted) return {rows, leastShares};
   return {rows, maxOf(minOf(mostShares, ceilDiv(wanted, blocks)), leastShares)};
 }
 
 void addMatvec(Planner& planner, const MatrixVector& product, Operation operation, const Division& division) {
+  const std::int64_t cols =
+      minOf(bandWidth(product.a, product.n) + division.blockRows, ceilDiv(product.n, division.shares));
+  planner.requireTurns(turnsFor(planner, product.a.view, operation, cols));
   // The band says which triangle is stored, so one kernel serves both.
   View view = product.a.view;
   view.lower = view.aligned = false;
@@ -99,6 +112,16 @@ void multiplyInParts(Planner& planner, const MatrixVector& product, Operation op
   addUnshared(planner, {parts, {}, y, m, columns, alpha, beta}, Operation::sumColumns);
 }
 
+/// Adds two products up in the workspace, for a y that may not be read.
+void multiplyAside(Planner& planner, const std::array<MatrixVector, 2>& terms) {
+  const auto& [a, x, y, m, n, alpha, beta] = terms.front();
+  Operand sums = planner.temporary(a.view.type, m);
+  for (const MatrixVector& term : terms)
+    addUnshared(planner, {term.a, x, sums, m, n, 1, term.beta}, operationOf(planner, term));
+  sums.ld = m;
+  addUnshared(planner, {sums, {}, y, m, 1, alpha}, Operation::sumColumns);
+}
+
 void multiplySymmetric(Planner& planner, MatrixVector product) {
   Operand& a = product.a;
   const bool hermitian = a.view.structure == Structure::hermitian;
@@ -116,8 +139,10 @@ void multiplySymmetric(Planner& planner, MatrixVector product) {
   if (2 * bandWidth(a, product.n) >= product.n && product.m * columns * streaming.bytes <= planner.workspaceLimit()) {
     return multiplyInParts(planner, product, Operation::bothWays, division, columns);
   }
+  const MatrixVector mirrored{asGeneral(mirrorOf(a)), product.x, product.y, product.m, product.n, product.alpha, 1};
+  if (product.y.writeOnly) return multiplyAside(planner, std::array{product, mirrored});
   multiply(planner, product);
-  multiply(planner, {asGeneral(mirrorOf(a)), product.x, product.y, product.m, product.n, product.alpha, 1});
+  multiply(planner, mirrored);
 }
 
 void multiplyInPlace(Planner& planner, const Operand& triangle, const Operand& x, std::int64_t n) {
@@ -133,7 +158,7 @@ void solve(Planner& planner, const Operand& triangle, const Operand& x, std::int
   const std::int64_t mailboxes = 1 + n * bytesOf(x.view.type) / bytesOf(Type::word);
   const bool chains =
       planner.device().groupsMayWait && n > 64 && mailboxes <= planner.workspaceLimit() / bytesOf(Type::f64);
-  if (chains || bandWidth(triangle, n) <= blockRows) {
+  if (chains || (bandWidth(triangle, n) <= blockRows && 2 * n <= planner.device().mostTurns)) {
     Launch launch{{.generator = Generator::solveVector,
                    .operation = chains ? Operation::chained : Operation::none,
                    .a = triangle.view,

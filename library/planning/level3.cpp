@@ -28,9 +28,9 @@ void planLevel3(Planner& planner, const Call& call, const Operands& operands) {
       return planner.multiply({a, partner(a), c, {n, n, k}, call.alpha, call.beta});
     case Routine::syr2k:
     case Routine::her2k:
-      planner.multiply({a, partner(b), c, {n, n, k}, call.alpha, call.beta});
-      return planner.multiply(
-          {b, partner(a), c, {n, n, k}, call.isHermitian() ? std::conj(call.alpha) : call.alpha, 1});
+      return planner.addUp(
+          std::array{Product{a, partner(b), c, {n, n, k}, call.alpha, call.beta},
+                     Product{b, partner(a), c, {n, n, k}, call.isHermitian() ? std::conj(call.alpha) : call.alpha, 1}});
     case Routine::trmm:
       return multiplyTriangular(planner, system, call.alpha);
     default:

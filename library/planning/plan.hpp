@@ -21,6 +21,8 @@ struct Operand {
   std::int64_t lowest = -2 * largestSize;  ///< In level 2, the least column less row of an element,
   std::int64_t highest = 2 * largestSize;  ///< and the greatest.
   bool inWorkspace = false;                ///< If so, `buffer` is not known until the plan runs.
+  bool writeOnly = false;                  ///< No kernel may read it.
+  const std::size_t* offsets = nullptr;    ///< Those of a listed batch.
 
   /// The part from this row and column on.
   [[nodiscard]] Operand block(std::int64_t row, std::int64_t col) const {
@@ -66,6 +68,17 @@ struct Product {
   Scalar beta = 0;
   Batching batching = Batching::none;
   std::int64_t shortfall = 0;  ///< By which the K of the last product of a batch is less.
+
+  /// One product of the batch.
+  [[nodiscard]] Product single(std::int64_t index) const {
+    Product one{a, b, c, {sizes.m, sizes.n, sizes.k}, alpha, beta};
+    for (Operand* operand : {&one.a, &one.b, &one.c}) {
+      operand->offset +=
+          operand->offsets != nullptr ? static_cast<std::int64_t>(operand->offsets[index]) : index * operand->stride;
+      operand->offsets = nullptr;
+    }
+    return one;
+  }
 
   /// The same product as C' = B * A'.
   [[nodiscard]] Product transposed() const {

@@ -1,6 +1,7 @@
 #include "planning/planner.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "model/spec.hpp"
 #include "planning/layout.hpp"
@@ -48,6 +49,10 @@ Operand Planner::temporary(Type type, std::int64_t count) {
   return {.view = {type}, .offset = reservedBytes_ / bytesOf(type), .ld = 1, .inWorkspace = true};
 }
 
+void Planner::requireTurns(std::int64_t turns) const {
+  if (turns > device().mostTurns) throw StrategyError("the call needs a longer loop than this driver runs to its end");
+}
+
 Selection Planner::selection(const Product& product) const { return {catalog_, options_, product, workspaceLimit()}; }
 
 Strategy Planner::chooseSolver(Type type, std::int64_t rightHandSides) const {
@@ -92,6 +97,12 @@ void Planner::multiply(Product product) {
   }
   const auto [strategy, block, cost] = selection(product).choose();
   Product seen = arranged(product, strategy);
+  const bool addsInC = block.k < seen.sizes.k || (strategy.walks() && !strategy.caches() &&
+                                                  !isNarrow(product.c.view.type) && block.k > strategy.depth);
+  if (strategy.parts == 1 && addsInC && (product.c.writeOnly || isNarrow(product.c.view.type))) {
+    for (std::int64_t i = 0; i < product.sizes.batch; ++i) addUpAside(std::array{product.single(i)});
+    return;
+  }
   if (strategy.parts == 1) return launchBlocks(seen, strategy, block);
   Operand parts = temporary(seen.c.view.type, seen.c.stride * strategy.parts);
   parts.ld = seen.c.stride;
@@ -100,6 +111,43 @@ void Planner::multiply(Product product) {
   launchBlocks(seen, strategy, block);
   reservedBytes_ -= partsBytes(seen, strategy);
   sumParts(*this, parts, product, strategy.parts);
+}
+
+void Planner::addUp(std::span<const Product> terms) {
+  if (terms.front().c.writeOnly && terms.front().alpha != 0.0) return addUpAside(terms);
+  for (const Product& term : terms) multiply(term);
+}
+
+void Planner::addUpAside(std::span<const Product> terms) {
+  const Product whole = withColumnMajorOutput(terms.front());
+  const auto [m, n, k, batch] = whole.sizes;
+  const Type type = computedAs(whole.c.view.type);
+  const std::int64_t elements = maxOf(workspaceLimit() / 2 / bytesOf(type), 1 << 16);
+  const std::int64_t rows =
+      roundUp(minOf(m, maxOf(elements / n, static_cast<std::int64_t>(std::sqrt(elements))) / 8 * 8), 8);
+  const Sizes block{rows, minOf(n, elements / rows), k};
+  Operand sums = temporary(type, block.m * block.n);
+  sums.view = {type, false, false, whole.c.view.structure, whole.c.view.lower, true};
+  sums.ld = rows;
+  const std::int64_t before = reservedBytes_;
+  reservedBytes_ += roundUp(block.m * block.n * bytesOf(type), workspaceAlignment);
+  for (std::int64_t col = 0; col < n; col += block.n) {
+    for (std::int64_t row = 0; row < m; row += block.m) {
+      const Product target = blockOf(whole, row, col, 0, block);
+      sums.diagonal = target.c.diagonal;
+      for (const Product& term : terms) {
+        Product part = blockOf(withColumnMajorOutput(term), row, col, 0, block);
+        part.c = sums;
+        part.beta = &term == terms.data() ? 0 : 1;
+        multiply(part);
+      }
+      Operand formed = sums;
+      if (!sums.view.isGeneral()) formed.view.structure = Structure::triangular;
+      const Sizes sizes{target.sizes.m, target.sizes.n, target.sizes.n};
+      launch(Generator::store, {formed, {.view = {type}}, target.c, sizes, 1, whole.beta}, lastResort);
+    }
+  }
+  reservedBytes_ = before;
 }
 
 void Planner::launchBlocks(const Product& product, const Strategy& strategy, const Sizes& block) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/integers.hpp"
 #include "planning/selection.hpp"
 
 namespace kgen {
@@ -13,6 +14,8 @@ class Planner {
   Planner(const Catalog& catalog, const PlanOptions& options);
 
   void multiply(Product product);
+  /// Products into one C, of which all but the first have a beta of 1.
+  void addUp(std::span<const Product> terms);
   /// For a product with a column-major C. It and the planner must outlive the selection.
   [[nodiscard]] Selection selection(const Product& product) const;
 
@@ -29,13 +32,17 @@ class Planner {
   /// A vector in the workspace, which lasts until the next one is asked for.
   [[nodiscard]] Operand temporary(Type type, std::int64_t count);
 
-  [[nodiscard]] std::int64_t workspaceLimit() const { return workspaceLimit_ - reservedBytes_; }
+  [[nodiscard]] std::int64_t workspaceLimit() const { return maxOf(workspaceLimit_ - reservedBytes_, 0); }
+  /// Refuses a launch whose loops the driver would cut short.
+  void requireTurns(std::int64_t turns) const;
   [[nodiscard]] bool hasWorkspace() const { return workspaceLimit_ > 0; }
 
   [[nodiscard]] const Device& device() const { return catalog_.device(); }
   [[nodiscard]] Plan takePlan() { return std::move(plan_); }
 
  private:
+  /// As `addUp`, with the partial sums in the workspace, for a C that is too narrow for them or may not be read.
+  void addUpAside(std::span<const Product> terms);
   void launchBlocks(const Product& product, const Strategy& strategy, const Sizes& block);
   /// Adds the launch, after its packing and before its fall-back.
   void launch(Generator generator, const Product& product, const Strategy& strategy);

@@ -16,7 +16,9 @@ bool isAligned(const Call& call, const Argument& argument, Type type) {
 Operand operandOf(const Call& call, const Stored& stored, std::size_t slot) {
   const Argument& argument = call.operands.at(slot);
   Operand operand{stored.view, argument.buffer, toSigned(argument.offset), toSigned(argument.ld)};
+  operand.writeOnly = argument.writeOnly;
   if (call.level() == 3) {
+    operand.offsets = call.batching == Batching::listed ? argument.offsets : nullptr;
     operand.view.aligned = isAligned(call, argument, stored.view.type);
     if (call.batching == Batching::listed) operand.stride = toSigned(slot);
     if (call.batching == Batching::strided && call.batch > 1) operand.stride = toSigned(argument.stride);

@@ -19,11 +19,12 @@ double elementsOf(const Stored& stored) {
 }  // namespace
 
 bool isRead(const Call& call, const Stored& stored, std::size_t slot) {
+  if (call.routine == Routine::rot) return true;
   if (!stored.written || (call.level() == 3 && call.isTriangular())) return call.alpha != 0.0;
   if (call.routine == Routine::rotg) return slot < 2;
   if (call.routine == Routine::rotmg) return slot < 4;
   if (call.routine == Routine::copy || stored.kind == 'S') return false;
-  return call.routine == Routine::rot || !(call.has('b') || call.has('e')) || call.beta != 0.0;
+  return !(call.has('b') || call.has('e')) || call.beta != 0.0;
 }
 
 Work workOf(const Call& call) {

@@ -3,9 +3,16 @@
 #include <algorithm>
 #include <sstream>
 
+#include "model/text.hpp"
 #include "runtime/device_query.hpp"
 
 namespace kgen {
+
+namespace {
+
+bool isEmulator(const cl::Device& device) { return lowerCase(device.getInfo<CL_DEVICE_NAME>()).contains("emulat"); }
+
+}  // namespace
 
 std::vector<cl::Device> allDevices() {
   cl_uint count = 0;
@@ -28,12 +35,12 @@ std::vector<cl::Device> matchingDevices(const std::string& text) {
   std::size_t number = 0;
   for (const cl::Device& device : allDevices()) {
     const auto matches = [&](const std::string& part) {
-      if (part == "cpu" || part == "gpu") return queryDevice(device).cpu == (part == "cpu");
+      if (part == "cpu" || part == "gpu") return !isEmulator(device) && isHostProcessor(device) == (part == "cpu");
       if (part.find_first_not_of("0123456789") == std::string::npos) return part == std::to_string(number);
-      return driverIdentity(device).find(part) != std::string::npos;
+      return lowerCase(driverIdentity(device)).contains(part);
     };
-    bool named = text.empty();
-    std::istringstream parts(text);
+    bool named = text.empty() && !isEmulator(device);
+    std::istringstream parts(lowerCase(text));
     for (std::string part; !named && std::getline(parts, part, ',');) named = matches(part);
     if (named) matching.push_back(device);
     ++number;
@@ -46,7 +53,8 @@ cl::Device findDevice(const std::string& text) {
   if (devices.empty()) throw std::runtime_error("no OpenCL device matches '" + text + "'; `kgen devices` lists them");
   return *std::ranges::max_element(devices, {}, [](const cl::Device& device) {
     const Device facts = queryDevice(device);
-    return 1.0 * facts.units * facts.floatFmaPerClock * facts.clockMegahertz;
+    const bool imitates = isEmulator(device) || facts.cpu != isHostProcessor(device);
+    return std::pair(!imitates, 1.0 * facts.units * facts.floatFmaPerClock * facts.clockMegahertz);
   });
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/text.hpp"
+#include "runtime/system.hpp"
 
 namespace kgen {
 namespace {
@@ -29,10 +30,13 @@ int asInt(std::uint64_t value) { return static_cast<int>(std::clamp<std::uint64_
 
 }  // namespace
 
+bool isHostProcessor(const cl::Device& device) {
+  return (device.getInfo<CL_DEVICE_TYPE>() & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU)) == CL_DEVICE_TYPE_CPU;
+}
+
 Device queryDevice(const cl::Device& device) {
-  const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
   DeviceFacts facts{.name = device.getInfo<CL_DEVICE_NAME>(),
-                    .cpu = (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) == 0,
+                    .cpu = isHostProcessor(device),
                     .vendor = vendorOf(device.getInfo<CL_DEVICE_VENDOR_ID>()),
                     .units = asInt(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
                     .clockMegahertz = std::max(300, asInt(device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>())),
@@ -51,6 +55,17 @@ Device queryDevice(const cl::Device& device) {
     facts.computeCapability = static_cast<int>(10 * device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() +
                                                device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>());
   }
+  facts.stackBytes = asInt(system::threadStackBytes());
+  // Mesa's software device runs items side by side as a GPU does, and ends each one's loops after 65,535 turns in all.
+  if (facts.name.contains("llvmpipe")) {
+    facts.cpu = false;
+    facts.mostTurns = 1 << 15;
+  }
+  const std::string platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
+  // Its compiler otherwise addresses buffers with 32 bits.
+  if ((device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0 && platform.contains("Intel") &&
+      facts.memoryBytes >> 32U != 0)
+    facts.buildOptions = "-cl-intel-greater-than-4GB-buffer-required";
   return Device(facts);
 }
 

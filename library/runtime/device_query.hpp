@@ -5,6 +5,8 @@
 
 namespace kgen {
 
+bool isHostProcessor(const cl::Device& device);
+
 Device queryDevice(const cl::Device& device);
 
 /// The platform, device and driver: all that a compiled binary depends on besides its source and options.

@@ -8,6 +8,12 @@
 namespace kgen {
 namespace {
 
+/// Whether the driver would fail again: it refused the kernel, or the kernel gave a wrong answer.
+bool isLasting(const Error& error) {
+  return std::ranges::contains(std::array{CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BINARY, CL_INVALID_WORK_GROUP_SIZE},
+                               error.status());
+}
+
 bool writesUserMemory(const Launch& launch) {
   const Generator generator = launch.spec.generator;
   // In a plan with workspace, the first pass of a reduction writes only there.
@@ -45,51 +51,52 @@ Outcome Executor::build(const Job& job) {
 Executor::Kernels Executor::planAndPrepare(Outcome& outcome, const Job& job, PlanOptions options) {
   options.tuning = &tuning_;
   options.recent = &recent_;
+  std::unique_lock lock(mutex_);
+  std::vector<Rejection> rejected = rejected_;
+  lock.unlock();
   for (std::exception_ptr failure;;) {
-    std::unique_lock lock(mutex_);
-    const std::vector<Rejection> rejected = rejected_;
-    lock.unlock();
     options.rejected = rejected;
     Planner planner(catalog_, options);
     try {
       job.describe(planner);
     } catch (const StrategyError&) {
       if (rejected.empty()) throw;
-      // If none is left, the fault was not in the strategies.
-      lock.lock();
-      rejected_.clear();
+      forgetRejections();
       if (failure) std::rethrow_exception(failure);
+      rejected.clear();
       continue;
     }
     outcome.plan = planner.takePlan();
-    if (std::optional<Kernels> kernels = prepare(outcome, options, failure)) return std::move(*kernels);
+    Kernels kernels;
+    kernels.reserve(outcome.plan.launches.size());
+    try {
+      for (const Launch& launch : outcome.plan.launches) kernels.push_back(&prepare(launch, outcome.origin));
+      return kernels;
+    } catch (const std::exception&) {
+      const Launch& launch = outcome.plan.launches[kernels.size()];
+      if (options.strategy || launch.spec.generator > Generator::solve) throw;
+      if (launch.spec.strategy == lastResort) {
+        forgetRejections();
+        throw;
+      }
+      failure = std::current_exception();
+      rejected.push_back({launch[Role::a].view.type, launch.spec.strategy});
+      const std::lock_guard guard(mutex_);
+      if (isLasting(currentError())) rejected_.push_back(rejected.back());
+    }
   }
 }
 
-std::optional<Executor::Kernels> Executor::prepare(Outcome& outcome, const PlanOptions& options,
-                                                   std::exception_ptr& failure) {
-  Kernels kernels;
-  kernels.reserve(outcome.plan.launches.size());
-  for (const Launch& launch : outcome.plan.launches) {
-    const KernelSpec& spec = launch.spec;
-    try {
-      kernels.push_back(&kernels_.get(spec, outcome.origin));
-      if (spec.generator == Generator::matmul && spec.strategy.engine != Engine::fma) {
-        requireKnownAnswer(launch, outcome.origin);
-      }
-    } catch (const std::exception&) {
-      if (options.strategy || spec.generator > Generator::solve) throw;
-      const std::lock_guard lock(mutex_);
-      if (spec.strategy == lastResort) {
-        rejected_.clear();  // If the last resort fails too, the fault is not in the strategies.
-        throw;
-      }
-      rejected_.push_back({launch[Role::a].view.type, spec.strategy});
-      failure = std::current_exception();
-      return std::nullopt;
-    }
-  }
-  return kernels;
+void Executor::forgetRejections() {
+  const std::lock_guard lock(mutex_);
+  rejected_.clear();
+}
+
+CompiledKernel& Executor::prepare(const Launch& launch, Origin& origin) {
+  CompiledKernel& kernel = kernels_.get(launch.spec, origin);
+  if (launch.spec.generator == Generator::matmul && launch.spec.strategy.engine != Engine::fma)
+    requireKnownAnswer(launch, origin);
+  return kernel;
 }
 
 void Executor::requireKnownAnswer(const Launch& launch, Origin& origin) {
@@ -101,7 +108,7 @@ void Executor::requireKnownAnswer(const Launch& launch, Origin& origin) {
   if (std::ranges::contains(checked_, spec)) return;
   lock.unlock();
   if (!givesKnownAnswer(spec, origin)) {
-    throw Error(CL_INVALID_OPERATION, "the matrix engine gives a wrong answer with " + toString(spec.strategy));
+    throw Error(CL_BUILD_PROGRAM_FAILURE, "the matrix engine gives a wrong answer with " + toString(spec.strategy));
   }
   lock.lock();
   checked_.push_back(spec);
@@ -155,7 +162,7 @@ bool Executor::enqueue(Outcome& outcome, const Kernels& kernels, const Job& job,
   const Plan& plan = outcome.plan;
   std::span<const cl_event> waitList = submission.waitList;
   if (plan.launches.empty()) {
-    outcome.event = enqueueMarker(submission.queue, waitList);
+    outcome.event = enqueueNothing(submission);
     return true;
   }
   const cl::Buffer offsets = offsetsBuffer(job.offsets);

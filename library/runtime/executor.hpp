@@ -21,7 +21,7 @@ struct Outcome {
 };
 
 /// Runs jobs on one context and device, from any thread. A strategy that does not build, launch or give the known
-/// answer is set aside, and the next best runs.
+/// answer gives way to the next best. Only a refused build or a wrong answer is held against it in later calls.
 class Executor {
  public:
   Executor(const cl::Context& context, const cl::Device& device, Device description, DiskCache disk,
@@ -43,8 +43,9 @@ class Executor {
   using Kernels = std::vector<CompiledKernel*>;
 
   Kernels planAndPrepare(Outcome& outcome, const Job& job, PlanOptions options);
-  /// Returns nothing if a strategy had to be rejected, and sets `failure` to the cause.
-  std::optional<Kernels> prepare(Outcome& outcome, const PlanOptions& options, std::exception_ptr& failure);
+  /// For when no strategy is left, which shows that the fault was not theirs.
+  void forgetRejections();
+  CompiledKernel& prepare(const Launch& launch, Origin& origin);
   void requireKnownAnswer(const Launch& launch, Origin& origin);
   bool givesKnownAnswer(const KernelSpec& spec, Origin& origin);
   /// Returns false, with the user's buffers untouched, if the plan could not have its workspace and another may be

@@ -4,12 +4,10 @@
 
 #include "kernels/generate.hpp"
 #include "runtime/device_query.hpp"
+#include "runtime/system.hpp"
 
 namespace kgen {
 namespace {
-
-// Without -w, some drivers print a count of warnings.
-constexpr const char* buildOptions = "-cl-std=CL1.2 -w";
 
 /// The program was built for one device, so the other binaries of its context are empty.
 std::string binaryOf(const cl::Program& program) {
@@ -43,7 +41,9 @@ KernelCache::KernelCache(cl::Context context, cl::Device device, const Device& d
       device_(std::move(device)),
       description_(description),
       disk_(std::move(disk)),
-      identity_(driverIdentity(device_) + buildOptions + '\n') {}
+      // Without -w, some drivers print a count of warnings.
+      options_("-cl-std=CL1.2 -w " + description.buildOptions),
+      identity_(driverIdentity(device_) + options_ + '\n') {}
 
 std::optional<std::string> KernelCache::recall(std::string_view question) const {
   return disk_.load(identity_ + std::string(question));
@@ -58,13 +58,16 @@ CompiledKernel& KernelCache::get(const KernelSpec& spec, Origin& origin) {
   Entry& entry = entries_[spec];
   mapLock.unlock();
   const std::lock_guard lock(entry.building);
-  if (!entry.kernel) entry.kernel = build(spec, origin);
+  if (!entry.kernel) {
+    system::onLargeStack([&] { entry.kernel = build(spec, entry.compiled, origin); });
+    entry.compiled = cl::Program();
+  }
   return *entry.kernel;
 }
 
 cl::Program KernelCache::compiled(const cl::Program& program) const {
   cl_device_id device = device_();
-  const cl_int status = clBuildProgram(program(), 1, &device, buildOptions, nullptr, nullptr);
+  const cl_int status = clBuildProgram(program(), 1, &device, options_.c_str(), nullptr, nullptr);
   if (status == CL_BUILD_PROGRAM_FAILURE) {
     throw Error(status, "a kernel did not build:\n" + program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
   }
@@ -76,7 +79,7 @@ cl::Program KernelCache::fromBinary(const std::string& binary) const {
   return compiled(cl::Program(context_, {device_}, cl::Program::Binaries{{binary.begin(), binary.end()}}));
 }
 
-std::unique_ptr<CompiledKernel> KernelCache::build(const KernelSpec& spec, Origin& origin) const {
+std::unique_ptr<CompiledKernel> KernelCache::build(const KernelSpec& spec, cl::Program& program, Origin& origin) const {
   const Kernel kernel = generate(description_, spec);
   const std::string source = sourceOf({&kernel, 1});
   if (const std::optional<std::string> binary = recall(source)) {
@@ -89,8 +92,10 @@ std::unique_ptr<CompiledKernel> KernelCache::build(const KernelSpec& spec, Origi
     }
   }
   origin = Origin::compiler;
-  cl::Program program = compiled(cl::Program(context_, source));
-  if (!kernel.ptxTarget.empty()) program = fromBinary(retargetPtx(binaryOf(program), kernel.ptxTarget));
+  if (program() == nullptr) {
+    cl::Program first = compiled(cl::Program(context_, source));
+    program = kernel.ptxTarget.empty() ? std::move(first) : fromBinary(retargetPtx(binaryOf(first), kernel.ptxTarget));
+  }
   auto built = std::make_unique<CompiledKernel>(program, kernel);
 
   // An idle launch shows that the kernel fits the device before a user's plan has begun. It also makes PoCL compile

@@ -28,13 +28,14 @@ class KernelCache {
   struct Entry {
     std::mutex building;
     std::unique_ptr<CompiledKernel> kernel;
+    cl::Program compiled;  ///< Kept until the kernel has run, so that a second try needs no compiler.
   };
 
   struct SpecHash {
     std::size_t operator()(const KernelSpec& spec) const;
   };
 
-  std::unique_ptr<CompiledKernel> build(const KernelSpec& spec, Origin& origin) const;
+  std::unique_ptr<CompiledKernel> build(const KernelSpec& spec, cl::Program& program, Origin& origin) const;
   [[nodiscard]] cl::Program compiled(const cl::Program& program) const;
   [[nodiscard]] cl::Program fromBinary(const std::string& binary) const;
 
@@ -42,6 +43,7 @@ class KernelCache {
   cl::Device device_;
   const Device& description_;
   DiskCache disk_;
+  std::string options_;
   std::string identity_;
   std::mutex mutex_;
   std::unordered_map<KernelSpec, Entry, SpecHash> entries_;

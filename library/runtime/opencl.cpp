@@ -18,6 +18,14 @@ cl::Event flushedMarker(cl_command_queue queue, std::span<const cl_event> waitLi
   return event;
 }
 
+cl::Event enqueueNothing(const Submission& submission) {
+  if (submission.inOrder || !submission.waitList.empty()) return enqueueMarker(submission.queue, submission.waitList);
+  // With no list, a marker would wait for all earlier work of the queue, and not only for its barriers.
+  cl::UserEvent complete(cl::CommandQueue(submission.queue, true).getInfo<CL_QUEUE_CONTEXT>());
+  complete.setStatus(CL_COMPLETE);
+  return enqueueMarker(submission.queue, {&complete(), 1});
+}
+
 Error currentError() {
   try {
     throw;

@@ -37,4 +37,7 @@ struct Submission {
   std::span<const cl_event> waitList{};
 };
 
+/// Gives the event of a command with no work, which waits for just what a kernel would.
+cl::Event enqueueNothing(const Submission& submission);
+
 }  // namespace kgen

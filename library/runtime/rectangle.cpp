@@ -5,17 +5,17 @@
 namespace kgen {
 namespace {
 
-bool overlap(const Lines& from, const Lines& to, std::size_t width, std::size_t count) {
+bool overlap(const ByteLines& from, const ByteLines& to, std::size_t width, std::size_t count) {
   if (from.buffer != to.buffer) return false;
   const auto [first, second] =
-      std::minmax({from, to}, [](const Lines& a, const Lines& b) { return a.start < b.start; });
+      std::minmax({from, to}, [](const ByteLines& a, const ByteLines& b) { return a.start < b.start; });
   const std::size_t apart = second.start - first.start;
   if (apart >= (count - 1) * first.pitch + width) return false;
   return from.pitch != to.pitch || apart % from.pitch < width || from.pitch - apart % from.pitch < width;
 }
 
-cl::Event enqueueLines(cl_command_queue queue, const Lines& from, const Lines& to, std::size_t width, std::size_t count,
-                       std::span<const cl_event> waitList) {
+cl::Event enqueueLines(cl_command_queue queue, const ByteLines& from, const ByteLines& to, std::size_t width,
+                       std::size_t count, std::span<const cl_event> waitList) {
   using Triple = std::array<std::size_t, 3>;
   // Drivers want an origin within its line.
   const Triple fromOrigin{from.start % from.pitch, from.start / from.pitch};
@@ -52,15 +52,15 @@ cl::Event enqueueLines(cl_command_queue queue, const Lines& from, const Lines& t
 
 }  // namespace
 
-cl::Event moveLines(cl_command_queue queue, const Lines& from, const Lines& to, std::size_t width, std::size_t count,
-                    std::span<const cl_event> waitList) {
+cl::Event moveLines(cl_command_queue queue, const ByteLines& from, const ByteLines& to, std::size_t width,
+                    std::size_t count, std::span<const cl_event> waitList) {
   if (overlap(from, to, width, count)) throw Error(CL_MEM_COPY_OVERLAP, "the source and the target overlap");
   // NVIDIA's driver refuses a rectangle unless its buffer holds a whole pitch for the last line.
-  const auto lacksGap = [&](const Lines& end) {
+  const auto lacksGap = [&](const ByteLines& end) {
     return end.buffer != nullptr && end.start + count * end.pitch > cl::Buffer(end.buffer, true).getInfo<CL_MEM_SIZE>();
   };
   if (count == 1 || (!lacksGap(from) && !lacksGap(to))) return enqueueLines(queue, from, to, width, count, waitList);
-  const auto last = [&](Lines end) {
+  const auto last = [&](ByteLines end) {
     end.start += (count - 1) * end.pitch;
     return end;
   };

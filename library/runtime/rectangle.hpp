@@ -5,7 +5,7 @@
 namespace kgen {
 
 /// Evenly spaced lines of bytes, in a buffer or else on the host.
-struct Lines {
+struct ByteLines {
   cl_mem buffer;
   std::size_t start;
   std::size_t pitch;
@@ -13,7 +13,7 @@ struct Lines {
 };
 
 /// Enqueues a copy of `count` lines of `width` bytes, and gives its event. One end at most is on the host.
-cl::Event moveLines(cl_command_queue queue, const Lines& from, const Lines& to, std::size_t width, std::size_t count,
-                    std::span<const cl_event> waitList);
+cl::Event moveLines(cl_command_queue queue, const ByteLines& from, const ByteLines& to, std::size_t width,
+                    std::size_t count, std::span<const cl_event> waitList);
 
 }  // namespace kgen

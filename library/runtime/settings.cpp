@@ -16,7 +16,7 @@ bool enginesByEnvironment() { return choiceByEnvironment("KGEN_ARITHMETIC", {"de
 
 std::size_t choiceByEnvironment(const char* variable, std::initializer_list<std::string_view> choices) {
   const std::string value = system::environment(variable);
-  const auto* const found = value.empty() ? choices.begin() : std::ranges::find(choices, value);
+  const auto* const found = value.empty() ? choices.begin() : std::ranges::find(choices, lowerCase(value));
   if (found == choices.end())
     throw Error(CL_INVALID_VALUE, formatted("{} must be '{}', not '{}'", variable, joined(choices, "' or '"), value));
   return static_cast<std::size_t>(found - choices.begin());

@@ -55,6 +55,39 @@ void* findElsewhere(const char* name, const char* fallback) {
 
 void* findGlobal(const char* name) { return dlsym(RTLD_DEFAULT, name); }
 
+std::size_t threadStackBytes() {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  std::size_t bytes = 0;
+  pthread_attr_getstacksize(&attributes, &bytes);
+  pthread_attr_destroy(&attributes);
+  return bytes;
+}
+
+void onLargeStack(const std::function<void()>& body) {
+  std::exception_ptr failure;
+  auto guarded = [&] {
+    try {
+      body();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  };
+  const auto start = [](void* task) -> void* {
+    (*static_cast<decltype(guarded)*>(task))();
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, std::size_t{16} << 20U);
+  pthread_t thread{};
+  const int status = pthread_create(&thread, &attributes, start, &guarded);
+  pthread_attr_destroy(&attributes);
+  if (status != 0) throw std::system_error(status, std::generic_category(), "a thread cannot be started");
+  pthread_join(thread, nullptr);
+  if (failure) std::rethrow_exception(failure);
+}
+
 void inForkedChildren(void (*function)()) { pthread_atfork(nullptr, nullptr, function); }
 
 FolderLock::FolderLock(const std::filesystem::path& folder) : descriptor_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {

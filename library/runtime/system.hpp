@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -26,6 +27,12 @@ void* findElsewhere(const char* name, const char* fallback);
 
 /// A symbol as the program sees it. May be null.
 void* findGlobal(const char* name);
+
+/// The stack of a thread that asks for no other size, as a CPU driver's do.
+std::size_t threadStackBytes();
+
+/// Runs `body` to its end on a thread whose stack is large enough for a compiler, and passes on what it throws.
+void onLargeStack(const std::function<void()>& body);
 
 /// Runs the function in each child that the process forks.
 void inForkedChildren(void (*function)());

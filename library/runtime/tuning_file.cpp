@@ -56,14 +56,35 @@ fs::path tuningFileOf(const std::string& device) {
   return folder.empty() ? folder : folder / (name + ".json");
 }
 
-Tuning parseTuning(std::string_view contents, const std::string& device) {
+namespace {
+
+Json parseJson(std::string_view contents) {
   require(!contents.starts_with("\xff\xfe") && !contents.starts_with("\xfe\xff"), "it is UTF-16; save it as UTF-8");
-  Json file;
   try {
-    file = Json::parse(contents);
+    return Json::parse(contents);
   } catch (const Json::exception& error) {
     throw std::runtime_error(formatted("it is not valid JSON: {:.300}", error.what()));
   }
+}
+
+/// Writing recurses, so what is kept must not be deep.
+bool isShallow(const Json& value, int levels = 64) {
+  return !value.is_structured() ||
+         (levels > 0 && std::ranges::all_of(value, [&](const Json& inner) { return isShallow(inner, levels - 1); }));
+}
+
+/// The members of an object that are not among the known ones, each after a separator.
+std::string otherMembers(const Json& object, std::initializer_list<std::string_view> known, std::string_view before,
+                         std::string_view colon) {
+  std::string members;
+  for (const auto& [name, value] : object.items()) {
+    if (!std::ranges::contains(known, name))
+      members += formatted("{}{}{}{}", before, asJson(name), colon, value.dump());
+  }
+  return members;
+}
+
+Tuning tuningIn(const Json& file, const std::string& device) {
   require(file.contains("format") && file["format"] == formatName, "it is not a kgenBLAS tuning file");
   require(count(file, "version") == tuningFormatVersion,
           formatted("it has format version {}, from a later release; this one reads {}", count(file, "version"),
@@ -84,7 +105,8 @@ Tuning parseTuning(std::string_view contents, const std::string& device) {
   return tuning;
 }
 
-Tuning loadTuning(const fs::path& file, const std::string& device) {
+/// The file's JSON, which is null if it does not exist, and what that holds.
+std::pair<Json, Tuning> read(const fs::path& file, const std::string& device) {
   try {
     if (file.empty() || !fs::exists(file)) return {};
     const std::uintmax_t size = fs::file_size(file);
@@ -92,18 +114,34 @@ Tuning loadTuning(const fs::path& file, const std::string& device) {
     std::string contents(size, '\0');
     require(std::ifstream(file, std::ios::binary).read(contents.data(), static_cast<std::streamsize>(size)).good(),
             "it cannot be read");
-    return parseTuning(contents, device);
+    Json json = parseJson(contents);
+    Tuning tuning = tuningIn(json, device);
+    return {std::move(json), std::move(tuning)};
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(formatted("the tuning file {} cannot be used: {}", file.string(), error.what()));
   }
 }
+
+}  // namespace
+
+Tuning parseTuning(std::string_view contents, const std::string& device) {
+  return tuningIn(parseJson(contents), device);
+}
+
+Tuning loadTuning(const fs::path& file, const std::string& device) { return read(file, device).second; }
 
 void storeTuning(const fs::path& file, const std::string& device, const Shape& shape,
                  const std::optional<Strategy>& strategy) {
   require(!file.empty(), "there is no folder for tuning files; set CLBLAS_STORAGE_PATH");
   fs::create_directories(file.parent_path());
   const system::FolderLock lock(file.parent_path());
-  Tuning tuning = loadTuning(file, device);
+  auto [before, tuning] = read(file, device);
+  require(isShallow(before), "the tuning file " + file.string() + " nests more than 64 deep, and cannot be rewritten");
+  // A user's notes, and what a later release adds, stay.
+  std::map<Shape, std::string> notes;
+  for (const Json& entry : before["shapes"])
+    notes[parseEntry(entry).first] =
+        otherMembers(entry, {"type", "trans", "m", "n", "k", "batch", "strategy"}, ",", ":");
   tuning.strategies.erase(shape);
   if (strategy) tuning.strategies.emplace(shape, *strategy);
   std::vector<std::string> lines;
@@ -116,11 +154,13 @@ void storeTuning(const fs::path& file, const std::string& device, const Shape& s
         {"k", each.k},
         {"batch", each.batch},
         {"strategy", toString(best)}};
-    lines.push_back("\n    " + entry.dump());
+    std::string line = entry.dump();
+    lines.push_back("\n    " + line.insert(line.size() - 1, notes[each]));
   }
   const std::string contents =
-      formatted("{{\n  \"format\": \"{}\",\n  \"version\": {},\n  \"device\": {},\n  \"shapes\": [{}\n  ]\n}}\n",
-                formatName, tuningFormatVersion, asJson(device), joined(lines, ","));
+      formatted("{{\n  \"format\": \"{}\",\n  \"version\": {},\n  \"device\": {}{},\n  \"shapes\": [{}\n  ]\n}}\n",
+                formatName, tuningFormatVersion, asJson(device),
+                otherMembers(before, {"format", "version", "device", "shapes"}, ",\n  ", ": "), joined(lines, ","));
   require(contents.size() <= largestTuningFile, "the tuning file would grow past 4 MiB");
   require(system::writeAtomically(file, contents, true), "the tuning file " + file.string() + " cannot be written");
 }

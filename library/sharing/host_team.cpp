@@ -63,10 +63,6 @@ void HostTeam::run(const Call& call, const PlanOptions& options) {
   call_ = asColumnMajor(call);
   schedule_.reset();
   for (Lane& lane : lanes_) lane.tilesWritten = 0;
-  for (const Owner& owner : owners()) {
-    if (isDouble(call.type) && !owner.executor->device().doubles)
-      throw Error(CL_INVALID_DEVICE, "a device has no double precision");
-  }
   schedule_ = schedule(call_, options);
   if (!schedule_) throw Error(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the device has too little memory for one step");
   makeSlots(*schedule_);
@@ -88,7 +84,10 @@ void HostTeam::run(const Call& call, const PlanOptions& options) {
 
 std::string HostTeam::names() const {
   std::string text;
-  for (const Owner& owner : owners()) text += (text.empty() ? "" : " and ") + owner.executor->device().name;
+  for (std::size_t owner = 0; owner < lanes_.size(); ++owner) {
+    if (lanes_[owner].tilesWritten != 0)
+      text += (text.empty() ? "" : " and ") + owners()[owner].executor->device().name;
+  }
   return text;
 }
 

@@ -21,7 +21,7 @@ class HostTeam : public Team {
   /// Returns when the output is written. After it has thrown, only `unfinished` may be called.
   void run(const Call& call, const PlanOptions& options);
 
-  /// Those of its devices.
+  /// Those of the devices that had a share of the last call.
   [[nodiscard]] std::string names() const;
 
   /// The column-major calls that complete the output of a call that failed, if they run in this order.

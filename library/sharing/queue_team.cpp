@@ -24,8 +24,8 @@ cl::Event copy(const cl::CommandQueue& queue, const Block& block, const cl::Buff
                const cl::Event& ready) {
   const auto& [place, stored] = block;
   const std::size_t bytes = block.elementBytes();
-  const Lines theirs{place.buffer, place.offset * bytes, place.ld * bytes};
-  const Lines ours{slot(), 0, block.slotLd() * bytes};
+  const ByteLines theirs{place.buffer, place.offset * bytes, place.ld * bytes};
+  const ByteLines ours{slot(), 0, block.slotLd() * bytes};
   cl::Event done = moveLines(queue(), toSlot ? theirs : ours, toSlot ? ours : theirs, stored.rows * bytes, stored.cols,
                              {&ready(), ready() == nullptr ? 0U : 1U});
   queue.flush();

@@ -20,11 +20,24 @@ std::vector<double> Team::speedsOf(std::span<const Owner> owners, Type type, con
 }
 
 std::optional<Schedule> Team::schedule(const Call& call, const PlanOptions& options) const {
+  // An owner that lacks the precision gets no steps.
+  const std::vector<double> all = speedsOf(owners_, call.type, options);
+  std::vector<std::size_t> able;
+  std::vector<double> speeds;
   std::vector<std::size_t> memories;
-  memories.reserve(owners_.size());
-  for (const Owner& owner : owners_) memories.push_back(owner.memoryBytes);
-  return planSchedule(call, speedsOf(owners_, call.type, options), memories,
-                      [&](std::size_t owner, const Argument& input) { return readsInPlace(owner, input); });
+  for (std::size_t owner = 0; owner < owners_.size(); ++owner) {
+    if (all[owner] == 0) continue;
+    able.push_back(owner);
+    speeds.push_back(all[owner]);
+    memories.push_back(owners_[owner].memoryBytes);
+  }
+  if (able.empty()) throw Error(CL_INVALID_DEVICE, "no device has double precision");
+  std::optional<Schedule> planned = planSchedule(
+      call, speeds, memories, [&](std::size_t i, const Argument& input) { return readsInPlace(able[i], input); });
+  if (!planned) return std::nullopt;
+  Schedule whole(owners_.size());
+  for (std::size_t i = 0; i < able.size(); ++i) whole[able[i]] = std::move((*planned)[i]);
+  return whole;
 }
 
 void Team::makeSlots(const Schedule& schedule) {

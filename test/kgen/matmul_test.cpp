@@ -91,9 +91,6 @@ TEST(Simulated, EveryPortableGpuCandidateIsRight) {
 }
 
 TEST(Simulated, TheGpuSolverAndTheCopyAreRight) {
-  // It is right there with -cl-opt-disable, and a CPU is never given this kernel.
-  if (testDevice().cpu && driverIdentity(compute().device).find("(Build ") != std::string::npos)
-    GTEST_SKIP() << "Intel's CPU compiler loses an assignment that comes before the barrier";
   const auto executor = executorAs(profile("small"));
   expectRight(*executor, makeCall("strsm", "LLNN", 71, 19, 0));
   expectRight(*executor, makeCall("ctrsm", "RUCU", 9, 22, 0));

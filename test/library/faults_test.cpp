@@ -1,7 +1,9 @@
 // Each OpenCL call fails in turn. The caller gets a status or a right answer, nothing leaks, and the next call works.
 
+#include <cstring>
 #include <set>
 
+#include "runtime/device_query.hpp"
 #include "support/checks.hpp"
 #include "support/driver_spy.hpp"
 
@@ -145,7 +147,9 @@ TEST_F(Faults, ThatLastAWholeCallAreNamedAndThenForgotten) {
 
 TEST_F(Faults, ADeviceWithoutDoublesRefusesThemAndRunsTheRest) {
   DriverSpy spy;
-  spy.hidesDoubles = true;
+  spy.editsDevice = [](int question, void* answer) {
+    if (question == CL_DEVICE_DOUBLE_FP_CONFIG) *static_cast<cl_device_fp_config*>(answer) = 0;
+  };
   for (const Call& routine : allRoutines()) {
     const HostProblem host(makeCall(routineName(routine), variantsOf(routine).front(), 3, 4, 2),
                            HostProblem::Purpose::testing);
@@ -155,6 +159,50 @@ TEST_F(Faults, ADeviceWithoutDoublesRefusesThemAndRunsTheRest) {
     }
   }
   expectRight(makeCall("scnrm2", "", 0, 40, 0));
+}
+
+TEST_F(Faults, ThatPassAreNotHeldAgainstAStrategy) {
+  const Call call = makeCall("sgemm", "NN", 20, 20, 20);
+  const Strategy best = expectRight(*executorAs(testDevice()), call).plan.launches.front().strategy;
+  const auto executor = executorAs(testDevice());
+  const auto built = [&] {
+    return executor->build({[&](Planner& planner) { plan(planner, call); }}).plan.launches.front().strategy;
+  };
+  {
+    DriverSpy spy;
+    spy.failing = 0;
+    EXPECT_NE(built(), best);
+  }
+  EXPECT_EQ(built(), best);
+}
+
+TEST(Drivers, IntelsGpusAreToldOfLargeBuffers) {
+  DriverSpy spy;
+  spy.editsDevice = [](int question, void* answer) {
+    if (question == CL_DEVICE_TYPE) *static_cast<cl_device_type*>(answer) = CL_DEVICE_TYPE_GPU;
+    if (question == CL_DEVICE_GLOBAL_MEM_SIZE) *static_cast<cl_ulong*>(answer) = 16ULL << 30U;
+  };
+  spy.editsPlatform = [](int question, void* answer) {
+    if (question == CL_PLATFORM_NAME) std::memcpy(answer, "Intel", 5);
+  };
+  Device device = testDevice();
+  device.buildOptions = queryDevice(compute().device).buildOptions;
+  EXPECT_EQ(device.buildOptions, "-cl-intel-greater-than-4GB-buffer-required");
+  // Other drivers refuse that option.
+  device.buildOptions = "-DLARGE_BUFFERS";
+  expectRight(*executorAs(device), makeCall("sscal", "", 0, 5, 0));
+  EXPECT_TRUE(spy.buildOptions.ends_with(device.buildOptions));
+}
+
+TEST(Drivers, AnEmulatorIsUsedOnlyIfItIsNamed) {
+  compute();
+  DriverSpy spy;
+  spy.editsDevice = [](int question, void* answer) {
+    if (question == CL_DEVICE_NAME) std::memcpy(answer, "Emulation", 9);
+  };
+  EXPECT_TRUE(matchingDevices("").empty());
+  EXPECT_TRUE(matchingDevices("cpu,gpu").empty());
+  EXPECT_EQ(matchingDevices("EMULATION").size(), allDevices().size());
 }
 
 }  // namespace

@@ -131,6 +131,18 @@ TEST(Reductions, CountEveryElementOnce) {
   }
 }
 
+TEST(Reductions, AreAsAccurateAtAnyIncrement) {
+  const std::vector<Scalar> tenths(15'000'000, 0.1);
+  const double strided = reduced("sdot", tenths, 2);
+  EXPECT_NEAR(strided, 150000, 20);
+  EXPECT_EQ(strided, reduced("sdot", tenths));
+  const std::vector<Scalar> fewer(1'000'000, 0.1);
+  for (const char* routine : {"sasum", "scnrm2"})
+    EXPECT_EQ(reduced(routine, fewer, 3), reduced(routine, fewer)) << routine;
+}
+
+TEST(Nrm2, RunsBackwards) { EXPECT_EQ(reduced("dnrm2", {3, 4}, -1), 5); }
+
 TEST(Reductions, RepeatBitForBit) {
   for (const char* routine : {"sdot", "scnrm2", "sgemv", "ssymv"}) {
     const Call shape = findRoutine(routine);

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Unchanged programs on the library. Usage: netlib_test.sh LIBRARY (reference NAME | numpy | mpi PROGRAM | alone PROGRAM)
+# Unchanged programs on the library. Usage: netlib_test.sh LIBRARY (reference NAME | numpy | (mpi | preloaded | alone) PROGRAM)
 set -euo pipefail
 library=$1
 here=$(realpath "$(dirname "$0")")
@@ -49,6 +49,9 @@ case $2 in
     grep '^right' out
     logged 'dgemm .*; on '
     lacks "system's BLAS" log
+    ;;
+  preloaded)
+    for case in extension after-clblas during-first-call; do preloaded "$3" $case; done
     ;;
   alone)
     cc -shared -x c /dev/null -o libblas.so.3

@@ -71,12 +71,25 @@ TEST(Offload, ASlowDeviceIsSoonLeftAlone) {
 }
 
 TEST(Offload, RanksSpreadOverTheDevices) {
-  EXPECT_EQ(placeRank(2).devices, (std::vector<std::size_t>{0, 1}));
+  EXPECT_EQ(placeRank(2, 2).devices, (std::vector<std::size_t>{0, 1}));
   const Setting rank("OMPI_COMM_WORLD_LOCAL_RANK", "3");
   const Setting ranks("OMPI_COMM_WORLD_LOCAL_SIZE", "4");
-  EXPECT_EQ(placeRank(2).devices, std::vector<std::size_t>{1});
-  EXPECT_EQ(placeRank(2).processes, 2U);
-  EXPECT_EQ(placeRank(8).devices, (std::vector<std::size_t>{3, 7}));
+  EXPECT_EQ(placeRank(2, 2).devices, std::vector<std::size_t>{1});
+  EXPECT_EQ(placeRank(2, 2).processes, 2U);
+  EXPECT_EQ(placeRank(8, 8).devices, (std::vector<std::size_t>{3, 7}));
+}
+
+TEST(Offload, ARankThatSlurmGivesItsOwnGpuHasAllOfIt) {
+  const Setting rank("SLURM_LOCALID", "3");
+  const Setting ranks("SLURM_STEP_TASKS_PER_NODE", "4(x2)");
+  EXPECT_EQ(placeRank(1, 1).processes, 4U);
+  {
+    const Setting perTask("SLURM_GPUS_PER_TASK", "1");
+    EXPECT_EQ(placeRank(1, 1).processes, 1U);
+  }
+  const Setting onNode("SLURM_GPUS_ON_NODE", "2");
+  EXPECT_EQ(placeRank(1, 1).processes, 2U);
+  EXPECT_EQ(placeRank(1, 2).processes, 4U);
 }
 
 }  // namespace

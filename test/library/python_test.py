@@ -9,7 +9,7 @@ import pyopencl as cl
 from numpy.testing import assert_allclose, assert_array_equal
 from pyopencl.array import Array, to_device
 
-context = cl.create_some_context(interactive=False)
+context = cl.Context(next(each for each in cl.get_platforms() if each.get_devices()).get_devices()[:1])
 queue = cl.CommandQueue(context)
 random = np.random.default_rng(1)
 
@@ -78,6 +78,17 @@ class Package(unittest.TestCase):
         kgenblas.axpy(1, on_x, on_y)
         gate.set_status(cl.command_execution_status.COMPLETE)
         assert_array_equal(on_y.get(), x + 2 * y)
+
+    def test_an_output_that_overlaps_an_input_is_refused(self) -> None:
+        (a, on_a), (x, on_x), (batch, on_batch) = pair(6, 6), pair(6), pair(2, 2, 3, 3)
+        with self.assertRaisesRegex(kgenblas.Error, "overlaps"):
+            kgenblas.matmul(on_a, on_x, out=on_x)
+        with self.assertRaisesRegex(kgenblas.Error, "overlaps"):
+            kgenblas.matmul(on_batch[0], on_a[:3, :3], out=on_batch[::-1])
+        assert_array_equal(on_x.get(), x)
+        assert_array_equal(on_batch.get(), batch)
+        kgenblas.gemm(-1, on_a[2:, :2], on_a[:2, 2:], 1, on_a[2:, 2:])
+        assert_array_equal(on_a.get()[2:, 2:], a[2:, 2:] - a[2:, :2] @ a[:2, 2:])
 
     def test_errors_name_the_argument(self) -> None:
         _, a = pair(4, 4)

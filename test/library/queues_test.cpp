@@ -127,5 +127,27 @@ TEST(Queues, TeardownLeavesQueuedWorkToFinish) {
   }
 }
 
+TEST(Queues, ACallWithNothingToDoWaitsOnlyForItsList) {
+  cl::CommandQueue queue = outOfOrderQueue();
+  cl::UserEvent gate(compute().context);
+  const Problem unrelated(1);
+  unrelated.enqueueOn(queue, {gate()});
+  const cl::Buffer x(compute().context, CL_MEM_READ_WRITE, 32);
+  std::array<cl::Event, 2> done;
+  EXPECT_EQ(clblasSaxpy(4, 0, x(), 0, 1, x(), 4, 1, 1, &queue(), 0, nullptr, &done[0]()), clblasSuccess);
+  EXPECT_EQ(clblasCopyVectorAsync(0, 4, x(), 0, x(), 4, queue(), 0, nullptr, &done[1]()), clblasSuccess);
+  queue.flush();
+  for (const cl::Event& event : done) {
+    for (int i = 0; i < 500 && event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() != CL_COMPLETE; ++i)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    // NVIDIA's driver runs all of a queue's commands in order.
+    if (testDevice().computeCapability == 0) {
+      EXPECT_EQ(event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(), CL_COMPLETE);
+    }
+  }
+  gate.setStatus(CL_COMPLETE);
+  queue.finish();
+}
+
 }  // namespace
 }  // namespace kgen

@@ -6,24 +6,6 @@
 namespace kgen {
 namespace {
 
-/// Sets a variable, which the library reads afresh, for as long as the object lives.
-class Setting {
- public:
-  Setting(const char* name, const std::string& value) : name_(name), before_(system::environment(name)) { set(value); }
-  Setting(const Setting&) = delete;
-  Setting& operator=(const Setting&) = delete;
-  ~Setting() { set(before_); }
-
- private:
-  void set(const std::string& value) {
-    setenv(name_, value.c_str(), 1);
-    clblasTeardown();
-  }
-
-  const char* name_;
-  std::string before_;
-};
-
 std::string logOf(const Call& call) {
   testing::internal::CaptureStderr();
   expectRight(call);
@@ -76,6 +58,12 @@ TEST(Settings, FmaArithmeticUsesNoEngine) {
   EXPECT_TRUE(usesEngine());
   clblasSetArithmetic(clblasArithmeticFma);
   EXPECT_FALSE(usesEngine());
+}
+
+TEST(Settings, LetterCaseDoesNotMatter) {
+  const Setting fma("KGEN_ARITHMETIC", "FMA");
+  expectRight(makeCall("sgemm", "NT", 5, 6, 7), "Direct,G4x4,I2X2,K1");
+  EXPECT_EQ(matchingDevices("CPU,Gpu").size(), matchingDevices("").size());
 }
 
 }  // namespace

@@ -52,6 +52,16 @@ TEST(Sharing, HostMatricesLargerThanTheDevicesAreStreamed) {
   }
 }
 
+TEST(Sharing, DevicesWithDoublesTakeTheShareOfOneWithout) {
+  const std::array devices{compute().device, compute().device};
+  const HostProblem host(makeCall("dgemm", "NN", 130, 170, 90), HostProblem::Purpose::testing);
+  DriverSpy spy;
+  spy.editsDevice = [asked = 0](int question, void* answer) mutable {
+    if (question == CL_DEVICE_DOUBLE_FP_CONFIG && asked++ == 1) *static_cast<cl_device_fp_config*>(answer) = 0;
+  };
+  expectRight(host, *hostTeamContender(host, devices, 2 * littleMemory));
+}
+
 TEST(Sharing, OneHostMatrixMayBeBothInputsOfSymm) {
   Call call = makeCall("ssymm", "LU", 150, 150, 0);
   call.operands[1] = call.operands[0];

@@ -115,5 +115,11 @@ TEST(Standalone, BadInputIsRefusedWithItsCause) {
   expectNamed(reasonFor(problem), "parameter 'y'");
 }
 
+// The library has a C++ runtime of its own.
+TEST(Standalone, AnExceptionIsCountedOnce) {
+  EXPECT_THROW(generateGemm({}, "no such profile"), std::invalid_argument);
+  EXPECT_EQ(std::uncaught_exceptions(), 0);
+}
+
 }  // namespace
 }  // namespace kgen

@@ -103,5 +103,16 @@ TEST(Tuning, CannotForceWhatDoesNotFitOrIsLessAccurate) {
   }
 }
 
+TEST(TuningFile, KeysThatItDoesNotKnowStay) {
+  const TemporaryFolder folder;
+  std::string text = replaced("\"batch\":1", R"("batch":1,"why":{"by":["me"]})");
+  std::ofstream(folder.path / "file") << text.insert(1, R"("note": "keep \"this\"",)");
+  storeTuning(folder.path / "file", itsDevice, {Type::f64, false, false, 9, 9, 9, 1}, lastResort);
+  storeTuning(folder.path / "file", itsDevice, itsShape, lastResort);
+  EXPECT_TRUE(contentsOf(folder.path / "file").contains(R"("note": "keep \"this\"")"));
+  EXPECT_TRUE(contentsOf(folder.path / "file").contains(R"(k1","why":{"by":["me"]}})"));
+  EXPECT_EQ(loadTuning(folder.path / "file", itsDevice).strategies.size(), 2U);
+}
+
 }  // namespace
 }  // namespace kgen

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 
 // The functions are defined here by their number of arguments, not by their prototypes: every argument is an integer
@@ -14,13 +15,12 @@ using Word = std::intptr_t;
 static_assert(sizeof(Word) == 8);
 
 constexpr int outOfResources = -5;
-constexpr int doubleFpConfig = 0x1032;
-
-thread_local DriverSpy* spy = nullptr;
+std::atomic<DriverSpy*> watching = nullptr;
 
 template <class... Words>
 Word intercept(std::string_view name, void* real, Words... arguments) {
   const auto pass = [&] { return reinterpret_cast<Word (*)(Words...)>(real)(arguments...); };
+  DriverSpy* const spy = watching;
   if (spy == nullptr) return pass();
   const std::array words{arguments...};
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
@@ -39,17 +39,23 @@ Word intercept(std::string_view name, void* real, Words... arguments) {
   if (releases) --spy->references;
   if (name == "clCreateBuffer") ++spy->buffersMade;
   if constexpr (sizeof...(Words) == 5) {
-    if (spy->hidesDoubles && name == "clGetDeviceInfo" && static_cast<int>(words[1]) == doubleFpConfig) {
-      *reinterpret_cast<Word*>(words[3]) = 0;  // NOLINT(performance-no-int-to-ptr)
-    }
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    auto* const answer = reinterpret_cast<void*>(words[3]);
+    const int question = static_cast<int>(words[1]);
+    if (name == "clGetDeviceInfo" && spy->editsDevice && answer != nullptr) spy->editsDevice(question, answer);
+    if (name == "clGetPlatformInfo" && spy->editsPlatform && answer != nullptr) spy->editsPlatform(question, answer);
+  }
+  if constexpr (sizeof...(Words) == 6) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    if (name == "clBuildProgram" && words[3] != 0) spy->buildOptions = reinterpret_cast<const char*>(words[3]);
   }
   return result;
 }
 
 }  // namespace
 
-DriverSpy::DriverSpy() { spy = this; }
-DriverSpy::~DriverSpy() { spy = nullptr; }
+DriverSpy::DriverSpy() { watching = this; }
+DriverSpy::~DriverSpy() { watching = nullptr; }
 
 }  // namespace kgen
 

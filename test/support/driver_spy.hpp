@@ -1,10 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 namespace kgen {
 
-/// While it exists, it sees this thread's OpenCL calls, the library's too, and can make one of them fail.
+/// While it exists, it sees all OpenCL calls, which must come one at a time, and can make one of them fail.
 /// The test program defines the OpenCL functions itself and passes each call on to the loader.
 struct DriverSpy {
   DriverSpy();
@@ -16,8 +17,11 @@ struct DriverSpy {
   long failing = -1;    ///< The call with this number fails,
   std::string failed;   ///< and this is its function.
   std::string refused;  ///< Every call of this function fails.
-  bool hidesDoubles = false;
-  long references = 0;  ///< Made and not yet released, to objects of all kinds.
+  /// Each may change the driver's answer to a query.
+  std::function<void(int question, void* answer)> editsDevice;
+  std::function<void(int question, void* answer)> editsPlatform;
+  std::string buildOptions;  ///< The last.
+  long references = 0;       ///< Made and not yet released, to objects of all kinds.
   long buffersMade = 0;
 };
 

@@ -4,6 +4,7 @@
 #include "api/validate.hpp"
 #include "command/commands.hpp"
 #include "harness/calls.hpp"
+#include "model/text.hpp"
 
 namespace kgen {
 namespace {
@@ -35,7 +36,7 @@ std::array<std::size_t, 3> randomSize(std::mt19937& random) {
 
 std::vector<std::string> variantsFor(const Call& call, const std::vector<std::string>& asked) {
   if (asked.empty()) return {variantsOf(call).front()};
-  return asked == std::vector<std::string>{"all"} ? variantsOf(call) : asked;
+  return asked.size() == 1 && lowerCase(asked[0]) == "all" ? variantsOf(call) : asked;
 }
 
 }  // namespace
@@ -67,7 +68,7 @@ std::vector<Call> callsOf(const CallOptions& options) {
       call.n = options.n == 0 ? n : options.n;
       call.k = options.k == 0 ? k : options.k;
       for (const std::string& variant : variants) {
-        setVariant(call, variant);
+        setVariant(call, upperCase(variant));
         layOut(call, options.padding);
         Call withoutList = call;
         withoutList.batching = Batching::none;

@@ -10,13 +10,16 @@ int listDevices() {
   const std::vector<cl::Device> devices = allDevices();
   for (std::size_t i = 0; i < devices.size(); ++i) {
     const Device device = queryDevice(devices[i]);
-    show("{}: {}{}\n", i, device.name, devices[i] == findDevice("") ? " (default)" : "");
+    show("{}: {}{}\n", i, device.name,
+         !matchingDevices("").empty() && devices[i] == findDevice("") ? " (default)" : "");
     show("   {}, driver {}\n", cl::Platform(devices[i].getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
          devices[i].getInfo<CL_DRIVER_VERSION>());
     show("   {}, {} units at {} MHz, {} MiB, {} KiB local, {}{}\n",
-         device.cpu ? formatted("CPU with {}-bit vectors", 8 * device.vectorBytes) : "GPU", device.units,
-         device.clockMegahertz, device.memoryBytes >> 20, device.localBytes >> 10, device.doubles ? "fp64" : "no fp64",
-         device.engines.empty() ? "" : ", matrix engines");
+         device.cpu                    ? formatted("CPU with {}-bit vectors", 8 * device.vectorBytes)
+         : isHostProcessor(devices[i]) ? "CPU that is run as a GPU"
+                                       : "GPU",
+         device.units, device.clockMegahertz, device.memoryBytes >> 20, device.localBytes >> 10,
+         device.doubles ? "fp64" : "no fp64", device.engines.empty() ? "" : ", matrix engines");
   }
   show("Profiles for `kgen dump --profile`:");
   for (const DeviceFacts& facts : deviceProfiles()) show(" {}", facts.name);

@@ -57,7 +57,7 @@ void addCallOptions(CLI::App& command, kgen::CallOptions& options) {
                      "Letters for the side, triangle, transposes and diagonal: NT for gemm, LU for symm, UN for syrk, "
                      "LUNN for trsm; or all");
   command.add_option("--layout", options.layout, "Column-major (default) or row-major")
-      ->check(CLI::IsMember({"col", "row"}));
+      ->transform(CLI::IsMember({"col", "row"}, CLI::ignore_case));
   CLI::Option* batch =
       command.add_option("--batch", options.batch, "Products in a strided batch")->check(CLI::Range(1, 1 << 24));
   command.add_flag("--list", options.listed, "Give the batch as lists of offsets")->needs(batch);
@@ -106,7 +106,7 @@ int run(int argc, char** argv) {
   bench->add_option("--strategy", benchOptions.strategies, "Strategies to time beside the library's choice")
       ->check(checkStrategy);
   bench->add_option("--peers", benchOptions.peers, "Libraries to time (default: those installed that suit the device)")
-      ->check(CLI::IsMember({"openblas", "cublas", "clblast", "none"}));
+      ->transform(CLI::IsMember({"openblas", "cublas", "clblast", "none"}, CLI::ignore_case));
   bench->add_option("--seconds", benchOptions.seconds, "Time for each case and library (default: 1)")
       ->check(numberIn(0, 3600));
   CLI::Option* queues =

@@ -52,7 +52,7 @@ class Level1Judge {
 
   [[nodiscard]] Verdict reduction() const {
     const bool isDot = call_.routine <= Routine::dotc;
-    const std::size_t count = isDot || call_.operands[1].increment > 0 ? call_.n : 0;
+    const std::size_t count = isDot || call_.routine == Routine::nrm2 || call_.operands[1].increment > 0 ? call_.n : 0;
     long double real = 0;
     long double imag = 0;
     double size = 0;

@@ -63,7 +63,7 @@ double Prober::measureLaunch(int repeats) {
 double Prober::flopsPerSecond(Type type, const Strategy& strategy, int depth, int lanes) {
   const KernelSpec spec{.generator = Generator::probe, .a = {type}, .c = {type}, .strategy = strategy};
   Sizes sizes{std::int64_t{16} * device_.units, 0, 1024};
-  while (seconds(spec, sizes, 1) < 0.01 && sizes.k < largestSize) sizes.k *= 2;
+  while (seconds(spec, sizes, 1) < 0.01 && sizes.k < minOf(largestSize, device_.mostTurns)) sizes.k *= 2;
   const std::int64_t teams = sizes.m * Streaming(device_, type).items / lanes;
   return 2.0 * static_cast<double>(teams * sizes.k) * strategy.item.rows * strategy.item.cols * depth /
          seconds(spec, sizes, 7);

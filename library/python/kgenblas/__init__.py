@@ -1,7 +1,7 @@
 """BLAS for PyOpenCL arrays.
 
 Each function enqueues its work after the events of its arrays, and returns its output, which carries the new event.
-Arrays may be views with any offset, in C or Fortran order. An output must not overlap an input.
+Arrays may be views with any offset, in C or Fortran order. An output that overlaps an input is refused.
 """
 
 from math import prod
@@ -36,9 +36,14 @@ def _batch_stride(array: Array, batch: tuple[int, ...]) -> int | None:
     return int(axes[-1][1] // array.dtype.itemsize)
 
 
-def _part(array: Array, index: int, axes: int) -> Array:
-    """What broadcasting gives to one index of the first of so many axes."""
-    return array if array.ndim < axes else array[index if array.shape[0] > 1 else 0]
+def _offsets(array: Array, first: int, batch: tuple[int, ...]) -> Any:
+    """Where each matrix of the batch starts, in elements."""
+    offsets = np.array(first)
+    for length, step in zip(array.shape[:-2], array.strides, strict=False):
+        if length > 1 and step % array.dtype.itemsize:
+            raise ValueError("the strides of a batch must be whole elements")
+        offsets = np.add.outer(offsets, np.arange(length) * (step // array.dtype.itemsize))
+    return np.ascontiguousarray(np.broadcast_to(offsets, batch), np.uintp)
 
 
 def gemm(alpha: complex, a: Array, b: Array, beta: complex, c: Array) -> Array:
@@ -64,15 +69,18 @@ def gemm(alpha: complex, a: Array, b: Array, beta: complex, c: Array) -> Array:
             ):
                 raise ValueError(f"{name} of {array.shape} does not broadcast to a batch of {batch}")
         stride_a, stride_b, stride_c = (_batch_stride(array, batch) for array in (a, b, c))
-        if None in (stride_a, stride_b, stride_c):
-            for index in range(batch[0]):
-                gemm(alpha, _part(a, index, c.ndim), _part(b, index, c.ndim), beta, c[index])
-            return c
     dtype = a.dtype
     require_scalars(dtype, alpha, beta)
     order, *at_c = matrix("c", c, dtype)
     order_a, *at_a = matrix("a", a, dtype)
     order_b, *at_b = matrix("b", b, dtype)
+    if stride_a is None or stride_b is None or stride_c is None:
+        lists = [_offsets(array, at[1], c.shape[:-2]) for array, at in ((a, at_a), (b, at_b), (c, at_c))]
+        at_a[1], at_b[1], at_c[1] = (each.ctypes.data for each in lists)
+        return call(
+            "gemmBatched", (a, b), c, order, order_a ^ order, order_b ^ order, m, n, k,
+            alpha, *at_a, *at_b, beta, *at_c, c.size // (m * n),
+        )  # fmt: skip
     return call(
         "gemmStridedBatched", (a, b), c, order, order_a ^ order, order_b ^ order, m, n, k,
         alpha, *at_a, stride_a, *at_b, stride_b, beta, *at_c, stride_c, c.size // (m * n),
@@ -156,6 +164,6 @@ def dot(x: Array, y: Array, out: Array | None = None) -> Array:
 def nrm2(x: Array, out: Array | None = None) -> Array:
     """The Euclidean norm, as an array of one element."""
     real = np.dtype(x.dtype.char.lower())
-    buffer, offset, step = vector("x", x, x.dtype, x.size)
+    at_x = vector("x", x, x.dtype, x.size)
     out = _result(x, real, out)
-    return call("nrm2", (x,), out, x.size, *place("out", out, real), buffer, offset, abs(step), 0)
+    return call("nrm2", (x,), out, x.size, *place("out", out, real), *at_x, 0)

@@ -46,6 +46,7 @@ _IRREGULAR = {"Cdot": "Cdotu", "Zdot": "Zdotu", "Cnrm2": "Scnrm2", "Znrm2": "Dzn
 # e: an enum or an increment. n: a size or a buffer. s: a scalar.
 _PARAMETERS = {
     "gemmStridedBatched": "eee nnn s nnnn nnnn s nnnn n",
+    "gemmBatched": "eee nnn s nnn nnn s nnn n",
     "gemv": "ee nn s nnn nne s nne",
     "trsm": "eeeee nn s nnn nnn",
     "syrk": "eee nn s nnn s nnn",
