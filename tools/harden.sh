@@ -72,8 +72,9 @@ case ${1:-} in
   drivers)
     # Intel's emulator of FPGAs runs the kernels of a GPU through the compiler that Intel's GPUs use.
     intel=$PWD/build/intel
-    python3 -m venv "$intel" && "$intel/bin/pip" install -q intel-opencl-fpga-emu-rt
-    LD_LIBRARY_PATH=$intel/lib OCL_ICD_VENDORS=$(find "$intel" -name 'libintelocl_emu.so' | head -n 1) KGEN_DEVICE=emulation \
+    python3 -m venv "$intel" && "$intel/bin/pip" install -q intel-{opencl-fpga-emu,opencl,cmplr-lib}-rt==2025.0.5
+    rm -f "$intel"/lib/libOpenCL.*
+    LD_LIBRARY_PATH=$intel/lib OCL_ICD_VENDORS=$intel/lib/libintelocl_emu.so KGEN_DEVICE=emulation \
       build/bin/kgen_tests --gtest_brief=1 --gtest_filter='Simulated.*:Exact*:Trsm.*:Level3/*Variants/?trsm'
     ;;
   *)

@@ -23,6 +23,7 @@ case $mode in
     packages+=(libgtest-dev libopenblas0 libclblast1 oclgrind liboclgrind-dev clang python3-pygpu
       python3-matplotlib libblas-test libblas3 liblapack3 libscalapack-openmpi-dev libopenmpi-dev
       openmpi-bin python3-pyopencl dpkg-dev file mesa-opencl-icd)
+    if command -v ptxas >/dev/null; then packages+=(clang-15 libclc-15); fi
     ;;
   *)
     echo "usage: tools/setup.sh [run | test] [CMAKE_OPTIONS...]" >&2

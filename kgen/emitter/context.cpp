@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "model/text.hpp"
+#include "vendors/spelling.hpp"
 
 namespace kgen {
 namespace {
@@ -23,7 +24,7 @@ std::string registerType(Type type, int lanes) {
 KgenContext::KgenContext(const Device& device, const KernelSpec& spec, const UserEpilogue* epilogue)
     : device_(device), spec_(spec), epilogue_(epilogue) {
   // Arguments are added on demand, so their names are set aside now.
-  function_.names = {"m", "n", "k", "count", "alpha", "beta"};
+  function_.names = {"m", "n", "k", "count", "groups", "shares", "alpha", "beta"};
   if (isDouble(spec.a.type) || isDouble(spec.c.type)) preamble("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
   if (spec.batching == Batching::strided) {
     const Expr isLast = equal(groupId(batchDimension) + 1, groupCount(batchDimension));
@@ -43,12 +44,12 @@ Expr KgenContext::parameter(Parameter parameter, std::string_view type) {
 SizesOf<Expr> KgenContext::sizes() { return {scalar(Field::m), scalar(Field::n), depth_ ? *depth_ : scalar(Field::k)}; }
 
 Expr KgenContext::scalar(Field field) {
-  return parameter({field}, field <= Field::block ? "int" : field == Field::count ? "long" : elementType(spec_.c.type));
+  const bool isReal = field == Field::cosine || field == Field::sine;
+  const std::string number = isReal ? registerType(spec_.c.type, 1) : elementType(spec_.c.type);
+  return parameter({field}, traitsOf(field).type.empty() ? number : traitsOf(field).type);
 }
 
-Expr KgenContext::field(Role role, Field field) {
-  return parameter({field, role}, field >= Field::diagonal ? "int" : "long");
-}
+Expr KgenContext::field(Role role, Field field) { return parameter({field, role}, traitsOf(field).type); }
 
 Expr KgenContext::buffer(Role role, std::string_view pointerType) {
   return parameter({Field::buffer, role}, pointerType);
@@ -92,6 +93,22 @@ Expr KgenContext::array(std::string_view type, std::string_view name, int size, 
   const std::string attribute = alignment == 0 ? "" : formatted(" __attribute__((aligned({})))", alignment);
   line(formatted("{} {}[{}]{};", type, unique, size, attribute));
   return Expr(unique);
+}
+
+Expr KgenContext::localArray(std::string_view type, std::string_view name, int size) {
+  const std::string declaration = formatted("  local {} {}{}[{}];\n", type, name, size, size);
+  if (!function_.text.contains(declaration)) function_.text.insert(0, declaration);
+  return Expr(formatted("{}{}", name, size));
+}
+
+void KgenContext::patchBinary(std::string (*patch)(std::string), std::string_view how) {
+  kernel_.patchBinary = patch;
+  buildNote_ = formatted("// Build:    {}\n", how);
+}
+
+Spelling& KgenContext::spelling() {
+  if (!spelling_) spelling_ = device_.unitFor(spec_.a.type, spec_.strategy)->instruction.spelling(*this);
+  return *spelling_;
 }
 
 void KgenContext::line(std::string_view text) {
@@ -164,11 +181,10 @@ void KgenContext::preamble(const std::string& text) {
   if (std::find(pieces.begin(), pieces.end(), text) == pieces.end()) pieces.push_back(text);
 }
 
-Kernel KgenContext::finish(std::string_view name, int groupItems, std::string_view groups,
-                           std::function<Range(const Sizes&)> groupCounts) {
+Kernel KgenContext::finish(std::string_view name, int groupItems, std::string_view groups, GroupCounts groupCounts) {
   kernel_.groupItems = groupItems;
   kernel_.groupCounts = std::move(groupCounts);
-  const auto order = [](const Parameter& p) { return std::tuple(p.field >= Field::buffer, p.role, p.field); };
+  const auto order = [](const Parameter& p) { return std::tuple(traitsOf(p.field).ofOperand, p.role, p.field); };
   std::sort(parameters_.begin(), parameters_.end(),
             [&](const Declared& a, const Declared& b) { return order(a.parameter) < order(b.parameter); });
   std::string arguments;
@@ -182,17 +198,11 @@ Kernel KgenContext::finish(std::string_view name, int groupItems, std::string_vi
       arguments += ",\n    " + extra.type + ' ' + kernelName(extra);
   }
   kernel_.name = formatted("{}_{:08x}", name, XXH32(&spec_, sizeof spec_, 0));
-  const std::string note =
-      kernel_.ptxTarget.empty()
-          ? ""
-          : formatted("// Build:    in the compiled PTX, set .target to {} and uncomment the marked lines\n",
-                      kernel_.ptxTarget);
   kernel_.definition = formatted(
       "// Problem:  {}\n{}// Launch:   groups of {}x1x1, {}\n{}"
       "kernel __attribute__((reqd_work_group_size({}, 1, 1))) void {}({}) {{\n{}}}\n",
-      describeProblem(spec_),
-      spec_.generator <= Generator::solve ? "// Strategy: " + toString(spec_.strategy) + '\n' : "", groupItems, groups,
-      note, kernel_.groupItems, kernel_.name, arguments, function_.text);
+      describeProblem(spec_), followsStrategy(spec_.generator) ? "// Strategy: " + toString(spec_.strategy) + '\n' : "",
+      groupItems, groups, buildNote_, kernel_.groupItems, kernel_.name, arguments, function_.text);
   return std::move(kernel_);
 }
 

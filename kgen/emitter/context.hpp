@@ -46,6 +46,8 @@ class KgenContext {
   Expr integer(std::string_view name, const Expr& value);
   Expr variable(std::string_view type, std::string_view name, const Expr& value);
   Expr array(std::string_view type, std::string_view name, int size, int alignment = 0);
+  /// Declares local memory at the top of the kernel, once for each name and size.
+  Expr localArray(std::string_view type, std::string_view name, int size);
 
   void line(std::string_view text);
   void comment(std::string_view text);
@@ -66,11 +68,13 @@ class KgenContext {
   std::string helper(std::string_view result, const std::string& name, std::string_view parameters, const Body& body);
   /// Adds text at file scope, once.
   void preamble(const std::string& text);
-  void retargetPtx(std::string target) { kernel_.ptxTarget = std::move(target); }
+  /// Asks that the compiled binary be changed before use. `how` says that in words.
+  void patchBinary(std::string (*patch)(std::string), std::string_view how);
+  /// That of the strategy's instruction.
+  Spelling& spelling();
 
   /// Ends the kernel. `groups` says in words what `groupCounts` counts.
-  Kernel finish(std::string_view name, int groupItems, std::string_view groups,
-                std::function<Range(const Sizes&)> groupCounts);
+  Kernel finish(std::string_view name, int groupItems, std::string_view groups, GroupCounts groupCounts);
 
  private:
   struct Function {
@@ -96,6 +100,8 @@ class KgenContext {
   std::vector<Declared> parameters_;
   std::set<std::string> helpers_;
   std::optional<Expr> depth_;
+  std::shared_ptr<Spelling> spelling_;
+  std::string buildNote_;
 };
 
 inline Expr groupId(int dimension) { return cast("int", call("get_group_id", {dimension})); }

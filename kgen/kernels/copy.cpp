@@ -16,7 +16,7 @@ Kernel forEachRow(KgenContext& ctx, std::string_view name,
   const Axis cols{ctx.integer("firstCol", groupId(1) * tile.cols), tile.cols};
   ctx.forRange("row", firstRow + localId(), minOf(firstRow + tile.rows, ctx.scalar(Field::m)), items,
                [&](const Expr& row) { body(row, cols); });
-  return ctx.finish(name, items, "one for each tile of C", [tile](const Sizes& sizes) {
+  return ctx.finish(name, items, "one for each tile of C", [tile](const Sizes& sizes, const OwnArguments&) {
     return Range{ceilDiv(sizes.m, tile.rows), ceilDiv(sizes.n, tile.cols), 1};
   });
 }
@@ -44,10 +44,8 @@ Kernel store(KgenContext& ctx) {
 }
 
 Kernel fill(KgenContext& ctx) {
-  const int bytes = ctx.spec().strategy.vector;
-  const Expr halves(commaList({ctx.field(Role::b, Field::offset), ctx.field(Role::b, Field::ld)}));
-  const Expr pattern = ctx.constant("uchar16", "pattern", call("as_uchar16", {cast("long2", halves)}));
-  const Expr element = pattern.member("s" + std::string("0123456789abcdef", bytes));
+  const int bytes = ctx.spec().accessBytes;
+  const Expr element = ctx.scalar(Field::pattern).member("s" + std::string("0123456789abcdef", bytes));
   return forEachRow(ctx, "fill", [&](const Expr& row, const Axis& cols) {
     ctx.forRange("col", cols.origin, minOf(cols.at(cols.count), ctx.scalar(Field::n)), 1, [&](const Expr& col) {
       const Expr index = ctx.field(Role::c, Field::offset) + col * ctx.field(Role::c, Field::ld) + row;

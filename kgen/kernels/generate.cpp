@@ -8,9 +8,9 @@ namespace kgen {
 
 Kernel generate(const Device& device, const KernelSpec& spec, const UserEpilogue* epilogue) {
   const Strategy& strategy = spec.strategy;
-  if (spec.generator <= Generator::solve) validate(device, spec.a.type, strategy);
+  if (followsStrategy(spec.generator)) validate(device, spec.a.type, strategy);
   if (!canRead(strategy, spec.a) || !canRead(strategy, spec.b)) {
-    throw StrategyError("tensor staging needs general operands whose offsets and leading dimensions span 16 bytes");
+    throw StrategyError("the feed 'tensor' needs general operands whose offsets and leading dimensions span 16 bytes");
   }
   KgenContext ctx(device, spec, epilogue);
   // clang-format off

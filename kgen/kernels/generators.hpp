@@ -25,8 +25,7 @@ Kernel solve(KgenContext& ctx);
 Kernel copy(KgenContext& ctx);
 /// C = alpha * A + beta * C, both column-major.
 Kernel store(KgenContext& ctx);
-/// Sets m x n elements of `strategy.vector` bytes each in C. The pattern's bytes are B's offset, then its leading
-/// dimension.
+/// Sets m x n elements of C, of `accessBytes` each, to the start of the pattern.
 Kernel fill(KgenContext& ctx);
 
 /// SWAP, SCAL, COPY, AXPY, ROT and ROTM on `count` elements of x and y.

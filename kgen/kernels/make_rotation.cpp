@@ -90,7 +90,7 @@ if (flag != 1) y[2] = h21, y[3] = h12;)";
 Kernel makeRotation(KgenContext& ctx) {
   const Type type = ctx.spec().c.type;
   const bool modified = ctx.spec().operation == Operation::rotm;
-  ctx.jumpIf(equal(ctx.scalar(Field::m), 0), "return");
+  ctx.jumpIf(equal(ctx.scalar(Field::count), 0), "return");
   ctx.line(formatted("typedef {0} real;", registerType(type, 1)));
   if (isComplex(type)) ctx.line(formatted("typedef {0} real2;", elementType(type)));
   for (const auto& [role, name] :
@@ -102,7 +102,7 @@ Kernel makeRotation(KgenContext& ctx) {
   std::string_view text = modified ? modifiedGivens : isComplex(type) ? complexGivens : realGivens;
   for (; !text.empty(); text.remove_prefix(std::min(text.size() - 1, text.find('\n')) + 1))
     ctx.line(text.substr(0, text.find('\n')));
-  return ctx.finish("rotation", 1, "one", [](const Sizes& /*sizes*/) { return Range{1, 1, 1}; });
+  return ctx.finish("rotation", 1, "one", [](const Sizes& /*sizes*/, const OwnArguments&) { return Range{1, 1, 1}; });
 }
 
 }  // namespace kgen

@@ -9,8 +9,7 @@ namespace {
 std::array<Expr, 4> rotationMatrix(KgenContext& ctx, const Expr& count) {
   const Type type = ctx.spec().c.type;
   if (ctx.spec().operation == Operation::rot) {
-    const auto real = [&](Field field) { return asColumn(type, ctx.scalar(field)).scalar(0, 0); };
-    return {real(Field::alpha), real(Field::beta), -real(Field::beta), real(Field::alpha)};
+    return {ctx.scalar(Field::cosine), ctx.scalar(Field::sine), -ctx.scalar(Field::sine), ctx.scalar(Field::cosine)};
   }
   ctx.jumpIf(equal(count, 0), "return");
   const Expr parameters = bindVector(ctx, Role::a, {type}, false).base;
@@ -59,7 +58,9 @@ Kernel map(KgenContext& ctx) {
                  }
                });
   return ctx.finish("map", streaming.items, "in any number, which share the elements evenly",
-                    [streaming](const Sizes& sizes) { return Range{streaming.vectorGroups(sizes.m, false), 1, 1}; });
+                    [streaming](const Sizes& /*sizes*/, const OwnArguments& own) {
+                      return Range{streaming.vectorGroups(own.vectors.count, false), 1, 1};
+                    });
 }
 
 }  // namespace kgen

@@ -9,6 +9,7 @@
 #include "parts/schedule.hpp"
 #include "parts/staging.hpp"
 #include "parts/triangle.hpp"
+#include "vendors/spelling.hpp"
 
 namespace kgen {
 namespace {
@@ -29,13 +30,13 @@ Placement placeItem(KgenContext& ctx, const Expr& item) {
   const Strategy& strategy = ctx.spec().strategy;
   const Extent grid = strategy.subgroupGrid();
   // Neighbouring items should read neighbouring addresses, which lie along K if a row-major A is read in place.
-  const bool membersAdjacent = strategy.staging == Staging::direct && ctx.spec().a.rowMajor;
+  const bool membersAdjacent = strategy.feed == Feed::inPlace && ctx.spec().a.rowMajor;
   const int subgroups = strategy.subgroups();
   const Expr subgroup = ctx.integer("subgroup", membersAdjacent ? item / strategy.split : item % subgroups);
   const Expr member =
       ctx.integer("member", membersAdjacent || strategy.split == 1 ? item % strategy.split : item / subgroups);
   // Local memory serves vector reads fastest when pairs of neighbours share an address in both operands.
-  const int pair = strategy.staging == Staging::local && grid.cols % 2 == 0 ? 2 : 1;
+  const int pair = strategy.feed == Feed::local && grid.cols % 2 == 0 ? 2 : 1;
   const Expr gridRow = subgroup / pair % grid.rows;
   const Expr gridCol = subgroup / (pair * grid.rows) * pair + subgroup % pair;
   const auto axis = [&](std::string_view name, const Expr& place, int count, int places) {
@@ -44,7 +45,7 @@ Placement placeItem(KgenContext& ctx, const Expr& item) {
   };
   const Axis rows = axis("itemRow", gridRow, strategy.item.rows, grid.rows);
   const Axis cols = axis("itemCol", gridCol, strategy.item.cols, grid.cols);
-  const int depth = strategy.staging == Staging::direct ? strategy.depth : 1;
+  const int depth = strategy.feed == Feed::inPlace ? strategy.depth : 1;
   const Axis sumRows = dealsRows(ctx) ? Axis{ctx.integer("sumRow", gridRow), rows.count, 1, grid.rows} : rows;
   return {subgroup, member, sumRows, cols, rows, cols, {member * strategy.depth, depth}, depth};
 }
@@ -60,8 +61,8 @@ Placement placeLane(KgenContext& ctx, const Expr& item) {
           0,
           laneAxis(instruction.sumRows, item, row, rows),
           laneAxis(instruction.sumCols, item, col, cols),
-          laneAxis(instruction.operandOuter, item, row, rows),
-          laneAxis(instruction.operandOuter, item, col, cols),
+          laneAxis(instruction.rowsOfA, item, row, rows),
+          laneAxis(instruction.colsOfB, item, col, cols),
           laneAxis(instruction.operandDepth, item, 0, instruction.depth),
           instruction.depth};
 }
@@ -77,7 +78,7 @@ class TiledMatmul {
                                  onEngine ? 1 : strategy.vector * partsOf(type));
     if (onEngine && (a.view.isMirrored() || b.view.isMirrored())) {
       multiplyEachSideOfDiagonal(sum);
-    } else if (strategy.staging == Staging::local) {
+    } else if (strategy.feed == Feed::local) {
       multiplyStaged(sum, a, b, range);
     } else {
       multiplyDirect(sum);
@@ -103,7 +104,7 @@ class TiledMatmul {
   }
 
   void multiply(const Tile& sum, const Tile& tileA, const Tile& tileB) {
-    if (onEngine) return engineMultiplyAdd(ctx, sum, tileA, tileB);
+    if (onEngine) return ctx.spelling().multiplyAdd(sum, tileA, tileB);
     multiplyAdd(ctx, sum.interleaved(), tileA.realFormOfA(), tileB.realFormOfB());
   }
 
@@ -116,7 +117,7 @@ class TiledMatmul {
     });
   }
 
-  /// cp.async cannot transpose, so the mirrored part of a symmetric operand gets a loop of its own.
+  /// An asynchronous copy cannot transpose, so the mirrored part of a symmetric operand gets a loop of its own.
   void multiplyEachSideOfDiagonal(const Tile& sum) {
     const bool isA = a.view.isMirrored();
     const Matrix& mirrored = isA ? a : b;
@@ -136,8 +137,8 @@ class TiledMatmul {
 
   void multiplyStaged(const Tile& sum, Matrix sourceA, Matrix sourceB, const Interval& span) {
     sourceA.cols = sourceB.cols = span.end;  // The copies run ahead, but read nothing beyond it.
-    const StagedOperand stagedA(ctx, sourceA, corner.row, strategy.group.rows, item, pool, 0, dealsRows(ctx));
-    const StagedOperand stagedB(ctx, sourceB, corner.col, strategy.group.cols, item, pool, stagedA.poolEnd());
+    const StagedOperand stagedA(ctx, sourceA, corner.row, 0, item, pool, dealsRows(ctx));
+    const StagedOperand stagedB(ctx, sourceB, corner.col, 1, item, pool);
     const int step = strategy.groupDepth();
     const int multiplies = strategy.depth / place.depthPerMultiply;
     const int ahead = strategy.buffers() - 1;
@@ -155,12 +156,12 @@ class TiledMatmul {
       }
     };
     const auto endCopy = [&](const Expr& buffer) {
-      if (onEngine) return inlinePtx(ctx, "cp.async.commit_group;");
+      if (onEngine) return ctx.spelling().endCopies();
       stagedA.store(buffer, fetched[0]);
       stagedB.store(buffer, fetched[1]);
     };
     const auto awaitOldestCopy = [&] {
-      if (onEngine) inlinePtx(ctx, "cp.async.wait_group " + std::to_string(ahead - 1) + ';');
+      if (onEngine) ctx.spelling().awaitCopies(ahead - 1);
       ctx.barrier();
     };
     const auto readOperands = [&](int index) {
@@ -199,7 +200,7 @@ class TiledMatmul {
       carried[1].assign(ctx, current[1]);
     };
     ctx.forRange("k0", span.begin, span.end, step, pass, 1);
-    if (onEngine) inlinePtx(ctx, "cp.async.wait_all;");
+    if (onEngine) ctx.spelling().awaitCopies(std::nullopt);
     if (strategy.split > 1) ctx.barrier();  // The merge reuses the buffers.
   }
 
@@ -207,7 +208,7 @@ class TiledMatmul {
   KgenContext& ctx;
   const Strategy& strategy = ctx.spec().strategy;
   const Type type = computedAs(ctx.spec().a.type);
-  const bool onEngine = strategy.engine != Engine::fma;
+  const bool onEngine = strategy.usesEngine();
   const Resources resources = estimateResources(ctx.device(), type, strategy);
   const Expr pool = declarePool(ctx, resources.localBytes);
   const Corner corner = claimTile();

@@ -101,9 +101,10 @@ Kernel walkingMatmul(KgenContext& ctx) {
                    [&](const Expr& row) { multiplyTile({row, col}, block, beta); });
     });
   });
-  return ctx.finish(
-      "matmul", 1, "in any grid, which divides C evenly",
-      [spec = ctx.spec(), units = ctx.device().units](const Sizes& size) { return walkingGroups(size, spec, units); });
+  return ctx.finish("matmul", 1, "in any grid, which divides C evenly",
+                    [spec = ctx.spec(), units = ctx.device().units](const Sizes& size, const OwnArguments&) {
+                      return walkingGroups(size, spec, units);
+                    });
 }
 
 }  // namespace kgen

@@ -114,8 +114,10 @@ Kernel tiledMatvec(KgenContext& ctx) {
   sumAcrossItems(ctx, scratch, sums, down, across, [&](const Expr& i, const Expr& total) {
     ctx.ifThen(matvec.rows.begin + i < a.rows, [&] { matvec.storeRow(matvec.rows.begin + i, total); });
   });
-  return ctx.finish("matvec", items, "one for each block of rows and each of k shares of the columns",
-                    [rows = down.extent()](const Sizes& sizes) { return Range{ceilDiv(sizes.m, rows), sizes.k, 1}; });
+  return ctx.finish("matvec", items, "one for each block of rows and each share of the columns",
+                    [rows = down.extent()](const Sizes& sizes, const OwnArguments& own) {
+                      return Range{ceilDiv(sizes.m, rows), own.matvec.shares, 1};
+                    });
 }
 
 }  // namespace kgen

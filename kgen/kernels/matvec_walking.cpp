@@ -147,12 +147,12 @@ class WalkingMatvec {
 
 Kernel walkingMatvec(KgenContext& ctx) {
   const Expr piece = dealtPiece(ctx);
-  const Expr shares = ctx.integer("shares", maxOf(ctx.scalar(Field::k), 1));
-  ctx.jumpIf(piece / shares * ctx.scalar(Field::block) >= ctx.scalar(Field::m), "return");
+  const Expr shares = ctx.integer("sharesOrOne", maxOf(ctx.scalar(Field::shares), 1));
+  ctx.jumpIf(piece / shares * ctx.scalar(Field::blockRows) >= ctx.scalar(Field::m), "return");
   WalkingMatvec(Matvec(ctx, piece / shares, piece % shares)).generate();
-  return ctx.finish("matvec", 1, "at least one for each block of rows and each of k shares of the columns",
-                    [units = ctx.device().units](const Sizes& sizes) {
-                      return dealtGroups(ceilDiv(sizes.m, sizes.batch) * sizes.k, units);
+  return ctx.finish("matvec", 1, "at least one for each block of rows and each share of the columns",
+                    [units = ctx.device().units](const Sizes& sizes, const OwnArguments& own) {
+                      return dealtGroups(ceilDiv(sizes.m, own.matvec.blockRows) * own.matvec.shares, units);
                     });
 }
 

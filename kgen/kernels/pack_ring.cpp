@@ -3,20 +3,18 @@
 #include "kernels/generators.hpp"
 #include "parts/matrix.hpp"
 #include "parts/panel.hpp"
-#include "parts/slice.hpp"
 
 namespace kgen {
 namespace {
 
 constexpr int groupItems = 256;
-constexpr int chunkScalars = 8;  // 16 bytes of K, which one item stores at once.
 
 /// A group packs one block, which a ring slot then takes in one flat copy.
 void packBlock(KgenContext& ctx, Role operand, const Expr& origin) {
   const Matrix source = bindOperand(ctx, operand);
   const Panels panels(ctx, operand, "global");
   const PanelLayout& layout = panels.layout;
-  const int chunkDepth = chunkScalars / layout.depthParts;
+  const int chunkDepth = layout.run / layout.depthParts;
   const int chunksInRow = layout.depthLimit / chunkDepth;
   const int rows = layout.outer * layout.outerParts;
   const Expr begin = ctx.integer("kBegin", groupId(0) * layout.depthLimit);
@@ -35,12 +33,8 @@ void packBlock(KgenContext& ctx, Role operand, const Expr& origin) {
     const Expr k = depth * layout.depthParts;
     for (int part = 0; part < layout.outerParts; ++part) {
       const Expr to = block + (k / layout.run * rows + outer * layout.outerParts + part) * layout.run + k % layout.run;
-      const Expr values = tile.transposed().column(0, part, chunkScalars);
-      if (layout.slices == 1) {
-        storeUpperHalves(ctx, to, values);
-      } else {
-        storeSlices(ctx, to, rows * layout.depthLimit * layout.depthParts, values);
-      }
+      layout.scheme.storePlanes(ctx, to, rows * layout.depthLimit * layout.depthParts,
+                                tile.transposed().columnTile(part));
     }
   };
   ctx.forRange("first", 0, layout.outer * chunksInRow, groupItems, packChunk, KgenContext::unrollFully);
@@ -54,11 +48,12 @@ Kernel packForRing(KgenContext& ctx) {
   ctx.ifThen(
       groupId(1) < panelsOfA, [&] { packBlock(ctx, Role::a, ctx.integer("origin", groupId(1) * strategy.group.rows)); },
       [&] { packBlock(ctx, Role::b, ctx.integer("origin", (groupId(1) - panelsOfA) * strategy.group.cols)); });
-  return ctx.finish(
-      "pack", groupItems, "one for each K step and each panel of A, then of B", [strategy](const Sizes& sizes) {
-        return Range{ceilDiv(sizes.k, strategy.depth),
-                     ceilDiv(sizes.m, strategy.group.rows) + ceilDiv(sizes.n, strategy.group.cols), sizes.batch};
-      });
+  return ctx.finish("pack", groupItems, "one for each K step and each panel of A, then of B",
+                    [strategy](const Sizes& sizes, const OwnArguments&) {
+                      return Range{ceilDiv(sizes.k, strategy.depth),
+                                   ceilDiv(sizes.m, strategy.group.rows) + ceilDiv(sizes.n, strategy.group.cols),
+                                   sizes.batch};
+                    });
 }
 
 }  // namespace kgen

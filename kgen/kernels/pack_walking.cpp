@@ -63,7 +63,7 @@ Kernel packForWalking(KgenContext& ctx) {
   if (b.packed)
     ctx.ifThen(piece >= ofA && piece - ofA < b.count(sizes, depth), [&] { packPiece(ctx, b, piece - ofA); });
   return ctx.finish("pack", 1, "at least one for each piece of the packed operands",
-                    [a, b, units = ctx.device().units](const Sizes& size) {
+                    [a, b, units = ctx.device().units](const Sizes& size, const OwnArguments&) {
                       const std::int64_t blockDepth = a.layout.blockDepth(size.k);
                       return dealtGroups(a.count(size, blockDepth) + b.count(size, blockDepth), units, size.batch);
                     });

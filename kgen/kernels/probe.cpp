@@ -5,15 +5,16 @@
 #include "parts/engine.hpp"
 #include "parts/multiply.hpp"
 #include "parts/vector.hpp"
+#include "vendors/spelling.hpp"
 
 namespace kgen {
 namespace {
 
-/// Each item moves `depth` vectors of `vector` floats: it reads them (asum), copies them, or scales them in place.
+/// Each item moves vectors of floats: it reads them (asum), copies them, or scales them in place.
 Kernel moveMemory(KgenContext& ctx, int items) {
   const Operation operation = ctx.spec().operation;
-  const int length = ctx.spec().strategy.vector;
-  const int perItem = ctx.spec().strategy.depth;
+  const int length = ctx.spec().accessBytes / bytesOf(Type::f32);
+  const int perItem = ctx.spec().accesses;
   const int unroll = std::min(perItem, 4);
   const std::int64_t perGroup = std::int64_t{items} * perItem * length;
   Vector x = bindVector(ctx, Role::x, {}, true);
@@ -41,7 +42,9 @@ Kernel moveMemory(KgenContext& ctx, int items) {
       1);
   ctx.ifThen(equal(sumOfElements(ctx, Type::f32, sum, length), 12345), [&] { y.store(ctx, 0, 1, 0); });
   return ctx.finish("probe", items, "enough for the elements",
-                    [perGroup](const Sizes& sizes) { return Range{sizes.m / perGroup, 1, 1}; });
+                    [perGroup](const Sizes& /*sizes*/, const OwnArguments& own) {
+                      return Range{own.vectors.count / perGroup, 1, 1};
+                    });
 }
 
 /// Each item, or team, multiplies into its item tile k times over, with operands that stay where they are.
@@ -50,7 +53,7 @@ Kernel multiplyInRegisters(KgenContext& ctx, int items) {
   const Type type = computedAs(ctx.spec().a.type);
   const Expr seed =
       ctx.constant(elementType(type), "seed", ctx.scalar(Field::alpha) * cast(elementType(type), localId() + 1));
-  const bool onEngine = strategy.engine != Engine::fma;
+  const bool onEngine = strategy.usesEngine();
   const Extent sums = onEngine ? instructionOf(ctx).laneSums(strategy.item) : strategy.item;
   const Tile sum = Tile::zeros(ctx, "sum", type, sums, strategy.vector);
   const std::string vector = registerType(type, strategy.vector);
@@ -65,25 +68,19 @@ Kernel multiplyInRegisters(KgenContext& ctx, int items) {
       ctx.assign(target, multiplyAdd(ctx, target, factor, factor));
     });
   };
-  if (strategy.engine == Engine::mma) {
+  if (onEngine && !isAsynchronous(strategy.engine)) {
     const Instruction& instruction = instructionOf(ctx);
     const Tile operand(isDouble(type) ? type : Type::word,
-                       {strategy.item.cols / instruction.operandOuter.modulus, instruction.laneDepth()}, 1,
+                       {strategy.item.cols / instruction.colsOfB.modulus, instruction.laneDepth()}, 1,
                        [&](int /*row*/, int /*col*/) { return isDouble(type) ? Expr(seed) : call("as_uint", {seed}); });
-    multiply = [&, operand] { engineMultiplyAdd(ctx, sum, operand, operand); };
+    multiply = [&, operand] { ctx.spelling().multiplyAdd(sum, operand, operand); };
   } else if (onEngine) {
     // Both operands are one stretch of local memory, whatever it holds.
     const Expr pool = ctx.array("local uint", "pool", 4096, 1024);
-    const Expr descriptor =
-        ctx.constant("ulong", "descriptor", cast("ulong", sharedAddress(pool) >> 4) | Expr("0x1000080000ul"));
-    multiply = [&, descriptor] {
-      const std::vector<PtxOperand> operands = sumOperands(instructionOf(ctx), sum);
-      const std::string opcode = instructionOf(ctx).opcodeFor(strategy.item.rows);
-      hopperPtx(ctx,
-                formatted("wgmma.fence.sync.aligned; {0} {1}, %{2}, %{2}, 1, 1, 1, 0, 0; "
-                          "wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;",
-                          opcode, operandList(0, operands.size()), operands.size()),
-                operands, {{"l", descriptor}});
+    const Window window{ctx.constant("uint", "address", ctx.spelling().address(pool)), 128, 256};
+    multiply = [&, window] {
+      ctx.spelling().startProducts(sum, std::vector(1, std::array{window, window}), true);
+      ctx.spelling().awaitProducts(sum, 0);
     };
   }
   ctx.forRange("i", 0, ctx.scalar(Field::k), 1, [&](const Expr& /*i*/) { multiply(); }, 4);
@@ -92,7 +89,8 @@ Kernel multiplyInRegisters(KgenContext& ctx, int items) {
                 [&](int row, int col) { ctx.assign(total, total + sum.column(row, col, strategy.vector)); });
   const Vector result = bindVector(ctx, Role::y, {type}, true);
   ctx.ifThen(equal(sumOfElements(ctx, type, total, strategy.vector), -1), [&] { result.store(ctx, 0, 1, 0); });
-  return ctx.finish("probe", items, "m", [](const Sizes& sizes) { return Range{sizes.m, 1, 1}; });
+  return ctx.finish("probe", items, "in any number",
+                    [](const Sizes& /*sizes*/, const OwnArguments& own) { return Range{own.vectors.groups, 1, 1}; });
 }
 
 }  // namespace

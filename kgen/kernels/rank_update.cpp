@@ -45,9 +45,10 @@ class RankUpdate {
           ctx.ifThen(hermitian && col >= rows.begin && col < rows.end, [&] { ctx.assign(line.address(col)[1], 0); });
         },
         1);
-    return ctx.finish(
-        "update", 1, "at least one for each tile of A",
-        [tile, units = streaming.units](const Sizes& sizes) { return dealtGroups(tileCount(sizes, tile), units); });
+    return ctx.finish("update", 1, "at least one for each tile of A",
+                      [tile, units = streaming.units](const Sizes& sizes, const OwnArguments&) {
+                        return dealtGroups(tileCount(sizes, tile), units);
+                      });
   }
 
   /// A GPU's item updates a few rows of a few columns.
@@ -85,9 +86,10 @@ class RankUpdate {
     ctx.ifThen(
         cols.last() < a.cols && firstRow >= inAll.begin && firstRow + tile.rows <= inAll.end, [&] { update(true); },
         [&] { update(false); });
-    return ctx.finish("update", streaming.items, "one for each tile of A", [tile](const Sizes& sizes) {
-      return Range{ceilDiv(sizes.m, tile.rows), ceilDiv(sizes.n, tile.cols), 1};
-    });
+    return ctx.finish("update", streaming.items, "one for each tile of A",
+                      [tile](const Sizes& sizes, const OwnArguments&) {
+                        return Range{ceilDiv(sizes.m, tile.rows), ceilDiv(sizes.n, tile.cols), 1};
+                      });
   }
 
  private:

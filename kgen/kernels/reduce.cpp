@@ -24,8 +24,8 @@ class Reduction {
       combinePartials(total);
     }
     combineItems(total);
-    // n is the number of groups in the first launch, and 0 in an idle one.
-    ctx.ifThen(equal(localId(), 0) && ctx.scalar(Field::n) > 0, [&] {
+    // An idle launch has no groups to count.
+    ctx.ifThen(equal(localId(), 0) && ctx.scalar(Field::groups) > 0, [&] {
       const Expr isPartial = ctx.spec().generator == Generator::reduce && groupCount(0) > 1;
       ctx.ifThen(
           isPartial, [&] { copy(stateAt(bindVector(ctx, Role::scratch, {real}, true).base, groupId(0)), total); },
@@ -33,8 +33,10 @@ class Reduction {
     });
     const bool first = ctx.spec().generator == Generator::reduce;
     return ctx.finish(first ? "reduce" : "combine", streaming.items,
-                      first ? "n, which share the elements evenly" : "one",
-                      [first](const Sizes& sizes) { return Range{first ? sizes.n : 1, 1, 1}; });
+                      first ? "as many as `groups`, which share the elements evenly" : "one",
+                      [first](const Sizes& /*sizes*/, const OwnArguments& own) {
+                        return Range{first ? own.vectors.groups : 1, 1, 1};
+                      });
   }
 
  private:
@@ -161,7 +163,7 @@ class Reduction {
 
   void combinePartials(const State& total) {
     const Expr partials = bindVector(ctx, Role::scratch, {real}, false).base;
-    const Expr count = ctx.scalar(Field::n);
+    const Expr count = ctx.scalar(Field::groups);
     const auto combineRange = [&](const State& into, const Expr& begin, const Expr& end) {
       ctx.forRange(
           "i", begin, end, streaming.items, [&](const Expr& i) { combine(into, stateAt(partials, i)); },

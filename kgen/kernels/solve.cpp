@@ -2,6 +2,7 @@
 // The right-hand sides are the rows of C, so they lie along the register vectors.
 
 #include "kernels/generators.hpp"
+#include "model/local_memory.hpp"
 #include "model/resources.hpp"
 #include "model/text.hpp"
 #include "parts/divisor.hpp"
@@ -104,8 +105,9 @@ Kernel solveWalking(KgenContext& ctx) {
     storeSolutions(ctx, c, {row, tile.rows}, {col, tile.cols}, x);
   };
   ctx.forRange("step", 0, steps, 1, solveTile, 1);
-  return ctx.finish("solve", 1, "one for each strip of right-hand sides",
-                    [tile](const Sizes& sizes) { return Range{ceilDiv(sizes.m, tile.rows), 1, 1}; });
+  return ctx.finish(
+      "solve", 1, "one for each strip of right-hand sides",
+      [tile](const Sizes& sizes, const OwnArguments&) { return Range{ceilDiv(sizes.m, tile.rows), 1, 1}; });
 }
 
 /// Each item holds a register tile throughout. At each step some solve theirs, and the later ones subtract it.
@@ -122,7 +124,7 @@ Kernel solveTiled(KgenContext& ctx) {
   const Axis cols{ctx.integer("itemCol", item / strategy.subgroupGrid().rows * tile.cols), tile.cols};
   const Axis rowsOfC = rows.shifted(groupId(0) * strategy.group.rows);
   const Axis depth{0, tile.cols};
-  const StagedOperand staged(ctx, triangle, 0, strategy.group.cols, item, pool, 0);
+  const StagedOperand staged(ctx, triangle, 0, 1, item, pool);
   const Expr steps = ctx.integer("steps", ceilDiv(c.cols, tile.cols));
   const auto fetch = [&](const Expr& step) {
     return staged.fetch("fetched",
@@ -135,9 +137,11 @@ Kernel solveTiled(KgenContext& ctx) {
   const auto solveStep = [&](const Expr& step) {
     const Expr col = ctx.integer("col", firstUnknown(triangle, step, steps, tile.cols));
     const Expr buffer = ctx.integer("buffer", step % 2);
-    const Matrix solved{{.type = type, .aligned = staged.poolEnd() * bytesOf(type) % alignedBytes == 0},
+    // The solutions pass through the buffers of A.
+    const int elements = LocalMemory(type, strategy).tileBytes(0) / bytesOf(type);
+    const Matrix solved{{.type = type, .aligned = elements * bytesOf(type) % alignedBytes == 0},
                         "local",
-                        pool + (buffer * (strategy.group.rows * tile.cols) + staged.poolEnd()) * partsOf(type),
+                        pool + buffer * elements * partsOf(type),
                         strategy.group.rows};
     staged.store(buffer, next);
     next.assign(ctx, fetch(step + 1));
@@ -155,7 +159,9 @@ Kernel solveTiled(KgenContext& ctx) {
   ctx.forRange("step", 0, steps, 1, solveStep, 1);
   storeSolutions(ctx, c, rowsOfC, cols, x);
   return ctx.finish("solve", resources.groupItems, "one for each group tile of right-hand sides",
-                    [group = strategy.group](const Sizes& sizes) { return Range{ceilDiv(sizes.m, group.rows), 1, 1}; });
+                    [group = strategy.group](const Sizes& sizes, const OwnArguments&) {
+                      return Range{ceilDiv(sizes.m, group.rows), 1, 1};
+                    });
 }
 
 }  // namespace

@@ -80,9 +80,10 @@ class SolveByItems {
           },
           1);
     }
-    return ctx.finish(
-        "solve", items, chained ? "one for each block of rows" : "one",
-        [rows = chained ? items : largestSize](const Sizes& sizes) { return Range{ceilDiv(sizes.m, rows), 1, 1}; });
+    return ctx.finish("solve", items, chained ? "one for each block of rows" : "one",
+                      [rows = chained ? items : largestSize](const Sizes& sizes, const OwnArguments&) {
+                        return Range{ceilDiv(sizes.m, rows), 1, 1};
+                      });
   }
 
  private:
@@ -199,7 +200,7 @@ Kernel solveVector(KgenContext& ctx) {
   const Vector x = bindVector(ctx, Role::x, {triangle.view.type}, true);
   if (!ctx.device().cpu) return SolveByItems(ctx, triangle, x).generate();
   solveByLines(ctx, triangle, x, Streaming(ctx.device(), triangle.view.type).length);
-  return ctx.finish("solve", 1, "one", [](const Sizes& /*sizes*/) { return Range{1, 1, 1}; });
+  return ctx.finish("solve", 1, "one", [](const Sizes& /*sizes*/, const OwnArguments&) { return Range{1, 1, 1}; });
 }
 
 }  // namespace kgen

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "model/scheme.hpp"
 #include "model/text.hpp"
 #include "model/view.hpp"
+#include "vendors/ptx.hpp"
 
 namespace kgen {
 namespace {
@@ -39,7 +41,8 @@ DeviceFamily nvidiaFamily(int capability) {
                       .doubleFmaPerClock = 2,
                       .memoryBytesPerClock = 11,
                       .launchNanoseconds = 5500,
-                      .groupsMayWait = capability >= 70};
+                      .groupsMayWait = capability >= 70,
+                      .streamItems = 256};
   if (capability == 80) {
     family.floatFmaPerClock = 64;
     family.doubleFmaPerClock = 32;
@@ -65,7 +68,7 @@ DeviceFamily familyOf(const DeviceFacts& facts) {
     case Vendor::nvidia:
       return nvidiaFamily(facts.computeCapability);
     case Vendor::amd:
-      return {.itemRegisters = 128, .laneRegisters = 512, .registerOverhead = 24};
+      return {.itemRegisters = 128, .laneRegisters = 512, .registerOverhead = 24, .streamItems = 256};
     case Vendor::intel:  // A unit is one vector engine.
       return {.itemRegisters = 128,
               .laneRegisters = 896,
@@ -83,9 +86,11 @@ DeviceFamily familyOf(const DeviceFacts& facts) {
 
 Device::Device(const DeviceFacts& facts) : DeviceFacts(facts), DeviceFamily(familyOf(facts)) {}
 
-const EngineUnit* Device::findEngine(Engine engine, Type operands) const {
+const EngineUnit* Device::unitFor(Type type, const Strategy& strategy) const {
+  if (!strategy.usesEngine()) return nullptr;
   for (const EngineUnit& unit : engines) {
-    if (unit.instruction.engine == engine && unit.instruction.input == engineInput(operands)) return &unit;
+    if (unit.instruction.input == schemeOf(type, strategy).plane && unit.instruction.engine == nameOf(strategy.engine))
+      return &unit;
   }
   return nullptr;
 }

@@ -55,6 +55,7 @@ struct DeviceFamily {
   int cacheBytes = 0;            ///< A CPU core's private cache.
   int engineLocalBytes = 0;      ///< Local memory that engine kernels may declare, beyond what the driver reports.
   bool groupsMayWait = false;    ///< A group that has started keeps running while others wait for it.
+  int streamItems = 64;          ///< The group that moves memory fastest.
   std::vector<EngineUnit> engines{};
 };
 
@@ -65,8 +66,8 @@ struct Device : DeviceFacts, DeviceFamily {
   /// The most private memory that a walking item may declare.
   [[nodiscard]] int privateBytes() const { return std::clamp(stackBytes / 4 * 3 - (16 << 10), 24 << 10, 448 << 10); }
 
-  /// The engine's unit for operands of this type, or null if the device has none.
-  [[nodiscard]] const EngineUnit* findEngine(Engine engine, Type operands) const;
+  /// The unit on which the strategy multiplies operands of this type, or null if the device has none.
+  [[nodiscard]] const EngineUnit* unitFor(Type type, const Strategy& strategy) const;
 };
 
 /// Devices by name, for work without the hardware.

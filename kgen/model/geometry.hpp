@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/instruction.hpp"
 #include "model/integers.hpp"
 #include "model/kernel.hpp"
 
@@ -44,10 +45,10 @@ inline Range walkingGroups(const Sizes& sizes, const KernelSpec& spec, int units
   return {rows, cols, sizes.batch};
 }
 
-/// A `wgmma` group stays resident and loads its next tile while it stores the last, if all tiles take equally long.
+/// The group of an asynchronous engine stays resident and loads its next tile while it stores the last, if all tiles
+/// take equally long.
 inline bool isPersistent(const KernelSpec& spec) {
-  return spec.strategy.engine == Engine::wgmma && !spec.a.isTriangular() && !spec.b.isTriangular() &&
-         spec.c.isGeneral();
+  return isAsynchronous(spec.strategy.engine) && !spec.a.isTriangular() && !spec.b.isTriangular() && spec.c.isGeneral();
 }
 
 inline std::int64_t tileGroups(const Sizes& sizes, const KernelSpec& spec, int units) {

@@ -6,11 +6,35 @@
 
 namespace kgen {
 
+const FieldTraits& traitsOf(Field field) {
+  static constexpr auto fields = std::to_array<FieldTraits>({{"m", "int"},
+                                                             {"n", "int"},
+                                                             {"k", "int"},
+                                                             {"shortfall", "int"},
+                                                             {"groups", "int"},
+                                                             {"shares", "int"},
+                                                             {"blockRows", "int"},
+                                                             {"outputRows", "int"},
+                                                             {"count", "long"},
+                                                             {"pattern", "uchar16"},
+                                                             {"alpha", ""},
+                                                             {"beta", ""},
+                                                             {"cosine", ""},
+                                                             {"sine", ""},
+                                                             {"buffer", "", true},
+                                                             {"offset", "long", true},
+                                                             {"ld", "long", true},
+                                                             {"stride", "long", true},
+                                                             {"placeInList", "long", true},
+                                                             {"diagonal", "int", true},
+                                                             {"lowest", "int", true},
+                                                             {"highest", "int", true}});
+  return fields.at(std::to_underlying(field));
+}
+
 std::string nameOf(Parameter parameter) {
-  constexpr std::array fields{"m",      "n",      "k",  "shortfall", "blockRows", "count",  "alpha",  "beta",
-                              "buffer", "offset", "ld", "stride",    "diagonal",  "lowest", "highest"};
-  const std::string field = fields.at(std::to_underlying(parameter.field));
-  return parameter.field < Field::buffer ? field : field + std::string(nameOf(parameter.role));
+  const FieldTraits& field = traitsOf(parameter.field);
+  return formatted("{}{}", field.name, field.ofOperand ? nameOf(parameter.role) : "");
 }
 
 std::string sourceOf(std::span<const Kernel> kernels) {
@@ -43,7 +67,7 @@ std::string describeProblem(const KernelSpec& spec) {
                                   "sum of a few parts of K",
                                   "short lines",
                                   "chained"};
-  if (spec.generator > Generator::solve) {
+  if (!followsStrategy(spec.generator)) {
     const std::string_view operation = operations.at(std::to_underlying(spec.operation));
     return formatted("{}{}input ({}), output ({})", operation, operation.empty() ? "" : ", ", describe(spec.a),
                      describe(spec.c));

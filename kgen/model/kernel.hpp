@@ -11,7 +11,6 @@
 
 namespace kgen {
 
-/// The planner chooses a `Strategy` for those up to `solve`. The others have one shape for each device.
 enum class Generator : std::uint8_t {
   matmul,
   pack,
@@ -28,6 +27,11 @@ enum class Generator : std::uint8_t {
   solveVector,
   probe
 };
+
+/// Whether the planner chooses a `Strategy` for it. The others have one shape for each device.
+constexpr bool followsStrategy(Generator generator) {
+  return generator == Generator::matmul || generator == Generator::pack || generator == Generator::solve;
+}
 
 /// What a generator that serves several routines computes.
 enum class Operation : std::uint8_t {
@@ -72,7 +76,9 @@ struct KernelSpec {
   View b{};
   View c{};
   Strategy strategy{};
-  Extent gate{};  ///< If not empty, only the tiles of this size that a sliced product flagged are computed.
+  Extent gate{};        ///< If not empty, only the tiles of this size that a guarded product flagged are computed.
+  int accessBytes = 0;  ///< What a fill or a probe moves at once,
+  int accesses = 0;     ///< and how often an item of a probe does.
 
   bool operator==(const KernelSpec&) const = default;
 };
@@ -97,30 +103,46 @@ constexpr std::string_view nameOf(Role role) {
   return std::array{"A", "B", "C", "X", "Y", "PanelsA", "PanelsB", "Scratch", "Offsets"}[std::to_underlying(role)];
 }
 
-/// The last product of a strided batch has `shortfall` less than `k`.
-/// `block` is the sizes' `batch`, in which a matvec has the rows of a group. `count` is `m` as a `long`.
-/// `offset`, `ld` and `stride` are `long` and count elements; other integers are `int`.
-enum class Field : std::uint8_t {
-  m,
-  n,
-  k,
-  shortfall,
-  block,
-  count,
-  alpha,
-  beta,
-  buffer,
-  offset,
-  ld,
-  stride,
-  diagonal,
-  lowest,
-  highest
+/// The arguments that only one kind of kernel has.
+struct OwnArguments {
+  struct {
+    std::int64_t shortfall = 0;  ///< By which the K of the last product of a strided batch is less.
+  } batch{};
+  struct {
+    std::int64_t count = 0;
+    std::int64_t groups = 0;  ///< Those of a reduction's first launch.
+  } vectors{};
+  struct {
+    double cosine = 0;
+    double sine = 0;
+  } rotation{};
+  struct {
+    std::int64_t blockRows = 0;   ///< A group takes so many rows,
+    std::int64_t shares = 0;      ///< and one of so many shares of the columns.
+    std::int64_t outputRows = 0;  ///< Those of C, if the parts of a product are summed.
+  } matvec{};
+  std::array<std::int64_t, 2> pattern{};  ///< The bytes with which to fill.
 };
+
+/// The kinds of kernel argument. Offsets, leading dimensions and strides count elements.
+// clang-format off
+enum class Field : std::uint8_t {
+  m, n, k, shortfall, groups, shares, blockRows, outputRows, count, pattern, alpha, beta, cosine, sine,
+  buffer, offset, ld, stride, placeInList, diagonal, lowest, highest
+};
+// clang-format on
+
+struct FieldTraits {
+  std::string_view name;
+  std::string_view type;  ///< In OpenCL C, unless that depends on the operands.
+  bool ofOperand = false;
+};
+
+const FieldTraits& traitsOf(Field field);
 
 struct Parameter {
   Field field;
-  Role role = Role::a;  ///< For `buffer` and the fields after it.
+  Role role = Role::a;  ///< If the field is an operand's.
 
   bool operator==(const Parameter&) const = default;
 };
@@ -130,6 +152,7 @@ std::string nameOf(Parameter parameter);
 
 /// Work-groups lie along the first dimension of an NDRange; `Range` counts them in all three.
 using Range = std::array<std::int64_t, 3>;
+using GroupCounts = std::function<Range(const Sizes&, const OwnArguments&)>;
 
 /// Source, argument list and launch geometry. With all arguments zero, a kernel touches no global memory.
 struct Kernel {
@@ -138,13 +161,10 @@ struct Kernel {
   std::string definition;
   std::vector<Parameter> parameters;
   int groupItems = 1;
-  std::function<Range(const Sizes&)> groupCounts;
-  /// If set, the PTX that the driver compiles must get this `.target` and lose each `hiddenPtxMarker`.
-  std::string ptxTarget;
+  GroupCounts groupCounts;
+  /// If set, the binary that the driver compiles must go through this, and be built again.
+  std::string (*patchBinary)(std::string) = nullptr;
 };
-
-/// Starts a line of PTX that the driver's own target would reject.
-inline constexpr std::string_view hiddenPtxMarker = "//@";
 
 /// One compilable file.
 std::string sourceOf(std::span<const Kernel> kernels);

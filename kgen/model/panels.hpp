@@ -3,21 +3,24 @@
 #include "model/instruction.hpp"
 #include "model/integers.hpp"
 #include "model/kernel.hpp"
+#include "model/scheme.hpp"
 
 namespace kgen {
 
 /// How one operand is packed. Edges are padded with zeros. For a ring, complex operands take their real form.
 ///
 /// A block holds `outer` rows of A (or columns of B) for one stretch of K. Blocks lie stretch after stretch, so that
-/// those which run together are together in memory. A block is [slice][K / run][outer][run] scalars.
+/// those which run together are together in memory. A block is [plane][K / run][outer][run] scalars.
 struct PanelLayout {
   PanelLayout(const KernelSpec& spec, Role operand)
       : ring(spec.strategy.usesRing()),
-        scalar(ring ? engineInput(spec.a.type) : realOf(computedAs(spec.a.type))),
-        slices(isSliced(spec.a.type, spec.strategy) ? floatSlices : 1),
-        run(ring ? 8 : 1),
-        depthParts(ring ? partsOf(spec.a.type) : 1),
-        outerParts(ring && operand == Role::b ? 1 : partsOf(spec.a.type)),
+        scheme(schemeOf(spec.a.type, spec.strategy)),
+        scalar(ring ? scheme.plane : realOf(computedAs(spec.a.type))),
+        run(ring ? alignedBytes / bytesOf(scalar) : 1),
+        depthParts(scheme.parts),
+        outerParts(!ring                ? partsOf(spec.a.type)
+                   : operand == Role::a ? scheme.parts
+                                        : 1),
         depthLimit(isNarrow(spec.c.type) && !ring ? static_cast<int>(largestSize) : spec.strategy.depth) {
     const Extent tile = ring ? spec.strategy.group : spec.strategy.item;
     outer = operand == Role::a ? tile.rows : tile.cols;
@@ -32,7 +35,7 @@ struct PanelLayout {
   }
 
   /// The scalars that a block has for each value of K.
-  [[nodiscard]] int scalarsPerDepth() const { return slices * outer * outerParts * depthParts; }
+  [[nodiscard]] int scalarsPerDepth() const { return scheme.planes * outer * outerParts * depthParts; }
 
   /// The scalars that all blocks of an operand with `extent` rows (or columns) take.
   [[nodiscard]] std::int64_t scalars(std::int64_t extent, std::int64_t k) const {
@@ -40,8 +43,8 @@ struct PanelLayout {
   }
 
   bool ring;
+  const Scheme& scheme;
   Type scalar;
-  int slices;
   int run;
   int depthParts;  ///< The scalars that an element takes along K,
   int outerParts;  ///< and across it.

@@ -1,26 +1,28 @@
 #include "model/spec.hpp"
 
 #include "model/geometry.hpp"
+#include "model/local_memory.hpp"
 #include "model/resources.hpp"
+#include "model/scheme.hpp"
 
 namespace kgen {
 
 Strategy canonical(Strategy strategy) {
   strategy.parts = 1;
-  if (strategy.caches()) strategy.staging = Staging::cached;
+  strategy.orientation = Orientation::plain;
   return strategy;
 }
 
 KernelSpec canonical(KernelSpec spec) {
   const Strategy& strategy = spec.strategy;
   spec.strategy = canonical(strategy);
-  if (spec.generator >= Generator::solve) {
+  if (spec.generator != Generator::matmul && spec.generator != Generator::pack) {
     spec.a.aligned = spec.b.aligned = spec.c.aligned = false;
     return spec;
   }
   // A single product is a batch of one, where that costs the kernel nothing.
   const bool isPlain = spec.a.isGeneral() && spec.b.isGeneral() && spec.gate.rows == 0;
-  if (spec.batching == Batching::none && isPlain && strategy.engine == Engine::fma && !strategy.packs())
+  if (spec.batching == Batching::none && isPlain && !strategy.usesEngine() && !strategy.packs())
     spec.batching = Batching::strided;
 
   const bool packing = spec.generator == Generator::pack;
@@ -35,7 +37,7 @@ KernelSpec canonical(KernelSpec spec) {
   // One alignment class for the whole problem keeps the number of kernels down.
   const bool allAligned = spec.a.aligned && spec.b.aligned && spec.c.aligned;
   if (strategy.isTiled()) spec.c.aligned = allAligned;
-  if (strategy.staging != Staging::tensor) spec.a.aligned = spec.b.aligned = strategy.isTiled() && allAligned;
+  if (strategy.feed != Feed::tensor) spec.a.aligned = spec.b.aligned = strategy.isTiled() && allAligned;
   reduce(spec.a, strategy.packsA());
   reduce(spec.b, strategy.packsB());
   if (packing) spec.c = {spec.c.type};
@@ -46,8 +48,9 @@ KernelSpec canonical(KernelSpec spec) {
 }
 
 std::int64_t scratchBytes(const Device& device, const KernelSpec& spec, const Sizes& sizes) {
-  if (spec.strategy.staging == Staging::tensor) return tileGroups(sizes, spec, device.units) * 2 * tensorMapBytes;
-  return isSliced(spec.a.type, spec.strategy) ? tileCount(sizes, spec.strategy.group) * bytesOf(Type::word) : 0;
+  if (spec.strategy.feed == Feed::tensor) return tileGroups(sizes, spec, device.units) * 2 * tensorMapBytes;
+  return schemeOf(spec.a.type, spec.strategy).isGuarded() ? tileCount(sizes, spec.strategy.group) * bytesOf(Type::word)
+                                                          : 0;
 }
 
 }  // namespace kgen

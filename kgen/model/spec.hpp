@@ -7,7 +7,7 @@
 namespace kgen {
 
 inline bool canRead(const Strategy& strategy, const View& operand) {
-  return strategy.staging != Staging::tensor || (operand.aligned && operand.isGeneral());
+  return strategy.feed != Feed::tensor || (operand.aligned && operand.isGeneral());
 }
 
 /// Clears the traits that make no difference to the kernel, so that equal kernels have equal specs.

@@ -5,23 +5,33 @@
 #include <charconv>
 #include <optional>
 
+#include "model/instruction.hpp"
+#include "model/scheme.hpp"
 #include "model/text.hpp"
 
 namespace kgen {
 namespace {
 
-constexpr std::array<std::string_view, 9> stagingNames{"direct", "local",  "walk",  "cached", "flipped",
-                                                       "panela", "panelb", "panel", "tensor"};
-constexpr std::array<std::string_view, 3> engineNames{"fma", "mma", "wgmma"};
+/// The word with which a strategy's text begins.
+struct Word {
+  std::string_view text;
+  Loop loop;  ///< With an engine, a ring takes the place of a walking item.
+  Feed feed;
+  Orientation orientation = Orientation::plain;
+};
+
+constexpr std::array<Word, 9> words{{{"direct", Loop::tiled, Feed::inPlace},
+                                     {"local", Loop::tiled, Feed::local},
+                                     {"walk", Loop::walking, Feed::inPlace},
+                                     {"cached", Loop::walking, Feed::cached},
+                                     {"flipped", Loop::walking, Feed::cached, Orientation::flipped},
+                                     {"panela", Loop::walking, Feed::panelA},
+                                     {"panelb", Loop::walking, Feed::panelB},
+                                     {"panel", Loop::walking, Feed::panels},
+                                     {"tensor", Loop::walking, Feed::tensor}}};
+
 constexpr int largestNumber = 8192;
 constexpr std::size_t longestText = 128;
-
-template <class Enum>
-std::optional<Enum> lookUp(const auto& names, std::string_view word) {
-  const auto found = std::find(names.begin(), names.end(), word);
-  if (found == names.end()) return std::nullopt;
-  return static_cast<Enum>(found - names.begin());
-}
 
 int parseNumber(std::string_view digits, std::string_view field) {
   int value = 0;
@@ -41,10 +51,14 @@ Extent parseExtent(std::string_view field) {
 }
 
 void parseField(std::string_view field, Strategy& strategy) {
-  if (const auto staging = lookUp<Staging>(stagingNames, field)) {
-    strategy.staging = *staging;
-  } else if (const auto engine = lookUp<Engine>(engineNames, field)) {
+  if (const auto* const word = std::ranges::find(words, field, &Word::text); word != words.end()) {
+    strategy.loop = word->loop;
+    strategy.feed = word->feed;
+    strategy.orientation = word->orientation;
+  } else if (const std::optional<Engine> engine = findEngine(field)) {
     strategy.engine = *engine;
+  } else if (const std::optional<SchemeName> scheme = findScheme(field)) {
+    strategy.scheme = *scheme;
   } else if (field.starts_with('g')) {
     strategy.group = parseExtent(field);
   } else if (field.starts_with('i')) {
@@ -67,15 +81,17 @@ void parseField(std::string_view field, Strategy& strategy) {
 }  // namespace
 
 std::string toString(const Strategy& strategy) {
-  std::string text =
-      formatted("{},g{}x{},i{}x{},k{}", stagingNames.at(std::to_underlying(strategy.staging)), strategy.group.rows,
-                strategy.group.cols, strategy.item.rows, strategy.item.cols, strategy.depth);
+  const auto* const word = std::ranges::find_if(words, [&](const Word& each) {
+    return (each.loop == Loop::tiled) == strategy.isTiled() && each.feed == strategy.feed &&
+           each.orientation == strategy.orientation;
+  });
+  std::string text = formatted("{},g{}x{},i{}x{},k{}", word->text, strategy.group.rows, strategy.group.cols,
+                               strategy.item.rows, strategy.item.cols, strategy.depth);
   if (strategy.vector != 1) text += formatted(",v{}", strategy.vector);
   if (strategy.split != 1) text += formatted(",s{}", strategy.split);
   if (strategy.stages != 0) text += formatted(",r{}", strategy.stages);
-  if (strategy.engine != Engine::fma) {
-    text += formatted(",{}", engineNames.at(std::to_underlying(strategy.engine)));
-  }
+  if (strategy.usesEngine()) text += formatted(",{}", nameOf(strategy.engine));
+  if (strategy.scheme != SchemeName::usual) text += formatted(",{}", nameOf(strategy.scheme));
   if (strategy.parts != 1) text += formatted(",p{}", strategy.parts);
   return text;
 }
@@ -91,6 +107,7 @@ Strategy parseStrategy(std::string_view text) {
   if (strategy.group.rows == 0 || strategy.item.rows == 0 || strategy.depth == 0) {
     throw StrategyError("a strategy needs a group tile (g), an item tile (i) and a K step (k)");
   }
+  if (strategy.walks() && strategy.usesEngine()) strategy.loop = Loop::ring;
   return strategy;
 }
 

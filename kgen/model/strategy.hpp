@@ -13,20 +13,32 @@ struct StrategyError : std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
-/// How operands reach the multiply.
-enum class Staging : std::uint8_t {
-  direct,   ///< Each item reads its own elements from the operands.
-  local,    ///< The group copies tiles through double-buffered local memory.
-  walk,     ///< One item walks the group's tile and reads both operands in place.
-  cached,   ///< As `walk`, but the item copies blocks into its own memory: A's, and B's unless they lie along K.
-  flipped,  ///< As `cached`, for the transpose of the product, so that the vectors run along N.
-  panelA,   ///< As `walk`, with A packed into panels first.
-  panelB,   ///< As `walk`, with B packed.
-  panel,    ///< Both are packed. One item walks the tile, or a ring of local memory feeds a matrix engine.
-  tensor,   ///< The tensor copy engine fills that ring straight from the operands.
+/// Who walks along K, and how the work-items of a group cooperate.
+enum class Loop : std::uint8_t {
+  tiled,    ///< The items multiply one tile together, step by step.
+  walking,  ///< One item walks the group's tile with a register tile.
+  ring,     ///< Asynchronous copies fill slots of local memory, which an engine drains.
 };
 
-enum class Engine : std::uint8_t { fma, mma, wgmma };
+/// How operands reach the multiply.
+enum class Feed : std::uint8_t {
+  inPlace,  ///< Each item reads its own elements from the operands.
+  local,    ///< The group copies tiles through local memory.
+  cached,   ///< The item copies blocks into its own memory: A's, and B's unless they lie along K.
+  panelA,   ///< A is first packed into panels.
+  panelB,
+  panels,
+  tensor,  ///< A copy engine fills the ring straight from the operands.
+};
+
+/// What multiplies. The other values are rows of the table of instructions; see `findEngine`.
+enum class Engine : std::uint8_t { fma };
+
+/// How one product is made of smaller ones. The other values are rows of the table of schemes; see `findScheme`.
+enum class SchemeName : std::uint8_t { usual };
+
+/// `flipped` computes the transpose of the product, so that a walking item's vectors run along N.
+enum class Orientation : std::uint16_t { plain, flipped };
 
 struct Extent {
   int rows = 0;
@@ -44,21 +56,25 @@ struct Strategy {
   int depth = 0;   ///< The K that an item multiplies in one step; for a walking item, the K of a cache block.
   int vector = 1;  ///< Elements in a register vector.
   int split = 1;
-  Staging staging = Staging::direct;
+  Loop loop = Loop::tiled;
+  Feed feed = Feed::inPlace;
   Engine engine = Engine::fma;
+  SchemeName scheme = SchemeName::usual;
   std::int16_t stages = 0;  ///< A matrix engine's buffers in local memory.
-
+  Orientation orientation = Orientation::plain;
   int parts = 1;  ///< The most stretches into which groups divide K. A second launch adds their results in order.
 
   bool operator==(const Strategy&) const = default;
 
-  [[nodiscard]] bool packsA() const { return staging == Staging::panelA || staging == Staging::panel; }
-  [[nodiscard]] bool packsB() const { return staging == Staging::panelB || staging == Staging::panel; }
+  [[nodiscard]] bool packsA() const { return feed == Feed::panelA || feed == Feed::panels; }
+  [[nodiscard]] bool packsB() const { return feed == Feed::panelB || feed == Feed::panels; }
   [[nodiscard]] bool packs() const { return packsA() || packsB(); }
-  [[nodiscard]] bool caches() const { return staging == Staging::cached || staging == Staging::flipped; }
-  [[nodiscard]] bool isTiled() const { return staging <= Staging::local; }
-  [[nodiscard]] bool walks() const { return !isTiled() && engine == Engine::fma; }
-  [[nodiscard]] bool usesRing() const { return !isTiled() && engine != Engine::fma; }
+  [[nodiscard]] bool caches() const { return feed == Feed::cached; }
+  [[nodiscard]] bool flips() const { return orientation == Orientation::flipped; }
+  [[nodiscard]] bool isTiled() const { return loop == Loop::tiled; }
+  [[nodiscard]] bool walks() const { return loop == Loop::walking; }
+  [[nodiscard]] bool usesRing() const { return loop == Loop::ring; }
+  [[nodiscard]] bool usesEngine() const { return engine != Engine::fma; }
   [[nodiscard]] Extent subgroupGrid() const { return {group.rows / item.rows, group.cols / item.cols}; }
   [[nodiscard]] int subgroups() const { return subgroupGrid().rows * subgroupGrid().cols; }
   [[nodiscard]] int buffers() const { return stages == 0 ? 2 : stages; }

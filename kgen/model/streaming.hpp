@@ -12,8 +12,9 @@ namespace kgen {
 /// take neighbouring elements, several at a time.
 struct Streaming {
   Streaming(const Device& device, Type type) : cpu(device.cpu), units(device.units), bytes(bytesOf(computedAs(type))) {
-    const int wanted = device.vendor == Vendor::nvidia || device.vendor == Vendor::amd ? 256 : 64;
-    items = cpu ? 1 : static_cast<int>(std::bit_floor(static_cast<unsigned>(std::min(wanted, device.maxGroupItems))));
+    items = cpu ? 1
+                : static_cast<int>(
+                      std::bit_floor(static_cast<unsigned>(std::min(device.streamItems, device.maxGroupItems))));
     lanes = std::min(items, 32);
     length = cpu ? widestAccess(device, type) : 1;
     unroll = cpu ? 4 : std::max(2, 32 / bytes);

@@ -30,7 +30,9 @@ struct View {
   bool operator==(const View&) const = default;
 
   [[nodiscard]] bool isGeneral() const { return structure == Structure::general; }
-  [[nodiscard]] bool isTriangular() const { return structure >= Structure::triangular; }
+  [[nodiscard]] bool isTriangular() const {
+    return structure == Structure::triangular || structure == Structure::unitTriangular;
+  }
   [[nodiscard]] bool isMirrored() const { return !isGeneral() && !isTriangular(); }
 
   [[nodiscard]] View transposed() const {

@@ -92,10 +92,9 @@ Matrix bindOperand(KgenContext& ctx, Role role) {
   Expr offset = ctx.field(role, Field::offset);
   if (spec.batching == Batching::strided) offset = offset + groupId(batchDimension) * ctx.field(role, Field::stride);
   if (spec.batching == Batching::listed) {
-    // Here the stride argument says which of each product's three offsets is this operand's.
     const Expr list = ctx.buffer(Role::offsets, "const global long*");
-    offset = offset +
-             choose(matrix.rows > 0, list[groupId(batchDimension) * Expr("3L") + ctx.field(role, Field::stride)], 0);
+    offset = offset + choose(matrix.rows > 0,
+                             list[groupId(batchDimension) * Expr("3L") + ctx.field(role, Field::placeInList)], 0);
   }
   const std::string pointer = matrix.memory().pointerType();
   matrix.base = ctx.constant(pointer, std::array{"a", "b", "c"}.at(index),

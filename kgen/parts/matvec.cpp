@@ -10,8 +10,8 @@ Matvec::Matvec(KgenContext& context, const Expr& block, const Expr& share)
   const Operation operation = ctx.spec().operation;
   if (operation != Operation::sumColumns && !sumsParts(operation)) x_ = bindVector(ctx, Role::x, ctx.spec().b, false);
   const Expr blockRows =
-      streaming.cpu ? ctx.scalar(Field::block) : streaming.matvecRows(a.view.rowMajor, ctx.spec().operation);
-  const Expr width = ctx.integer("width", roundUp(ceilDiv(a.cols, maxOf(ctx.scalar(Field::k), 1)), step));
+      streaming.cpu ? ctx.scalar(Field::blockRows) : streaming.matvecRows(a.view.rowMajor, ctx.spec().operation);
+  const Expr width = ctx.integer("width", roundUp(ceilDiv(a.cols, maxOf(ctx.scalar(Field::shares), 1)), step));
   rows.begin = ctx.integer("rowBegin", block_ * blockRows);
   rows.end = ctx.integer("rowEnd", minOf(rows.begin + blockRows, a.rows));
   allCols = {share_ * width, ctx.integer("shareEnd", minOf((share_ + 1) * width, a.cols))};
@@ -32,9 +32,7 @@ Tile Matvec::mirrored(const Tile& element) const {
 void Matvec::storeRow(const Expr& row, const Expr& sum) const {
   const Expr total = ctx.variable(elementType(type), "total", sum);
   if (sumsParts(ctx.spec().operation)) {
-    // y's stride is the rows of C.
-    Matrix c{ctx.spec().c, "global", y_.base, y_.increment, ctx.integer("rowsOfC", ctx.field(Role::y, Field::stride)),
-             a.rows};
+    Matrix c{ctx.spec().c, "global", y_.base, y_.increment, ctx.scalar(Field::outputRows), a.rows};
     if (!c.view.isGeneral()) c.diagonal = ctx.field(Role::y, Field::diagonal);
     return update(ctx, c, {ctx.integer("rowOfC", row % c.rows)}, {ctx.integer("colOfC", row / c.rows)},
                   asColumn(type, total), ctx.scalar(Field::alpha), ctx.scalar(Field::beta));
@@ -56,7 +54,7 @@ void Matvec::storeRow(const Expr& row, const Expr& sum) const {
 }
 
 void Matvec::storeMirrored(const Expr& col, const Expr& sum) const {
-  y_.store(ctx, (ctx.scalar(Field::k) + block_) * ctx.field(Role::y, Field::stride) + col, 1, sum);
+  y_.store(ctx, (ctx.scalar(Field::shares) + block_) * ctx.field(Role::y, Field::stride) + col, 1, sum);
 }
 
 }  // namespace kgen

@@ -8,7 +8,7 @@ namespace kgen {
 
 /// What the two shapes of y = alpha * A * x + beta * y share.
 ///
-/// A group computes a block of rows over one of `k` shares of the columns. With more than one share, y is a matrix of
+/// A group computes a block of rows over one share of the columns. With more than one share, y is a matrix of
 /// partial sums with a column for each. `bothWays` also multiplies by the transpose of the stored triangle, and gives
 /// each block of rows a further column for that. A structure other than general keeps the diagonal out of the band.
 class Matvec {

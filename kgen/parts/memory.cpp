@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "emitter/ptx.hpp"
 #include "model/text.hpp"
+#include "vendors/spelling.hpp"
 
 namespace kgen {
 namespace {
@@ -36,23 +36,6 @@ Expr roundToBfloat(KgenContext& ctx, const Expr& value, int lanes) {
   return call(ctx.helper("ushort" + n, "roundToBfloat" + n, formatted("float{} x", n), body), {value});
 }
 
-/// Rounds floats to 16 bits, two to a word, with the instruction that comes with NVIDIA's engines.
-Expr convertPairs(KgenContext& ctx, Type type, const Expr& value, int lanes) {
-  const std::string words = "uint" + suffixOf(lanes / 2);
-  const auto body = [&] {
-    const auto lane = [](int index) { return PtxOperand{"f", Expr(formatted("x.s{:x}", index))}; };
-    std::vector<Expr> pairs;
-    for (int i = 0; i < lanes; i += 2) {
-      pairs.push_back(ctx.variable("uint", formatted("pair{}", i / 2), 0));
-      inlinePtx(ctx, formatted("cvt.rn.{}x2.f32 %0, %1, %2;", nameOf(type)), {{"=r", pairs.back()}},
-                {lane(i + 1), lane(i)}, true);
-    }
-    ctx.line(formatted("return ({})({});", words, commaList(pairs)));
-  };
-  return call(ctx.helper(words, formatted("convert{}_{}", lanes, nameOf(type)), formatted("float{} x", lanes), body),
-              {value});
-}
-
 }  // namespace
 
 std::string Memory::pointerType() const { return formatted("{} {}*", space, traitsOf(type).scalar); }
@@ -68,9 +51,9 @@ Expr Memory::load(KgenContext& ctx, const Expr& address, int lanes) const {
 
 void Memory::store(KgenContext& ctx, const Expr& address, int lanes, const Expr& value) const {
   const std::string n = suffixOf(lanes);
-  if (isNarrow(type) && lanes > 1 && castsToVector(*this, lanes) && ctx.spec().strategy.engine != Engine::fma) {
-    const std::string words = formatted("{} uint{}*", space, suffixOf(lanes / 2));
-    return ctx.assign(dereference(cast(words, address)), convertPairs(ctx, type, value, lanes));
+  if (isNarrow(type) && lanes > 1 && castsToVector(*this, lanes) && ctx.spec().strategy.usesEngine()) {
+    if (const std::optional<Expr> pairs = ctx.spelling().roundPairs(type, value, lanes))
+      return ctx.assign(dereference(cast(formatted("{} uint{}*", space, suffixOf(lanes / 2)), address)), *pairs);
   }
   if (type == Type::f16) return ctx.statement(call("vstore_half" + n + "_rte", {value, 0, address}));
   const Expr stored = type == Type::bf16 ? roundToBfloat(ctx, value, lanes) : value;

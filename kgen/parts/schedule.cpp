@@ -31,7 +31,7 @@ Kernel finishByTiles(KgenContext& ctx, int groupItems) {
   const std::string groups = isPersistent(ctx.spec())
                                  ? "up to " + std::to_string(units) + ", which take the tiles of C in turn"
                                  : "one for each tile of C";
-  return ctx.finish("matmul", groupItems, groups, [spec = ctx.spec(), units](const Sizes& sizes) {
+  return ctx.finish("matmul", groupItems, groups, [spec = ctx.spec(), units](const Sizes& sizes, const OwnArguments&) {
     return Range{tileGroups(sizes, spec, units), 1, sizes.batch};
   });
 }

@@ -4,9 +4,10 @@
 #include <numeric>
 #include <utility>
 
-#include "emitter/ptx.hpp"
+#include "model/local_memory.hpp"
 #include "model/resources.hpp"
 #include "model/text.hpp"
+#include "vendors/spelling.hpp"
 
 namespace kgen {
 namespace {
@@ -24,21 +25,21 @@ bool dealsRows(const KgenContext& ctx) {
   const Strategy& strategy = spec.strategy;
   const auto isPower = [](int value) { return std::has_single_bit(static_cast<unsigned>(value)); };
   const int items = strategy.subgroups() * strategy.split;
-  return strategy.staging == Staging::local && strategy.engine == Engine::fma && !spec.c.aligned &&
-         strategy.vector > 1 && spec.a.isGeneral() && isPower(strategy.group.rows) && isPower(strategy.groupDepth()) &&
-         isPower(items) && strategy.group.rows <= items && strategy.groupDepth() <= items &&
+  return strategy.feed == Feed::local && !strategy.usesEngine() && !spec.c.aligned && strategy.vector > 1 &&
+         spec.a.isGeneral() && isPower(strategy.group.rows) && isPower(strategy.groupDepth()) && isPower(items) &&
+         strategy.group.rows <= items && strategy.groupDepth() <= items &&
          (!spec.a.rowMajor || strategy.group.rows * strategy.groupDepth() <= strategy.item.rows * items);
 }
 
 Expr declarePool(KgenContext& ctx, int bytes) {
   if (bytes == 0) return 0;
   const Type scalar = realOf(computedAs(ctx.spec().a.type));
-  // cp.async takes twice as long if its target straddles 32-byte sectors.
+  // An asynchronous copy takes twice as long if its target straddles 32-byte sectors.
   return ctx.array("local " + elementType(scalar), "pool", bytes / bytesOf(scalar), 128);
 }
 
-StagedOperand::StagedOperand(KgenContext& ctx, Matrix source, Expr origin, int outer, const Expr& item,
-                             const Expr& pool, int poolBegin, bool dealt)
+StagedOperand::StagedOperand(KgenContext& ctx, Matrix source, Expr origin, int side, const Expr& item, const Expr& pool,
+                             bool dealt)
     : ctx_(ctx),
       source_(std::move(source)),
       origin_(std::move(origin)),
@@ -50,12 +51,14 @@ StagedOperand::StagedOperand(KgenContext& ctx, Matrix source, Expr origin, int o
   const bool alongDepth = source_.view.rowMajor;
 
   // FMAs read vectors across K. An engine reads scalars, so its tile can stay as it lies in the operand.
-  const bool rowMajor = alongDepth && strategy.engine != Engine::fma;
-  const int ld = stagedLeadingDimension(type, strategy, outer, rowMajor);
+  const bool rowMajor = alongDepth && strategy.usesEngine();
+  const int outer = side == 0 ? strategy.group.rows : strategy.group.cols;
+  const LocalMemory layout(type, strategy);
+  const int ld = layout.leadingDimension(side, rowMajor);
+  const int poolBegin = layout.start(side) / bytesOf(type);
   const bool aligned = std::gcd(ld, poolBegin) * bytesOf(type) % alignedBytes == 0;
   first_ = {{.type = type, .rowMajor = rowMajor, .aligned = aligned}, "local", pool + poolBegin * partsOf(type), ld};
-  bufferElements_ = ld * (rowMajor ? outer : depth);
-  poolEnd_ = poolBegin + strategy.buffers() * bufferElements_;
+  bufferElements_ = layout.tileBytes(side) / bytesOf(type);
 
   const int items = estimateResources(ctx.device(), type, strategy).groupItems;
   const int contiguous = alongDepth ? depth : outer;
@@ -115,22 +118,16 @@ void StagedOperand::startCopy(const Expr& buffer, const Expr& k, int piece, int 
   const Expr active = ctx_.integer("active", copies_ && stored);
   const Expr source =
       ctx_.constant("const global double*", "from", from.address(fromRows.origin, fromCols.at(firstCol)));
-  const Expr target = ctx_.constant("uint", "to", sharedAddress(to.address(rows.origin, cols.at(firstCol))));
-  std::string text =
-      formatted("cp.async.{}.shared.global [%0], [%1], {}, %2;", copyBytes == alignedBytes ? "cg" : "ca", copyBytes);
-  // A predicate, unlike a branch, lets the compiler spread the copies among the multiplies.
-  if (!active.isConstant()) text = "{.reg .pred p; setp.ne.s32 p, %3, 0; @p " + text + '}';
+  const Expr target = ctx_.constant("uint", "to", ctx_.spelling().address(to.address(rows.origin, cols.at(firstCol))));
   forEachVector(part, rows.run, [&](int row, int col) {
     // The copy reads only the bytes that are in bounds, and fills the rest with zeros.
     const Expr left = maxOf(minOf(from.rows - fromRows.at(row), rows.run), 0);
     const Expr valid = choose(fromCols.at(firstCol + col) < from.cols, left * (elementBytes * copyBytes / runBytes), 0);
     for (int byte = 0; byte < runBytes; byte += copyBytes) {
-      std::vector<PtxOperand> operands{
-          {"r", target + (to.ld * col + rows.offset(row)) * elementBytes + byte},
-          {"l", source + (from.ld * col + rows.offset(row)) * partsOf(from.view.type) + byte / bytesOf(Type::f64)},
-          {"r", valid}};
-      if (!active.isConstant()) operands.push_back({"r", active});
-      inlinePtx(ctx_, text, {}, operands, true);
+      ctx_.spelling().startCopy(
+          target + (to.ld * col + rows.offset(row)) * elementBytes + byte,
+          source + (from.ld * col + rows.offset(row)) * partsOf(from.view.type) + byte / bytesOf(Type::f64), copyBytes,
+          valid, active);
     }
   });
 }

@@ -15,16 +15,14 @@ bool dealsRows(const KgenContext& ctx);
 /// items read neighbouring addresses.
 class StagedOperand {
  public:
-  /// Stages `outer` rows of `source` from `origin` on. The buffers start `poolBegin` elements into the pool.
-  StagedOperand(KgenContext& ctx, Matrix source, Expr origin, int outer, const Expr& item, const Expr& pool,
-                int poolBegin, bool dealt = false);
-
-  [[nodiscard]] int poolEnd() const { return poolEnd_; }
+  /// Stages the group's rows of `source` from `origin` on, in the buffers of A (side 0) or B.
+  StagedOperand(KgenContext& ctx, Matrix source, Expr origin, int side, const Expr& item, const Expr& pool,
+                bool dealt = false);
 
   /// Loads this item's share of the tile at `k` into registers, for `store`.
   [[nodiscard]] Tile fetch(std::string_view name, const Expr& k) const;
   void store(const Expr& buffer, const Tile& share) const;
-  /// Starts one of `pieces` parts of that copy with `cp.async`, which needs no registers.
+  /// Starts one of `pieces` parts of that copy asynchronously, which needs no registers.
   void startCopy(const Expr& buffer, const Expr& k, int piece, int pieces) const;
 
   [[nodiscard]] Tile read(std::string_view name, const Expr& buffer, const Axis& outer, const Axis& depth) const;
@@ -39,7 +37,6 @@ class StagedOperand {
   bool conjugate_;  ///< Applied as the staged tile is read.
   Matrix first_{{}, "local", 0, 0};
   int bufferElements_ = 0;
-  int poolEnd_ = 0;
   Expr copies_ = 1;  ///< Whether this item has a share.
   Axis outer_{0};
   Axis stagedOuter_{0};

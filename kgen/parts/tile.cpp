@@ -85,6 +85,12 @@ void Tile::assign(KgenContext& ctx, const Tile& value) const {
   for (std::size_t i = 0; i < lanes_.size(); ++i) ctx.assign(lanes_[i].vector, join(type_, {&value.lanes_.at(i), 1}));
 }
 
+void Tile::assignElement(KgenContext& ctx, int row, int col, const Expr& value) const {
+  if (!isComplex(type_)) return ctx.assign(scalar(row, col), value);
+  const Expr element = ctx.constant(elementType(type_), "element", value);
+  for (const int part : {0, 1}) ctx.assign(scalar(row, col, part), element.member(part == 0 ? "x" : "y"));
+}
+
 const Lane& Tile::lane(int row, int col, int part) const {
   const int index = (col * rows() + row) * partsOf(type_) + part;
   return lanes_.at(static_cast<std::size_t>(index));

@@ -56,6 +56,9 @@ class Tile {
   /// Sets the variables of a `copied` tile.
   void assign(KgenContext& ctx, const Tile& value) const;
 
+  /// Sets one element of a tile that is held in scalars.
+  void assignElement(KgenContext& ctx, int row, int col, const Expr& value) const;
+
   [[nodiscard]] Type type() const { return type_; }
   [[nodiscard]] int rows() const { return extent_.rows; }
   [[nodiscard]] int cols() const { return extent_.cols; }

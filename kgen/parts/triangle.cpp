@@ -35,12 +35,7 @@ void sumAgainIfNan(KgenContext& ctx, const Tile& sum, const Axis& rows, const Ax
         const Expr wanted = ofA ? rowsInside : cols.at(j) >= inside.begin && cols.at(j) < inside.end;
         const Expr old = sum.column(i, j, length);
         const Expr added = choose(wanted, productAdd(ctx, part, b.transposed().columnTile(j), old), old);
-        if (width >= parts) {
-          ctx.assign(old, added);
-          continue;
-        }
-        const Expr element = ctx.constant(elementType(type), "element", added);
-        for (const int which : {0, 1}) ctx.assign(sum.scalar(i, j, which), element.member(which == 0 ? "x" : "y"));
+        width >= parts ? ctx.assign(old, added) : sum.assignElement(ctx, i, j, added);
       }
     }
   };

@@ -20,7 +20,7 @@
   FUNCTION(PREFIX##axpy, axpy, TYPE, (size_t n, T alpha, VECTOR(X), VECTOR(Y)), \
            .n = n, .alpha = scalar(alpha), .operands = {{X_AND_Y}}) \
   FUNCTION(REAL_SCALARS##rot, rot, TYPE, (size_t n, VECTOR(X), VECTOR(Y), REAL c, REAL s), \
-           .n = n, .alpha = c, .beta = s, .operands = {{X_AND_Y}}) \
+           .n = n, .cosine = c, .sine = s, .operands = {{X_AND_Y}}) \
   FUNCTION(PREFIX##rotg, rotg, TYPE, (FLAT(A), FLAT(B), FLAT(C), FLAT(S)), \
            .operands = {{FLAT_ARGUMENT(A), FLAT_ARGUMENT(B), FLAT_ARGUMENT(C), FLAT_ARGUMENT(S)}}) \
   SCAL(PREFIX##scal, scal, TYPE, T) \

@@ -12,14 +12,14 @@ struct Footprint {
     const Stored& stored = *placed.stored;
     const auto step = static_cast<std::size_t>(std::abs(std::int64_t{placed.argument->increment}));
     span = width = pitch = stored.span(*placed.argument) * element;
-    if (stored.kind == 'V' && step != 1) {
+    if (stored.form == Form::vector && step != 1) {
       width = element;
       pitch = step * element;
-    } else if (stored.kind == 'M' || stored.kind == 'B') {
+    } else if (stored.hasLeadingDimension()) {
       width = stored.contiguous() * element;
       pitch = placed.argument->ld * element;
     }
-    isTriangle = stored.kind == 'M' && !view.isGeneral();
+    isTriangle = stored.form == Form::matrix && !view.isGeneral();
   }
 
   [[nodiscard]] std::size_t lines() const { return (span - width) / pitch + 1; }

@@ -25,7 +25,7 @@ void log(const Call& call, const Outcome& outcome) {
   constexpr std::array origins{"hit", "hit on disk", "miss"};
   std::vector<std::string> strategies;
   for (const Launch& launch : outcome.plan.launches) {
-    if (launch.spec.generator > Generator::solve || launch.spec.gate.rows != 0) continue;
+    if (!followsStrategy(launch.spec.generator) || launch.spec.gate.rows != 0) continue;
     if (const std::string text = toString(launch.strategy); !std::ranges::contains(strategies, text))
       strategies.push_back(text);
   }
@@ -52,9 +52,9 @@ cl::Event share(Library& library, const Call& call, const PlanOptions& options, 
 
 clblasStatus submit(Call call, const Queues& queues) noexcept {
   return guarded([&] {
-    validateShape(call);
+    const StoredOperands stored = validateShape(call);
     const Target target = validateQueues(queues, call);
-    validateBuffers(call, target.context);
+    validateBuffers(call, stored, target.context);
     const std::shared_ptr<Library> library = Library::instance();
     const std::shared_ptr<Executor> executor = library->executor(target.context, target.device);
     if (isDouble(call.type) && !executor->device().doubles) {
@@ -64,8 +64,9 @@ clblasStatus submit(Call call, const Queues& queues) noexcept {
     const PlanOptions options{.engines = library->arithmetic == clblasArithmeticDefault,
                               .strategy = threadState().strategy};
     const auto runOnFirst = [&](std::span<const cl_event> waitList, bool wantsEvent) {
-      Outcome outcome = executor->run({[&](Planner& planner) { plan(planner, call); }, options, offsets, wantsEvent},
-                                      {target.submission.queue, target.submission.inOrder, waitList});
+      Outcome outcome =
+          executor->run({[&](Planner& planner) { plan(planner, call, stored); }, options, offsets, wantsEvent},
+                        {target.submission.queue, target.submission.inOrder, waitList});
       if (library->logs) log(call, outcome);
       return std::move(outcome.event);
     };

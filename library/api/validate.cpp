@@ -5,7 +5,6 @@
 #include "api/overlap.hpp"
 #include "model/integers.hpp"
 #include "model/text.hpp"
-#include "planning/work.hpp"
 
 namespace kgen {
 namespace {
@@ -19,15 +18,15 @@ void require(bool holds, cl_int status, std::format_string<Args...> reason, Args
 
 /// The statuses for A, B, C, X and Y follow each other. So do the leading dimensions' and the increments'.
 cl_int statusFor(const Stored& stored, clblasStatus ofA) {
-  return ofA + static_cast<cl_int>(std::string_view("ABCXY").find(stored.role));
+  return ofA + static_cast<cl_int>(std::string_view("ABCXY").find(stored.name));
 }
 
 /// The operand as messages name it.
 std::string_view nameOf(const Call& call, const Stored& stored, std::size_t slot) {
   constexpr std::array scalars{"buffer argument 1", "buffer argument 2", "buffer argument 3", "buffer argument 4",
                                "buffer argument 5"};
-  if (stored.kind != 'S') return {&stored.role, 1};
-  return call.isIn(Routine::dot, Routine::amax) ? "the result" : scalars.at(slot);
+  if (stored.form != Form::scalars) return {&stored.name, 1};
+  return call.isReduction() ? "the result" : scalars.at(slot);
 }
 
 std::size_t lastOffset(const Call& call, const Argument& argument) {
@@ -50,12 +49,12 @@ bool worksInPlace(const Call& call, const Placed& x, const Placed& y) {
 
 void requireApart(const Call& call, const std::array<Placed, mostOperands>& places) {
   // A reduction stores its result after it has read everything.
-  if (call.isIn(Routine::dot, Routine::amax)) return;
+  if (call.isReduction()) return;
   for (std::size_t i = 0; i < places.size(); ++i) {
     if (places[i].stored == nullptr || !places[i].stored->written) continue;
     for (std::size_t j = 0; j < places.size(); ++j) {
       const Stored* const other = places[j].stored;
-      if (j == i || other == nullptr || !(other->written || isRead(call, *other, j))) continue;
+      if (j == i || other == nullptr || !(other->written || other->read)) continue;
       require(!overlap(call, places[i], places[j]) || worksInPlace(call, places[i], places[j]), clblasInvalidValue,
               "{} is written, and overlaps {}", nameOf(call, *places[i].stored, i), nameOf(call, *other, j));
     }
@@ -82,7 +81,7 @@ std::optional<Target> targetOf(cl_command_queue queue) {
 Target validateQueues(const Queues& queues, const Call& call) {
   // clBLAS has another status for this in SCAL, and in TRSM other than DTRSM.
   const bool strict =
-      call.isIn(Routine::scal, Routine::realScal) || (call.routine == Routine::trsm && call.type != Type::f64);
+      call.traits().operation == Operation::scal || (call.routine == Routine::trsm && call.type != Type::f64);
   require(queues.count != 0 && queues.queues != nullptr, strict ? clblasInvalidCommandQueue : clblasInvalidValue,
           "there is no command queue");
   require(!strict || std::count(queues.queues + 1, queues.queues + queues.count, nullptr) == 0,
@@ -96,7 +95,7 @@ Target validateQueues(const Queues& queues, const Call& call) {
   return *target;
 }
 
-void validateShape(const Call& call) {
+StoredOperands validateShape(const Call& call) {
   const auto requireEnum = [](std::string_view name, unsigned value, unsigned count) {
     require(value < count, clblasInvalidValue, "{} is {}, which is out of range", name, static_cast<int>(value));
   };
@@ -108,36 +107,36 @@ void validateShape(const Call& call) {
   requireEnum("diag", call.diag, 2);
   require(call.hasValidTranspose(), clblasInvalidValue, "trans must be clblasNoTrans or {}",
           call.isHermitian() ? "clblasConjTrans" : "clblasTrans");
-  const auto requireSize = [&](char parameter, char name, std::size_t size) {
+  const auto requireSize = [&](Takes parameter, char name, std::size_t size) {
     require(size != 0 || !call.has(parameter), clblasInvalidDim, "{} is 0", name);
     require(call.level() != 2 || size <= largestSize, clblasInvalidDim, "{} is above 2^29, the limit in level 2", name);
   };
-  requireSize('m', 'M', call.m);
-  requireSize('n', 'N', call.n);
-  if (call.isRankK()) requireSize('k', 'K', call.k);
+  requireSize(Takes::m, 'M', call.m);
+  requireSize(Takes::n, 'N', call.n);
+  if (call.isRankK()) requireSize(Takes::k, 'K', call.k);
   require(call.routine != Routine::amax || call.n <= UINT32_MAX, clblasInvalidDim,
           "N is above what the result can count");
   require(call.batch != 0 && call.batch <= largestBatch, clblasInvalidDim, "batchCount must be from 1 to {}",
           largestBatch);
-  const auto stored = storedOperands(call);
+  StoredOperands stored = storedOperands(call);
   for (std::size_t i = 0; i < stored.size(); ++i) {
     if (!stored[i]) continue;
     const Argument& argument = call.operands[i];
     const Stored& operand = *stored[i];
-    if (operand.kind == 'M' || operand.kind == 'B') {
+    if (operand.hasLeadingDimension()) {
       require(argument.ld >= operand.contiguous(), statusFor(operand, clblasInvalidLeadDimA),
-              "the leading dimension of {} is {}; it must be at least {}", operand.role, argument.ld,
+              "the leading dimension of {} is {}; it must be at least {}", operand.name, argument.ld,
               operand.contiguous());
     }
     require(argument.increment != 0, statusFor(operand, clblasInvalidLeadDimA), "the increment of {} is 0",
-            operand.role);
+            operand.name);
     require(call.batching != Batching::listed || argument.offsets != nullptr, clblasInvalidValue,
-            "the list of offsets of {} is null", operand.role);
+            "the list of offsets of {} is null", operand.name);
   }
+  return stored;
 }
 
-void validateBuffers(Call& call, cl_context context) {
-  const auto stored = storedOperands(call);
+void validateBuffers(Call& call, const StoredOperands& stored, cl_context context) {
   std::array<Placed, mostOperands> places;
   for (std::size_t i = 0; i < stored.size(); ++i) {
     if (!stored[i]) continue;
@@ -163,7 +162,7 @@ void validateBuffers(Call& call, cl_context context) {
     argument.writeOnly = (flags & CL_MEM_WRITE_ONLY) != 0;
     require(!stored[i]->written || (flags & CL_MEM_READ_ONLY) == 0, statusFor(*stored[i], clblasInvalidMatA),
             "{} is written, but its buffer is CL_MEM_READ_ONLY", name);
-    require(!argument.writeOnly || !isRead(call, *stored[i], i), statusFor(*stored[i], clblasInvalidMatA),
+    require(!argument.writeOnly || !stored[i]->read, statusFor(*stored[i], clblasInvalidMatA),
             "{} is read, but its buffer is CL_MEM_WRITE_ONLY", name);
     if (place.root == nullptr) place.root = argument.buffer;
     if (hostPointer != 0) place = {place.stored, &argument, nullptr, hostPointer};

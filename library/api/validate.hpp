@@ -29,9 +29,10 @@ std::optional<Target> targetOf(cl_command_queue queue);
 Target validateQueues(const Queues& queues, const Call& call = {});
 
 /// The checks that need no OpenCL object: enums, sizes and leading dimensions.
-void validateShape(const Call& call);
+/// Gives the operands, which are derived only here.
+StoredOperands validateShape(const Call& call);
 
 /// Also notes in the call how each buffer is aligned.
-void validateBuffers(Call& call, cl_context context);
+void validateBuffers(Call& call, const StoredOperands& stored, cl_context context);
 
 }  // namespace kgen

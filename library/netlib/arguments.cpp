@@ -8,7 +8,7 @@ namespace kgen::netlib {
 namespace {
 
 /// The value of clBLAS's enum for an option, or -1.
-int optionOf(const Function& function, char parameter, int given) {
+int optionOf(const Function& function, Takes parameter, int given) {
   const Option& option = optionFor(parameter);
   const std::size_t place =
       function.cblas ? static_cast<std::size_t>(std::ranges::find(option.cblas, given) - option.cblas.begin())
@@ -21,27 +21,26 @@ int optionOf(const Function& function, char parameter, int given) {
 std::expected<Call, int> parse(const Function& function, std::span<const Value> values) {
   Call call{function.routine, function.type};
   std::size_t taken = 0;
-  std::size_t slot = 0;
-  for (const char parameter : traitsOf(call.routine).signature) {
-    if (parameter == '_') ++slot;
-    if (parameter == '_' || (parameter == 'o' && !function.cblas)) continue;
+  for (const Formal& formal : call.traits().signature) {
+    const Takes what = formal.what;
+    if (what == Takes::order && !function.cblas) continue;
     const Value& value = values[taken++];
     bool valid = true;
-    if (parameter == 'M') {
+    if (formal.kind == Formal::Kind::operand) {
       const int ld = values[taken++].integer;
       Call sized = call;
       sized.k = std::max<std::size_t>(call.k, 1);
-      valid = ld > 0 && static_cast<std::size_t>(ld) >= storedOperands(sized).at(slot).value_or(Stored{}).contiguous();
-      call.operands.at(slot++) = {.ld = static_cast<std::size_t>(ld), .host = const_cast<void*>(value.pointer)};
-    } else if (parameter == 'm' || parameter == 'n' || parameter == 'k') {
+      valid = ld > 0 && static_cast<std::size_t>(ld) >= storedOperands(sized).at(formal.slot)->contiguous();
+      call.operands.at(formal.slot) = {.ld = static_cast<std::size_t>(ld), .host = const_cast<void*>(value.pointer)};
+    } else if (formal.kind == Formal::Kind::size) {
       valid = value.integer >= 0;
-      (parameter == 'm' ? call.m : parameter == 'n' ? call.n : call.k) = static_cast<std::size_t>(value.integer);
-    } else if (const std::size_t scalar = std::string_view("abre").find(parameter); scalar != std::string_view::npos) {
-      (scalar % 2 == 0 ? call.alpha : call.beta) =
-          value.pointer == nullptr ? value.real : decode(scalar < 2 ? call.type : realOf(call.type), value.pointer);
+      (what == Takes::m ? call.m : what == Takes::n ? call.n : call.k) = static_cast<std::size_t>(value.integer);
+    } else if (formal.kind == Formal::Kind::scalar) {
+      (what == Takes::alpha ? call.alpha : call.beta) =
+          value.pointer == nullptr ? value.real : decode(formal.isReal ? realOf(call.type) : call.type, value.pointer);
     } else {
-      const int option = optionOf(function, parameter, value.integer);
-      if (option >= 0) call.setOption(parameter, option);
+      const int option = optionOf(function, what, value.integer);
+      if (option >= 0) call.setOption(what, option);
       valid = option >= 0 && call.hasValidTranspose();
     }
     if (!valid) return std::unexpected(static_cast<int>(taken));
@@ -50,8 +49,8 @@ std::expected<Call, int> parse(const Function& function, std::span<const Value> 
 }
 
 bool changesNothing(const Call& call) {
-  const bool addsNothing = call.alpha == 0.0 || (call.has('k') && call.k == 0);
-  return call.n == 0 || (call.has('m') && call.m == 0) || (addsNothing && call.beta == 1.0);
+  const bool addsNothing = call.alpha == 0.0 || (call.has(Takes::k) && call.k == 0);
+  return call.n == 0 || (call.has(Takes::m) && call.m == 0) || (addsNothing && call.beta == 1.0);
 }
 
 void reportToXerbla(const Function& function, int position) {

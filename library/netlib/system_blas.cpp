@@ -8,16 +8,11 @@
 namespace kgen::netlib {
 namespace {
 
-/// Fortran takes every argument by address, and then the length of each option. Those beyond a routine's are ignored.
-using Arguments = std::array<std::uintptr_t, 15>;
-template <std::size_t... Index>
-auto fortranType(std::index_sequence<Index...>) -> void (*)(std::tuple_element_t<Index, Arguments>...);
-using Fortran = std::remove_pointer_t<decltype(fortranType(std::make_index_sequence<std::tuple_size_v<Arguments>>()))>;
-
-Fortran* functionOf(const Call& call) {
-  static std::array<std::array<std::atomic<Fortran*>, numericTypes.size()>, routineCount> found;
-  std::atomic<Fortran*>& function = found.at(std::to_underlying(call.routine)).at(std::to_underlying(call.type));
-  if (function == nullptr) function = findInSystem<Fortran>((routineName(call) + '_').c_str());
+void* functionOf(const Call& call) {
+  // Level 3 comes first in the table.
+  static std::array<std::array<std::atomic<void*>, numericTypes.size()>, std::to_underlying(Routine::trsm) + 1> found;
+  std::atomic<void*>& function = found.at(std::to_underlying(call.routine)).at(std::to_underlying(call.type));
+  if (function == nullptr) function = findInSystem<void>((routineName(call) + '_').c_str());
   return function;
 }
 
@@ -27,31 +22,47 @@ bool systemHas(const Call& call) { return functionOf(call) != nullptr; }
 
 void runInSystem(Call call) {
   call = sharing::asColumnMajor(call);
-  Arguments arguments;
-  arguments.fill(1);
-  std::array<cl_double2, std::tuple_size_v<Arguments>> values{};
-  std::size_t count = 0;
-  std::size_t slot = 0;
-  const auto add = [&](const void* address) { arguments.at(count++) = reinterpret_cast<std::uintptr_t>(address); };
-  const auto addInteger = [&](std::size_t number) { add(new (&values.at(count)) int(static_cast<int>(number))); };
-  for (const char parameter : traitsOf(call.routine).signature.substr(1)) {
-    if (parameter == 'M') {
-      const Argument& matrix = call.operands.at(slot++);
-      add(static_cast<const std::byte*>(matrix.host) + matrix.offset * bytesOf(call.type));
-      // A step with K = 0 may have no inputs at all.
-      addInteger(call.has('k') && call.k == 0 && slot < 3 ? std::max(call.m, call.n) : matrix.ld);
-    } else if (parameter == '_') {
-      ++slot;
-    } else if (parameter == 'm' || parameter == 'n' || parameter == 'k') {
-      addInteger(call.size(parameter));
-    } else if (std::string_view("abre").find(parameter) != std::string_view::npos) {
-      encode(call.type, parameter == 'a' || parameter == 'r' ? call.alpha : call.beta, &values.at(count));
-      add(&values.at(count));
-    } else {
-      add(&optionFor(parameter).letters.at(static_cast<std::size_t>(call.option(parameter))));
-    }
+  // Fortran takes every argument by address, and then the length of each option.
+  const auto invoke = [&]<class... Arguments>(Arguments... arguments) {
+    reinterpret_cast<void (*)(Arguments...)>(functionOf(call))(arguments...);
+  };
+  constexpr std::size_t length = 1;
+  const auto letter = [&](Takes option) {
+    return &optionFor(option).letters.at(static_cast<std::size_t>(call.option(option)));
+  };
+  const auto [m, n, k] = std::array{static_cast<int>(call.m), static_cast<int>(call.n), static_cast<int>(call.k)};
+  std::array<cl_double2, 2> scalars{};
+  encode(call.type, call.alpha, scalars.data());
+  encode(call.type, call.beta, &scalars[1]);
+  const void* const alpha = scalars.data();
+  const void* const beta = &scalars[1];
+  const auto matrix = [&](std::size_t slot) {
+    const Argument& argument = call.operands.at(slot);
+    // A step with K = 0 may have no inputs at all.
+    const bool isMissing = call.has(Takes::k) && k == 0 && slot < 2;
+    void* const first =
+        isMissing ? nullptr : static_cast<std::byte*>(argument.host) + argument.offset * bytesOf(call.type);
+    return std::pair(first, isMissing ? std::max(m, n) : static_cast<int>(argument.ld));
+  };
+  const auto [a, lda] = matrix(0);
+  const auto [b, ldb] = matrix(call.isRankK() && !call.isRankTwo() ? 0 : 1);
+  const auto [c, ldc] = matrix(call.outputSlot());
+  const auto in = [](const void* input) { return input; };
+  if (call.routine == Routine::gemm) {
+    invoke(letter(Takes::transA), letter(Takes::transB), &m, &n, &k, alpha, in(a), &lda, in(b), &ldb, beta, c, &ldc,
+           length, length);
+  } else if (call.isTriangular()) {
+    invoke(letter(Takes::side), letter(Takes::uplo), letter(Takes::transA), letter(Takes::diag), &m, &n, alpha, in(a),
+           &lda, b, &ldb, length, length, length, length);
+  } else if (call.isRankTwo()) {
+    invoke(letter(Takes::uplo), letter(Takes::transA), &n, &k, alpha, in(a), &lda, in(b), &ldb, beta, c, &ldc, length,
+           length);
+  } else if (call.isRankK()) {
+    invoke(letter(Takes::uplo), letter(Takes::transA), &n, &k, alpha, in(a), &lda, beta, c, &ldc, length, length);
+  } else {
+    invoke(letter(Takes::side), letter(Takes::uplo), &m, &n, alpha, in(a), &lda, in(b), &ldb, beta, c, &ldc, length,
+           length);
   }
-  std::apply(functionOf(call), arguments);
 }
 
 }  // namespace kgen::netlib

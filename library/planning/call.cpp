@@ -5,64 +5,6 @@
 namespace kgen {
 namespace {
 
-constexpr std::string_view optionLetters = "osudtT";
-
-constexpr Structure symmetric = Structure::symmetric;
-constexpr Structure hermitian = Structure::hermitian;
-constexpr Structure triangular = Structure::triangular;
-
-constexpr std::array<RoutineTraits, routineCount> routineTraits{{
-    {"gemm", "hbsdcz", "otTmnkaMMbM", "abC"},
-    {"symm", "sdcz", "osumnaMMbM", "abC", symmetric},
-    {"hemm", "cz", "osumnaMMbM", "abC", hermitian},
-    {"syrk", "sdcz", "outnkaM_bM", "a_C", symmetric},
-    {"herk", "cz", "outnkrM_eM", "a_C", hermitian},
-    {"syr2k", "sdcz", "outnkaMMbM", "abC", symmetric},
-    {"her2k", "cz", "outnkaMMeM", "abC", hermitian},
-    {"trmm", "sdcz", "osutdmnaMM", "aB", triangular},
-    {"trsm", "sdcz", "osutdmnaMM", "aB", triangular},
-    {"gemv", "hsdcz", "otmnaMVbV", "axY"},
-    {"gbmv", "sdcz", "otmnlhaBVbV", "axY"},
-    {"symv", "sd", "ounaMVbV", "axY", symmetric},
-    {"hemv", "cz", "ounaMVbV", "axY", hermitian},
-    {"sbmv", "sd", "ounhaBVbV", "axY", symmetric},
-    {"hbmv", "cz", "ounhaBVbV", "axY", hermitian},
-    {"spmv", "sd", "ounaPVbV", "axY", symmetric},
-    {"hpmv", "cz", "ounaPVbV", "axY", hermitian},
-    {"trmv", "sdcz", "outdnMVW", "aX", triangular},
-    {"tbmv", "sdcz", "outdnhBVW", "aX", triangular},
-    {"tpmv", "sdcz", "outdnPVW", "aX", triangular},
-    {"trsv", "sdcz", "outdnMV", "aX", triangular},
-    {"tbsv", "sdcz", "outdnhBV", "aX", triangular},
-    {"tpsv", "sdcz", "outdnPV", "aX", triangular},
-    {"ger", "sd", "omnaVVM", "xyA"},
-    {"geru", "cz", "omnaVVM", "xyA"},
-    {"gerc", "cz", "omnaVVM", "xyA"},
-    {"syr", "sd", "ounrV_M", "x_A", symmetric},
-    {"her", "cz", "ounrV_M", "x_A", hermitian},
-    {"spr", "sd", "ounrV_P", "x_A", symmetric},
-    {"hpr", "cz", "ounrV_P", "x_A", hermitian},
-    {"syr2", "sd", "ounaVVM", "xyA", symmetric},
-    {"her2", "cz", "ounaVVM", "xyA", hermitian},
-    {"spr2", "sd", "ounaVVP", "xyA", symmetric},
-    {"hpr2", "cz", "ounaVVP", "xyA", hermitian},
-    {"swap", "sdcz", "nVV", "XY"},
-    {"scal", "sdcz", "naV", "X"},
-    {"scal", "cz", "nrV", "X"},
-    {"copy", "sdcz", "nVV", "xY"},
-    {"axpy", "sdcz", "naVV", "xY"},
-    {"rot", "sdcz", "nVVre", "XY"},
-    {"rotm", "sd", "nVVS", "XYy"},
-    {"dot", "sd", "nSVVW", "Yxy"},
-    {"dotu", "cz", "nSVVW", "Yxy"},
-    {"dotc", "cz", "nSVVW", "Yxy"},
-    {"nrm2", "sdcz", "nSVW", "Yx"},
-    {"asum", "sdcz", "nSVW", "Xx"},
-    {"amax", "sdcz", "nSVW", "Xx"},
-    {"rotg", "sdcz", "SSSS", "XYXY"},
-    {"rotmg", "sd", "SSSSS", "XYXyY"},
-}};
-
 /// The operands' types, structures and sizes.
 StoredOperands shapesOf(const Call& call) {
   const bool rowMajor = call.order == clblasRowMajor;
@@ -92,41 +34,35 @@ StoredOperands shapesOf(const Call& call) {
     return {factor, factor, square(call.n)};
   }
   if (call.level() == 3) return {square(call.depth()), whole, whole};
-  if (call.routine <= Routine::gbmv) {
+  if (call.has(Takes::m) && !call.isUpdate()) {
     const bool transposed = call.transA != clblasNoTrans;
     return {Stored{whole.view, call.m, call.n, call.below, call.above}, column(call.type, transposed ? call.m : call.n),
             column(call.type, transposed ? call.n : call.m)};
   }
-  if (call.routine <= Routine::tpsv) return {square(call.n), vector, vector};
-  if (call.routine <= Routine::gerc) return {column(call.type, call.m), vector, whole};
+  if (call.level() == 2 && !call.isUpdate()) return {square(call.n), vector, vector};
+  if (call.has(Takes::m)) return {column(call.type, call.m), vector, whole};
   if (call.level() == 2) return {vector, vector, square(call.n)};
+
   const Stored modifiedRotation = column(call.type, 5);
-  if (call.routine <= Routine::rotm) return {vector, vector, modifiedRotation};
-  if (call.routine <= Routine::dotc) return {scalar, vector, vector};
-  if (call.routine <= Routine::amax) return {call.routine == Routine::amax ? column(Type::word, 1) : real, vector};
+  if (call.traits().action == Action::map) return {vector, vector, modifiedRotation};
+  if (call.traits().operation == Operation::dot) return {scalar, vector, vector};
+  if (call.isReduction()) return {call.routine == Routine::amax ? column(Type::word, 1) : real, vector};
   return {scalar, scalar, real, scalar, modifiedRotation};
 }
 
 }  // namespace
 
-const RoutineTraits& traitsOf(Routine routine) { return routineTraits.at(std::to_underlying(routine)); }
-
-const Option& optionFor(char parameter) {
-  static constexpr std::array<Option, 5> options{
-      {{"RC", {101, 102}}, {"LR", {141, 142}}, {"UL", {121, 122}}, {"UN", {132, 131}}, {"NTC", {111, 112, 113}}}};
-  return options.at(std::min<std::size_t>(optionLetters.find(parameter), 4));
+int Call::option(Takes parameter) const {
+  return std::array<int, 6>{order, side, uplo, transA, transB, diag}.at(std::to_underlying(parameter));
 }
 
-int Call::option(char parameter) const {
-  return std::array<int, 6>{order, side, uplo, diag, transA, transB}.at(optionLetters.find(parameter));
-}
-
-void Call::setOption(char parameter, int value) {
-  if (parameter == 'o') order = static_cast<clblasOrder>(value);
-  if (parameter == 's') side = static_cast<clblasSide>(value);
-  if (parameter == 'u') uplo = static_cast<clblasUplo>(value);
-  if (parameter == 'd') diag = static_cast<clblasDiag>(value);
-  if (parameter == 't' || parameter == 'T') (parameter == 't' ? transA : transB) = static_cast<clblasTranspose>(value);
+void Call::setOption(Takes parameter, int value) {
+  if (parameter == Takes::order) order = static_cast<clblasOrder>(value);
+  if (parameter == Takes::side) side = static_cast<clblasSide>(value);
+  if (parameter == Takes::uplo) uplo = static_cast<clblasUplo>(value);
+  if (parameter == Takes::diag) diag = static_cast<clblasDiag>(value);
+  if (parameter == Takes::transA) transA = static_cast<clblasTranspose>(value);
+  if (parameter == Takes::transB) transB = static_cast<clblasTranspose>(value);
 }
 
 std::size_t saturated(std::size_t first, std::size_t count, std::size_t step) {
@@ -136,34 +72,32 @@ std::size_t saturated(std::size_t first, std::size_t count, std::size_t step) {
 }
 
 std::size_t Stored::contiguous() const {
-  if (kind == 'B') return saturated(saturated(1, 1, below), 1, above);
+  if (form == Form::banded) return saturated(saturated(1, 1, below), 1, above);
   return view.rowMajor ? cols : rows;
 }
 
 std::size_t Stored::span(const Argument& argument) const {
-  if (kind == 'V') return saturated(1, rows - 1, static_cast<std::size_t>(std::abs(std::int64_t{argument.increment})));
-  if (kind == 'P') return saturated(0, rows / 2 + rows % 2, rows | 1U);
+  if (form == Form::vector)
+    return saturated(1, rows - 1, static_cast<std::size_t>(std::abs(std::int64_t{argument.increment})));
+  if (form == Form::packed) return saturated(0, rows / 2 + rows % 2, rows | 1U);
   // The lines beyond a band's end hold nothing.
   const std::size_t inBand = view.rowMajor ? saturated(cols, 1, below) : saturated(rows, 1, above);
-  return saturated(contiguous(), (kind == 'B' ? std::min(strided(), inBand) : strided()) - 1, argument.ld);
+  return saturated(contiguous(), (form == Form::banded ? std::min(strided(), inBand) : strided()) - 1, argument.ld);
 }
 
 StoredOperands storedOperands(const Call& call) {
-  const RoutineTraits& traits = traitsOf(call.routine);
-  StoredOperands operands = shapesOf(call);
-  std::size_t slot = 0;
-  for (const char kind : traits.signature) {
-    if (std::string_view("MBPVS_").find(kind) == std::string_view::npos) continue;
-    if (kind == '_') operands.at(slot).reset();
-    if (std::optional<Stored>& operand = operands.at(slot)) {
-      const char role = traits.roles.at(slot);
-      operand->kind = kind;
-      operand->written = role < 'a';
-      operand->role = operand->written ? role : static_cast<char>(role - 'a' + 'A');
-    }
-    ++slot;
+  const StoredOperands shapes = shapesOf(call);
+  StoredOperands operands;
+  for (const Formal& formal : call.traits().signature) {
+    if (formal.kind != Formal::Kind::operand || !shapes.at(formal.slot)) continue;
+    Stored& operand = operands.at(formal.slot).emplace(*shapes.at(formal.slot));
+    operand.form = formal.form;
+    operand.name = formal.name;
+    operand.written = formal.written;
+    // A factor of zero spares what it would multiply.
+    const bool timesAlpha = !formal.written || (call.level() == 3 && call.isTriangular());
+    operand.read = formal.read && (timesAlpha ? call.alpha != 0.0 : call.beta != 0.0 || !call.has(Takes::beta));
   }
-  for (; slot < operands.size(); ++slot) operands.at(slot).reset();
   return operands;
 }
 
@@ -180,13 +114,12 @@ std::string routineName(const Call& call) {
 
 std::vector<Call> allRoutines() {
   std::vector<Call> calls;
-  for (std::size_t index = 0; index < routineCount; ++index) {
-    const auto routine = static_cast<Routine>(index);
-    for (const char precision : traitsOf(routine).precisions) {
-      Call call{routine, numericTypes.at(std::string_view("hbsdcz").find(precision))};
+  for (const RoutineTraits& row : routineTable()) {
+    for (const Type type : row.types) {
+      Call call{row.routine, type};
       calls.push_back(call);
       call.outputType = Type::f32;
-      if (isNarrow(call.type) && routine == Routine::gemm) calls.push_back(call);
+      if (isNarrow(call.type) && row.routine == Routine::gemm) calls.push_back(call);
     }
   }
   return calls;
@@ -204,17 +137,19 @@ Call findRoutine(std::string_view name) {
 std::string describe(const Call& call) {
   std::string letters;
   std::vector<std::size_t> sizes;
-  for (const char parameter : traitsOf(call.routine).signature) {
-    if (parameter != 'o' && optionLetters.contains(parameter))
-      letters += optionFor(parameter).letters.at(static_cast<std::size_t>(call.option(parameter)));
-    if (parameter >= 'k' && parameter <= 'n' && parameter != 'l') sizes.push_back(call.size(parameter));
+  for (const Formal& formal : call.traits().signature) {
+    const Takes what = formal.what;
+    if (formal.kind == Formal::Kind::option && what != Takes::order)
+      letters += optionFor(what).letters.at(static_cast<std::size_t>(call.option(what)));
+    if (what == Takes::m || what == Takes::n || what == Takes::k) sizes.push_back(call.size(what));
   }
   std::string text = routineName(call);
-  if (call.has('o')) text += call.order == clblasRowMajor ? " row" : " col";
+  if (call.has(Takes::order)) text += call.order == clblasRowMajor ? " row" : " col";
   if (!letters.empty()) text += ' ' + letters;
   if (!sizes.empty()) text += formatted(" {}", joined(sizes, "x"));
-  if (call.has('h'))
-    text += call.has('l') ? formatted(" band {},{}", call.below, call.above) : formatted(" band {}", call.above);
+  if (call.has(Takes::above))
+    text +=
+        call.has(Takes::below) ? formatted(" band {},{}", call.below, call.above) : formatted(" band {}", call.above);
   if (call.batching != Batching::none)
     text += formatted(" {} {}", call.batching == Batching::listed ? "list" : "batch", call.batch);
   return text;

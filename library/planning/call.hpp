@@ -5,47 +5,9 @@
 #include <optional>
 
 #include "planning/plan.hpp"
+#include "planning/routine.hpp"
 
 namespace kgen {
-
-// clang-format off
-enum class Routine : std::uint8_t {
-  gemm, symm, hemm, syrk, herk, syr2k, her2k, trmm, trsm,
-  gemv, gbmv, symv, hemv, sbmv, hbmv, spmv, hpmv, trmv, tbmv, tpmv, trsv, tbsv, tpsv,
-  ger, geru, gerc, syr, her, spr, hpr, syr2, her2, spr2, hpr2,
-  swap, scal, realScal, copy, axpy, rot, rotm, dot, dotu, dotc, nrm2, asum, amax, rotg, rotmg,
-};
-// clang-format on
-inline constexpr std::size_t routineCount = static_cast<std::size_t>(Routine::rotmg) + 1;
-
-struct RoutineTraits {
-  std::string_view name;
-  /// The letters of its precisions, from "hbsdcz".
-  std::string_view precisions;
-  /// Its parameters before the queues, a letter each:
-  ///
-  ///     o order    s side    u uplo    t, T transA, transB    d diag    m, n, k sizes    l, h lower, upper bandwidth
-  ///     a, b alpha, beta    r, e the same as real numbers    W a scratch buffer, which we never need
-  ///
-  /// Operands, which take the slots of `Call::operands` in turn:
-  ///
-  ///     M matrix    B banded matrix    P packed matrix    V vector    S scalars    _ none
-  std::string_view signature;
-  /// For each operand, which variant of a status reports it. It is in upper case if the routine writes the operand.
-  std::string_view roles;
-  Structure structure = Structure::general;  ///< Of its square matrix.
-};
-
-const RoutineTraits& traitsOf(Routine routine);
-
-/// How other interfaces spell the values of one of clBLAS's enums.
-struct Option {
-  std::string_view letters;
-  std::array<int, 3> cblas;
-};
-
-/// For a letter of a signature among "osudtT".
-const Option& optionFor(char parameter);
 
 struct Argument {
   cl_mem buffer = nullptr;
@@ -77,20 +39,28 @@ struct Call {
   std::size_t k = 0;
   std::size_t below = 0;  ///< GBMV's KL.
   std::size_t above = 0;  ///< GBMV's KU, or the K of another banded routine.
-  Scalar alpha = 1;       ///< Also ROT's c,
-  Scalar beta = 0;        ///< and its s.
+  Scalar alpha = 1;
+  Scalar beta = 0;
+  double cosine = 1;
+  double sine = 0;
   std::array<Argument, mostOperands> operands{};
   Batching batching = Batching::none;
   std::size_t batch = 1;
 
-  [[nodiscard]] bool isIn(Routine first, Routine last) const { return routine >= first && routine <= last; }
-  [[nodiscard]] bool has(char parameter) const { return traitsOf(routine).signature.contains(parameter); }
-  [[nodiscard]] int level() const { return routine < Routine::gemv ? 3 : routine < Routine::swap ? 2 : 1; }
-  [[nodiscard]] bool isTriangular() const { return traitsOf(routine).structure == Structure::triangular; }
-  [[nodiscard]] bool isHermitian() const { return traitsOf(routine).structure == Structure::hermitian; }
-  [[nodiscard]] bool isSolve() const { return routine == Routine::trsm || isIn(Routine::trsv, Routine::tpsv); }
+  [[nodiscard]] const RoutineTraits& traits() const { return traitsOf(routine); }
+  [[nodiscard]] bool has(Takes parameter) const { return traits().has(parameter); }
+  [[nodiscard]] int level() const { return traits().level; }
+  [[nodiscard]] bool isTriangular() const { return traits().structure == Structure::triangular; }
+  [[nodiscard]] bool isHermitian() const { return traits().structure == Structure::hermitian; }
+  [[nodiscard]] bool isSolve() const { return traits().action == Action::solve; }
+  [[nodiscard]] bool isUpdate() const { return traits().action == Action::update; }
+  [[nodiscard]] bool isReduction() const { return traits().action == Action::reduce; }
   /// SYRK, HERK, SYR2K or HER2K.
-  [[nodiscard]] bool isRankK() const { return isIn(Routine::syrk, Routine::her2k); }
+  [[nodiscard]] bool isRankK() const { return isUpdate() && level() == 3; }
+  /// An update of one triangle from two operands, which adds a product and its mirror image.
+  [[nodiscard]] bool isRankTwo() const {
+    return isUpdate() && has(Takes::uplo) && std::ranges::contains(traits().signature, 1, &Formal::slot);
+  }
   /// A complex rank-k update takes only the transpose that suits its structure.
   [[nodiscard]] bool hasValidTranspose() const {
     return !isRankK() || !isComplex(type) || transA != (isHermitian() ? clblasTrans : clblasConjTrans);
@@ -99,12 +69,20 @@ struct Call {
   [[nodiscard]] std::size_t outputSlot() const { return isTriangular() ? 1 : 2; }
 
   /// The K of its product, in level 3.
-  [[nodiscard]] std::size_t depth() const { return has('k') ? k : side == clblasLeft ? m : n; }
+  [[nodiscard]] std::size_t depth() const { return has(Takes::k) ? k : side == clblasLeft ? m : n; }
 
-  // By their letters in the signature.
-  [[nodiscard]] std::size_t size(char parameter) const { return parameter == 'm' ? m : parameter == 'n' ? n : k; }
-  [[nodiscard]] int option(char parameter) const;
-  void setOption(char parameter, int value);
+  // Any parameter of its kind.
+  [[nodiscard]] int option(Takes parameter) const;
+  void setOption(Takes parameter, int value);
+  [[nodiscard]] std::size_t size(Takes parameter) const {
+    return std::array{m, n, k, below, above}.at(std::to_underlying(parameter) - std::to_underlying(Takes::m));
+  }
+  [[nodiscard]] Scalar scalar(Takes parameter) const {
+    return parameter == Takes::alpha    ? alpha
+           : parameter == Takes::beta   ? beta
+           : parameter == Takes::cosine ? cosine
+                                        : sine;
+  }
 };
 
 /// An operand as it is stored, before any transposition. A vector, or a few scalars, is one column.
@@ -114,10 +92,12 @@ struct Stored {
   std::size_t cols = 1;
   std::size_t below = 0;  ///< The bandwidths, if it is banded.
   std::size_t above = 0;
-  char kind = 'M';  ///< Its letter in the signature.
-  char role = 'A';
+  Form form = Form::matrix;
+  char name = 'A';
+  bool read = false;  ///< Whether the call may look at its values, given alpha and beta.
   bool written = false;
 
+  [[nodiscard]] bool hasLeadingDimension() const { return form == Form::matrix || form == Form::banded; }
   /// The elements of one line, which is the least leading dimension.
   [[nodiscard]] std::size_t contiguous() const;
   [[nodiscard]] std::size_t strided() const { return view.rowMajor ? rows : cols; }

@@ -2,8 +2,10 @@
 
 #include <bit>
 #include <cmath>
+#include <ranges>
 
 #include "model/integers.hpp"
+#include "model/scheme.hpp"
 
 namespace kgen {
 namespace {
@@ -33,19 +35,21 @@ Strategies cpuStrategies(const Device& device, Type type) {
   const int depth = bytes == 4 ? 1024 : 512;
   const int rows = std::max(1, device.cacheBytes / 2 / (depth * bytes) / item.rows) * item.rows;
   const Extent group{rows, roundUp(768, item.cols)};
-  Strategies strategies{{group, item, depth, vector, 1, Staging::panel}};
+  Strategies strategies{{group, item, depth, vector, 1, Loop::walking, Feed::panels}};
   // A caching item's three blocks share half of the cache. A tile of one vector serves a short side.
   const int side =
       static_cast<int>(std::sqrt(std::min(device.cacheBytes / 2, device.privateBytes() / 28 * 27) / 3 / bytes));
   const Extent thin{vector, 8 / partsOf(type)};
   for (const Extent tile : {item, Extent{2 * vector, item.cols * (item.rows > 2 * vector ? 4 : 3) / 3}, thin}) {
-    for (const Staging staging : {Staging::cached, Staging::flipped}) {
+    for (const Orientation orientation : {Orientation::plain, Orientation::flipped}) {
       strategies.push_back({{std::max(side / tile.rows, 1) * tile.rows, side / tile.cols * tile.cols},
                             tile,
                             side / 8 * 8,
                             vector,
                             1,
-                            staging});
+                            Loop::walking,
+                            Feed::cached});
+      strategies.back().orientation = orientation;
     }
   }
   return strategies;
@@ -55,7 +59,7 @@ Strategies portableStrategies(const Device& device, Type type) {
   const int bytes = bytesOf(computedAs(type));
   const int vector = alignedBytes / bytes;
   const auto local = [&](Extent group, Extent item, int depth, int split = 1) {
-    return Strategy{group, item, depth, std::min(vector, item.rows), split, Staging::local};
+    return Strategy{group, item, depth, std::min(vector, item.rows), split, Loop::tiled, Feed::local};
   };
   // The largest item tile whose sums take at most half of the registers.
   const int sums = static_cast<int>(std::bit_floor(
@@ -77,32 +81,42 @@ Strategies portableStrategies(const Device& device, Type type) {
           local({16, 16}, {4, 4}, 64 / bytes / 2, 16),
           local({32, 32}, {4, 4}, 8),
           // The classic subgroup decomposition needs no more than any device has.
-          {{16, 8}, {4, 4}, 32 / bytes, std::min(vector, 4), 8, Staging::direct}};
+          {{16, 8}, {4, 4}, 32 / bytes, std::min(vector, 4), 8}};
 }
 
-Strategies engineStrategies(Type type) {
-  const int parts = partsOf(type);
-  if (isDouble(type)) {
-    const auto fp64 = [&](Extent group, Extent item, int depth, std::int16_t stages) {
-      return Strategy{group, item, depth, 1, 1, Staging::local, Engine::mma, stages};
-    };
-    const Strategy large = isComplex(type) ? fp64({64, 128}, {32, 32}, 8, 4) : fp64({128, 128}, {64, 32}, 32, 3);
-    return {large, fp64({64, 64}, {32, 32}, 16 / parts, 4), fp64({32, 32}, {16, 16}, 16, 3)};
-  }
-  const auto ring = [&](Staging staging, Engine engine, Extent group, Extent item, int depth, std::int16_t stages) {
-    return Strategy{
-        {group.rows / parts, group.cols}, {item.rows / parts, item.cols}, depth / parts, 1, 1, staging, engine, stages};
+Strategies engineStrategies(const Instruction& instruction, Type type, SchemeName name) {
+  const Strategy common{
+      .loop = Loop::ring, .feed = Feed::panels, .engine = *findEngine(instruction.engine), .scheme = name};
+  const Scheme& scheme = schemeOf(type, common);
+  if (scheme.plane != instruction.input) return {};
+  const auto shaped = [&](Extent group, Extent item, int depth, int stages, Feed feed = Feed::panels) {
+    Strategy strategy = common;
+    strategy.group = {group.rows / scheme.parts, group.cols};
+    strategy.item = {item.rows / scheme.parts, item.cols};
+    strategy.depth = depth / scheme.parts;
+    strategy.stages = static_cast<std::int16_t>(stages);
+    strategy.feed = feed;
+    if (feed == Feed::local) strategy.loop = Loop::tiled;
+    return strategy;
   };
-  if (!isNarrow(type)) {
-    return {ring(Staging::panel, Engine::wgmma, {128, 128}, {128, 64}, 32, 4),
-            ring(Staging::panel, Engine::wgmma, {64, 128}, {64, 64}, 32, 6),
-            ring(Staging::panel, Engine::mma, {128, 128}, {64, 32}, 32, 3)};
+  if (isDouble(scheme.plane)) {
+    return {isComplex(type) ? shaped({64, 128}, {32, 32}, 8, 4, Feed::local)
+                            : shaped({128, 128}, {64, 32}, 32, 3, Feed::local),
+            shaped({64, 64}, {32, 32}, 16 / partsOf(type), 4, Feed::local),
+            shaped({32, 32}, {16, 16}, 16, 3, Feed::local)};
   }
-  return {ring(Staging::tensor, Engine::wgmma, {256, 128}, {256, 64}, 64, 4),
-          ring(Staging::tensor, Engine::wgmma, {128, 128}, {128, 64}, 64, 6),
-          ring(Staging::tensor, Engine::wgmma, {64, 128}, {64, 64}, 64, 8),
-          ring(Staging::panel, Engine::wgmma, {256, 128}, {256, 64}, 64, 4),
-          ring(Staging::panel, Engine::mma, {256, 128}, {64, 64}, 32, 4)};
+  // Sums that are kept outside the engine take twice the registers.
+  const int rows = scheme.sumsOutside ? 128 : 256;
+  if (!instruction.isAsynchronous())
+    return {shaped({rows, 128}, {64, rows / 4}, 64 / bytesOf(scheme.plane), scheme.sumsOutside ? 3 : 4)};
+
+  const int depth = (scheme.planes > 2 ? 64 : 128) / bytesOf(scheme.plane);
+  const auto wide = [&](int height, Feed feed) {
+    const int slotBytes = (height + 128) * depth * scheme.planes * bytesOf(scheme.plane);
+    return shaped({height, 128}, {height, 64}, depth, std::min(8, (218 << 10) / slotBytes), feed);
+  };
+  if (!isNarrow(type)) return {wide(rows, Feed::panels), wide(rows / 2, Feed::panels)};
+  return {wide(256, Feed::tensor), wide(128, Feed::tensor), wide(64, Feed::tensor), wide(256, Feed::panels)};
 }
 
 Strategies solverStrategies(const Device& device, Type type) {
@@ -114,15 +128,20 @@ Strategies solverStrategies(const Device& device, Type type) {
     strategy.depth = roundUp(std::min(unknowns, 1024), strategy.item.cols);
     strategy.group = {strategy.item.rows, strategy.depth};
     Strategy packed = strategy;
-    packed.staging = Staging::panelB;
-    strategy.staging = Staging::walk;
+    packed.feed = Feed::panelB;
+    strategy.feed = Feed::inPlace;
     return {packed, strategy};
   }
 
   const int rows = bytes == 16 ? 2 : 4;
   const auto tiled = [&](int itemsAcross, int unknowns) {
-    return Strategy{{itemsAcross * rows, unknowns},       {rows, 4}, 4,
-                    std::min(rows, alignedBytes / bytes), 1,         Staging::local};
+    return Strategy{{itemsAcross * rows, unknowns},
+                    {rows, 4},
+                    4,
+                    std::min(rows, alignedBytes / bytes),
+                    1,
+                    Loop::tiled,
+                    Feed::local};
   };
   return {bytes == 16 ? tiled(8, 128) : tiled(32 / bytes, 256), tiled(8, 128), tiled(4, 64), tiled(1, 4)};
 }
@@ -148,8 +167,9 @@ Catalog::Catalog(Device device) : device_(std::move(device)) {
   for (const Type type : numericTypes) {
     Strategies strategies = device_.cpu ? cpuStrategies(device_, type) : portableStrategies(device_, type);
     strategies.push_back(lastResort);
-    for (const Strategy& strategy : engineStrategies(type)) {
-      if (device_.findEngine(strategy.engine, type) != nullptr) strategies.push_back(strategy);
+    for (const SchemeName scheme : schemesFor(type)) {
+      for (const EngineUnit& unit : device_.engines | std::views::reverse)
+        std::ranges::copy(engineStrategies(unit.instruction, type, scheme), std::back_inserter(strategies));
     }
     candidates_.at(std::to_underlying(type)) = fitting(device_, type, strategies);
     solvers_.at(std::to_underlying(type)) = fitting(device_, type, solverStrategies(device_, type));

@@ -75,9 +75,10 @@ Multiply walking(const Device& device, const Product& product, const Strategy& s
 /// How much slower than the multiplier's peak a group runs, for feeding it.
 double slowdown(Type type, const Strategy& strategy) {
   const auto reuse = [&](Extent tile) { return real(tile.rows * tile.cols * partsOf(type)) / (tile.rows + tile.cols); };
-  if (strategy.engine == Engine::wgmma) return std::max(1.0, (isNarrow(type) ? 85 : 50) / reuse(strategy.group));
-  if (strategy.engine == Engine::mma) return 1 + 14 / reuse(strategy.group);
-  return (1 + 0.1 / reuse(strategy.item) + 22 / reuse(strategy.group)) * (strategy.staging == Staging::local ? 1 : 4);
+  if (isAsynchronous(strategy.engine))
+    return std::max(1.0, (schemeOf(type, strategy).sumsOutside ? 50 : 85) / reuse(strategy.group));
+  if (strategy.usesEngine()) return 1 + 14 / reuse(strategy.group);
+  return (1 + 0.1 / reuse(strategy.item) + 22 / reuse(strategy.group)) * (strategy.feed == Feed::local ? 1 : 4);
 }
 
 Multiply tiled(const Device& device, const Product& product, const Candidate& candidate) {
@@ -96,7 +97,7 @@ Multiply tiled(const Device& device, const Product& product, const Candidate& ca
   const double step = blend(strategy.usesRing() ? 0 : 550, compute);
   const double ends = 1900 + 160.0 * (strategy.split - 1) +
                       0.65 * resident * elements * bytesOf(product.c.view.type) / device.memoryBytesPerClock;
-  const double tensorMaps = strategy.staging == Staging::tensor ? 12000 : 0;
+  const double tensorMaps = strategy.feed == Feed::tensor ? 12000 : 0;
   const double waves = tensorMaps + tilesPerUnit / resident * (real(ceilDiv(k, strategy.groupDepth())) * step + ends);
   const double once = (real(m + n) * real(k) + real(m) * real(n)) * real(batch) * bytesOf(type);
   // A CPU runs tiled kernels as scalar loops.
@@ -107,9 +108,9 @@ Multiply tiled(const Device& device, const Product& product, const Candidate& ca
 }  // namespace
 
 double fmaPerClock(const Device& device, Type type, const Strategy& strategy) {
-  const int productsPerElement = partsOf(type) * partsOf(type) * (isSliced(type, strategy) ? 6 : 1);
-  if (strategy.engine != Engine::fma)
-    return real(device.findEngine(strategy.engine, type)->fmaPerClock) / productsPerElement;
+  const int productsPerElement =
+      partsOf(type) * partsOf(type) * static_cast<int>(schemeOf(type, strategy).pairs.size());
+  if (strategy.usesEngine()) return real(device.unitFor(type, strategy)->fmaPerClock) / productsPerElement;
   return real(isDouble(type) ? device.doubleFmaPerClock : device.floatFmaPerClock) / productsPerElement;
 }
 
@@ -118,7 +119,7 @@ double peakFlops(const Catalog& catalog, Type type, bool engines) {
   if (isDouble(type) && !device.doubles) return 0;
   double best = 0;
   for (const auto& [strategy, resources] : catalog.candidates(type)) {
-    if (engines || strategy.engine == Engine::fma) best = std::max(best, fmaPerClock(device, type, strategy));
+    if (engines || !strategy.usesEngine()) best = std::max(best, fmaPerClock(device, type, strategy));
   }
   return 2e6 * best * partsOf(type) * partsOf(type) * device.units * device.clockMegahertz;
 }
@@ -133,8 +134,8 @@ Estimate estimate(const Device& device, const Product& product, const Candidate&
   const double extraBytes =
       (strategy.packs() ? packBytes(product, strategy) : 0) + (strategy.parts > 1 ? outputBytes : 0);
   const double sum = device.cpu && strategy.parts > 1 ? 4.7 * real(m) * real(n) : 0;
-  const int launches =
-      1 + (strategy.packs() ? 1 : 0) + (isSliced(product.a.view.type, strategy) ? 1 : 0) + (strategy.parts > 1 ? 1 : 0);
+  const int launches = 1 + (strategy.packs() ? 1 : 0) + (schemeOf(product.a.view.type, strategy).isGuarded() ? 1 : 0) +
+                       (strategy.parts > 1 ? 1 : 0);
   const double total = clocks + sum + (device.cpu ? 1.6 : 1.16) * memoryClocks(device, extraBytes);
   return {launches * device.launchNanoseconds + total * 1000 / device.clockMegahertz,
           operandBytes + outputBytes + extraBytes};

@@ -35,7 +35,7 @@ Product arranged(const Product& product, const Strategy& strategy) {
               Batching::strided,
               parts * each - k};
   }
-  return strategy.staging == Staging::flipped ? result.transposed() : result;
+  return strategy.flips() ? result.transposed() : result;
 }
 
 std::int64_t partsBytes(const Product& arranged, const Strategy& strategy) {

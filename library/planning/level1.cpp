@@ -4,78 +4,51 @@
 namespace kgen {
 namespace {
 
-Launch launchOf(Generator generator, Operation operation, const View& input, std::int64_t count) {
-  return {{.generator = generator, .operation = operation, .a = input, .c = {input.type}}, {count}, 0, 0, {}};
+Launch launchOf(Generator generator, const Call& call, const View& input, std::int64_t count) {
+  return {.spec = {.generator = generator, .operation = call.traits().operation, .a = input, .c = {input.type}},
+          .alpha = call.alpha,
+          .own = {.vectors = {count}, .rotation = {call.cosine, call.sine}}};
 }
 
-Launch mapOf(Operation operation, std::int64_t count, const Operand& x, const Operand& y, Scalar alpha = 0) {
-  Launch launch = launchOf(Generator::map, operation, x.view, count);
-  launch.alpha = alpha;
+void planMap(Planner& planner, const Call& call, const Operands& operands) {
+  const auto& [x, y, parameters, fourth, fifth] = operands;
+  const Operation operation = call.traits().operation;
+  if (operation == Operation::scal ? x.ld < 0 : call.alpha == 0.0) return;
+  Launch launch = launchOf(Generator::map, call, x.view, toSigned(call.n));
   launch[Role::x] = x;
   launch[Role::y] = y;
-  return launch;
+  launch[Role::a] = parameters;
+  planner.add(launch);
 }
 
-void planReduce(Planner& planner, Operation operation, std::int64_t count, const Operand& result, const Operand& x,
-                const Operand& y) {
+void planReduce(Planner& planner, const Call& call, const Operands& operands) {
+  const auto& [result, stored, y, fourth, fifth] = operands;
+  const Operand x = call.routine == Routine::dotc ? stored.conjugated() : stored;
   // As in reference BLAS, ASUM and AMAX take a vector that runs backwards as empty.
-  if ((operation == Operation::asum || operation == Operation::amax) && x.ld < 0) count = 0;
-  Launch launch = launchOf(Generator::reduce, operation, x.view, count);
-  launch.sizes.n = planner.hasWorkspace() ? Streaming(planner.device(), x.view.type).vectorGroups(count, true) : 1;
-  planner.requireTurns(count / launch.sizes.n / Streaming(planner.device(), x.view.type).batch());
+  const bool isEmpty = (call.routine == Routine::asum || call.routine == Routine::amax) && x.ld < 0;
+  Launch launch = launchOf(Generator::reduce, call, x.view, isEmpty ? 0 : toSigned(call.n));
+  auto& [count, groups] = launch.own.vectors;
+  const Streaming streaming(planner.device(), call.type);
+  groups = planner.hasWorkspace() ? streaming.vectorGroups(count, true) : 1;
+  planner.requireTurns(count / groups / streaming.batch());
   launch[Role::c] = result;
   launch[Role::x] = x;
   launch[Role::y] = y;
-  if (launch.sizes.n > 1)
-    launch[Role::scratch] = planner.temporary(realOf(x.view.type), launch.sizes.n * mostReductionStates);
+  if (groups > 1) launch[Role::scratch] = planner.temporary(realOf(call.type), groups * mostReductionStates);
   planner.add(launch);
   launch.spec.generator = Generator::combine;
   launch.spec.a.conjugate = false;
-  if (launch.sizes.n > 1) planner.add(launch);
+  if (groups > 1) planner.add(launch);
 }
 
 }  // namespace
 
 void planLevel1(Planner& planner, const Call& call, const Operands& operands) {
-  const std::int64_t n = toSigned(call.n);
-  const auto& [first, second, third, fourth, fifth] = operands;
-  switch (call.routine) {
-    case Routine::swap:
-      return planner.add(mapOf(Operation::swap, n, first, second));
-    case Routine::copy:
-      return planner.add(mapOf(Operation::copy, n, first, second));
-    case Routine::scal:
-    case Routine::realScal:
-      if (first.ld > 0) planner.add(mapOf(Operation::scal, n, first, first, call.alpha));
-      return;
-    case Routine::axpy:
-      if (call.alpha != 0.0) planner.add(mapOf(Operation::axpy, n, first, second, call.alpha));
-      return;
-    case Routine::rot:
-    case Routine::rotm: {
-      Launch launch =
-          mapOf(call.routine == Routine::rot ? Operation::rot : Operation::rotm, n, first, second, call.alpha);
-      launch.beta = call.beta;
-      launch[Role::a] = third;
-      return planner.add(launch);
-    }
-    case Routine::nrm2:
-      return planReduce(planner, Operation::nrm2, n, first, second, second);
-    case Routine::asum:
-      return planReduce(planner, Operation::asum, n, first, second, second);
-    case Routine::amax:
-      return planReduce(planner, Operation::amax, n, first, second, second);
-    case Routine::rotg:
-    case Routine::rotmg: {
-      Launch launch = launchOf(Generator::makeRotation,
-                               call.routine == Routine::rotg ? Operation::rot : Operation::rotm, first.view, 1);
-      launch.operands = {first, second, third, fourth, fifth};
-      return planner.add(launch);
-    }
-    default:
-      return planReduce(planner, Operation::dot, n, first, call.routine == Routine::dotc ? second.conjugated() : second,
-                        third);
-  }
+  if (call.traits().action == Action::map) return planMap(planner, call, operands);
+  if (call.isReduction()) return planReduce(planner, call, operands);
+  Launch launch = launchOf(Generator::makeRotation, call, operands[0].view, 1);
+  std::ranges::copy(operands, launch.operands.begin());
+  planner.add(launch);
 }
 
 }  // namespace kgen

@@ -16,13 +16,14 @@ struct Operand {
   cl_mem buffer = nullptr;
   std::int64_t offset = 0;
   std::int64_t ld = 0;
-  std::int64_t stride = 0;    ///< Between the products of a batch; in a listed batch, the operand's place in the list.
-  std::int64_t diagonal = 0;  ///< The column at which row 0 meets the diagonal.
+  std::int64_t stride = 0;                 ///< Between the products of a batch.
+  std::int64_t diagonal = 0;               ///< The column at which row 0 meets the diagonal.
   std::int64_t lowest = -2 * largestSize;  ///< In level 2, the least column less row of an element,
   std::int64_t highest = 2 * largestSize;  ///< and the greatest.
   bool inWorkspace = false;                ///< If so, `buffer` is not known until the plan runs.
   bool writeOnly = false;                  ///< No kernel may read it.
   const std::size_t* offsets = nullptr;    ///< Those of a listed batch.
+  int placeInList = 0;                     ///< Which of each product's three offsets is this operand's.
 
   /// The part from this row and column on.
   [[nodiscard]] Operand block(std::int64_t row, std::int64_t col) const {
@@ -49,6 +50,22 @@ struct Operand {
     other.view.conjugate = isComplex(view.type) && !view.conjugate;
     return other;
   }
+
+  [[nodiscard]] Operand general() const {
+    Operand other = *this;
+    other.view = view.general();
+    return other;
+  }
+
+  /// A level-2 triangle with its diagonal out of the band.
+  [[nodiscard]] Operand withoutDiagonal() const {
+    Operand other = *this;
+    (view.lower ? other.highest : other.lowest) = view.lower ? -1 : 1;
+    return other;
+  }
+
+  /// The most elements that a row has among n columns.
+  [[nodiscard]] std::int64_t bandWidth(std::int64_t n) const { return std::min(highest - lowest + 1, n); }
 
   /// The view that a kernel may assume.
   [[nodiscard]] View kernelView() const {
@@ -88,11 +105,11 @@ struct Product {
 
 struct Launch {
   KernelSpec spec;
-  Sizes sizes;
-  Scalar alpha;
-  Scalar beta;
-  std::array<Operand, roleCount> operands;
-  std::int64_t shortfall = 0;
+  Sizes sizes{};
+  Scalar alpha{};
+  Scalar beta{};
+  std::array<Operand, roleCount> operands{};
+  OwnArguments own{};
   Strategy strategy{};  ///< As it was chosen. The spec has only what shapes the kernel.
 
   [[nodiscard]] Operand& operator[](Role role) { return operands[std::to_underlying(role)]; }

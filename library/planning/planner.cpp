@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/scheme.hpp"
 #include "model/spec.hpp"
 #include "planning/layout.hpp"
-#include "planning/level2.hpp"
+#include "planning/matvec.hpp"
 
 namespace kgen {
 namespace {
@@ -42,16 +43,9 @@ std::int64_t workspaceCap(const Device& device) {
 }
 
 Planner::Planner(const Catalog& catalog, const PlanOptions& options)
-    : catalog_(catalog), options_(options), workspaceLimit_(options.workspaceLimit.value_or(workspaceCap(device()))) {}
-
-Operand Planner::temporary(Type type, std::int64_t count) {
-  plan_.workspaceBytes = std::max(plan_.workspaceBytes, reservedBytes_ + count * bytesOf(type));
-  return {.view = {type}, .offset = reservedBytes_ / bytesOf(type), .ld = 1, .inWorkspace = true};
-}
-
-void Planner::requireTurns(std::int64_t turns) const {
-  if (turns > device().mostTurns) throw StrategyError("the call needs a longer loop than this driver runs to its end");
-}
+    : PlanBuilder(catalog.device(), options.workspaceLimit.value_or(workspaceCap(catalog.device()))),
+      catalog_(catalog),
+      options_(options) {}
 
 Selection Planner::selection(const Product& product) const { return {catalog_, options_, product, workspaceLimit()}; }
 
@@ -59,7 +53,7 @@ Strategy Planner::chooseSolver(Type type, std::int64_t rightHandSides) const {
   for (const auto& [strategy, resources] : catalog_.solvers(type)) {
     const std::int64_t packedBytes = std::int64_t{strategy.depth} * strategy.depth * bytesOf(type) + workspaceAlignment;
     // Packing the triangle pays once several strips read it.
-    const bool packingPays = rightHandSides > std::int64_t{4} * strategy.item.rows && packedBytes <= workspaceLimit_;
+    const bool packingPays = rightHandSides > std::int64_t{4} * strategy.item.rows && packedBytes <= workspaceLimit();
     if (std::ranges::count(options_.rejected, Rejection{type, strategy}) == 0 && (!strategy.packs() || packingPays))
       return strategy;
   }
@@ -67,20 +61,23 @@ Strategy Planner::chooseSolver(Type type, std::int64_t rightHandSides) const {
 }
 
 void Planner::launch(Generator generator, const Product& product, const Strategy& strategy) {
-  Launch next{specOf(product, strategy),         product.sizes,     product.alpha, product.beta,
-              {product.a, product.b, product.c}, product.shortfall, strategy};
-  plan_.workspaceBytes = std::max(plan_.workspaceBytes, placeWorkspace(device(), next, reservedBytes_));
-  const auto add = [&](Generator kind) {
-    next.spec.generator = kind;
-    plan_.launches.push_back(next);
-    plan_.launches.back().spec = canonical(next.spec);
+  Launch next{
+      specOf(product, strategy),      product.sizes, product.alpha, product.beta, {product.a, product.b, product.c},
+      {.batch = {product.shortfall}}, strategy};
+  useWorkspaceUpTo(placeWorkspace(device(), next, reservedBytes()));
+  const auto addAs = [&](Generator kind) {
+    Launch each = next;
+    each.spec.generator = kind;
+    each.spec = canonical(each.spec);
+    add(each);
   };
-  if (strategy.packs()) add(Generator::pack);
-  add(generator);
-  if (!isSliced(product.a.view.type, strategy)) return;
+  if (strategy.packs()) addAs(Generator::pack);
+  addAs(generator);
+  if (!schemeOf(product.a.view.type, strategy).isGuarded()) return;
+
   next.spec.strategy = selection(product).fallback(strategy.group);
   next.spec.gate = strategy.group;
-  add(Generator::matmul);
+  addAs(Generator::matmul);
 }
 
 void Planner::multiply(Product product) {
@@ -107,9 +104,7 @@ void Planner::multiply(Product product) {
   Operand parts = temporary(seen.c.view.type, seen.c.stride * strategy.parts);
   parts.ld = seen.c.stride;
   seen.c.offset = parts.offset;
-  reservedBytes_ += partsBytes(seen, strategy);
-  launchBlocks(seen, strategy, block);
-  reservedBytes_ -= partsBytes(seen, strategy);
+  withReserved(partsBytes(seen, strategy), [&] { launchBlocks(seen, strategy, block); });
   sumParts(*this, parts, product, strategy.parts);
 }
 
@@ -129,25 +124,24 @@ void Planner::addUpAside(std::span<const Product> terms) {
   Operand sums = temporary(type, block.m * block.n);
   sums.view = {type, false, false, whole.c.view.structure, whole.c.view.lower, true};
   sums.ld = rows;
-  const std::int64_t before = reservedBytes_;
-  reservedBytes_ += roundUp(block.m * block.n * bytesOf(type), workspaceAlignment);
-  for (std::int64_t col = 0; col < n; col += block.n) {
-    for (std::int64_t row = 0; row < m; row += block.m) {
-      const Product target = blockOf(whole, row, col, 0, block);
-      sums.diagonal = target.c.diagonal;
-      for (const Product& term : terms) {
-        Product part = blockOf(withColumnMajorOutput(term), row, col, 0, block);
-        part.c = sums;
-        part.beta = &term == terms.data() ? 0 : 1;
-        multiply(part);
+  withReserved(roundUp(block.m * block.n * bytesOf(type), workspaceAlignment), [&] {
+    for (std::int64_t col = 0; col < n; col += block.n) {
+      for (std::int64_t row = 0; row < m; row += block.m) {
+        const Product target = blockOf(whole, row, col, 0, block);
+        sums.diagonal = target.c.diagonal;
+        for (const Product& term : terms) {
+          Product part = blockOf(withColumnMajorOutput(term), row, col, 0, block);
+          part.c = sums;
+          part.beta = &term == terms.data() ? 0 : 1;
+          multiply(part);
+        }
+        Operand formed = sums;
+        if (!sums.view.isGeneral()) formed.view.structure = Structure::triangular;
+        const Sizes sizes{target.sizes.m, target.sizes.n, target.sizes.n};
+        launch(Generator::store, {formed, {.view = {type}}, target.c, sizes, 1, whole.beta}, lastResort);
       }
-      Operand formed = sums;
-      if (!sums.view.isGeneral()) formed.view.structure = Structure::triangular;
-      const Sizes sizes{target.sizes.m, target.sizes.n, target.sizes.n};
-      launch(Generator::store, {formed, {.view = {type}}, target.c, sizes, 1, whole.beta}, lastResort);
     }
-  }
-  reservedBytes_ = before;
+  });
 }
 
 void Planner::launchBlocks(const Product& product, const Strategy& strategy, const Sizes& block) {
@@ -167,20 +161,18 @@ bool Planner::multiplyInPlace(const Product& product) {
   const auto [m, n, k, batch] = oriented.sizes;
   const auto [strategy, block, cost] = selection(oriented).choose();
   // Panels are a copy already, unless a fall-back may read the operand again.
-  const bool packsInput = (inputIsA ? strategy.packsA() : strategy.packsB()) && !isSliced(type, strategy);
+  const bool packsInput = (inputIsA ? strategy.packsA() : strategy.packsB()) && !schemeOf(type, strategy).isGuarded();
   if (packsInput && block.m == m && block.n == n && block.k == k) {
     launch(Generator::matmul, oriented, strategy);
     return true;
   }
   const std::int64_t ld = roundUp(m, alignedBytes / bytesOf(type));
   const std::int64_t copyBytes = roundUp(ld * n * bytesOf(type), workspaceAlignment);
-  if (!packsInput && copyBytes <= workspaceLimit_ / 2) {
+  if (!packsInput && copyBytes <= workspaceLimit() / 2) {
     const Operand copy{.view = {.type = type, .aligned = true}, .ld = ld, .inWorkspace = true};
-    reservedBytes_ = copyBytes;
     launch(Generator::copy, {oriented.c, {.view = {type}}, copy, {m, n, n}}, lastResort);
     (inputIsA ? oriented.a : oriented.b) = inputIsA ? copy : copy.transposed();
-    multiply(oriented);
-    reservedBytes_ = 0;
+    withReserved(copyBytes, [&] { multiply(oriented); });
     return true;
   }
   // Each item of the last resort reads all that it needs of so small a triangle before it writes.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/integers.hpp"
+#include "planning/builder.hpp"
 #include "planning/selection.hpp"
 
 namespace kgen {
@@ -9,7 +9,7 @@ namespace kgen {
 std::int64_t workspaceCap(const Device& device);
 
 /// Turns operations on views into launches. Throws `StrategyError` if no strategy that is allowed can do one.
-class Planner {
+class Planner : public PlanBuilder {
  public:
   Planner(const Catalog& catalog, const PlanOptions& options);
 
@@ -27,31 +27,15 @@ class Planner {
   /// Replaces C with the X for which X * transpose(B) = alpha * C.
   void solve(const Product& system, const Strategy& solver) { launch(Generator::solve, system, solver); }
 
-  /// Adds a launch that follows no strategy.
-  void add(const Launch& next) { plan_.launches.push_back(next); }
-  /// A vector in the workspace, which lasts until the next one is asked for.
-  [[nodiscard]] Operand temporary(Type type, std::int64_t count);
-
-  [[nodiscard]] std::int64_t workspaceLimit() const { return maxOf(workspaceLimit_ - reservedBytes_, 0); }
-  /// Refuses a launch whose loops the driver would cut short.
-  void requireTurns(std::int64_t turns) const;
-  [[nodiscard]] bool hasWorkspace() const { return workspaceLimit_ > 0; }
-
-  [[nodiscard]] const Device& device() const { return catalog_.device(); }
-  [[nodiscard]] Plan takePlan() { return std::move(plan_); }
+  /// Adds the launch as it is, after its packing and before its fall-back.
+  void launch(Generator generator, const Product& product, const Strategy& strategy);
 
  private:
   /// As `addUp`, with the partial sums in the workspace, for a C that is too narrow for them or may not be read.
   void addUpAside(std::span<const Product> terms);
   void launchBlocks(const Product& product, const Strategy& strategy, const Sizes& block);
-  /// Adds the launch, after its packing and before its fall-back.
-  void launch(Generator generator, const Product& product, const Strategy& strategy);
-
   const Catalog& catalog_;
   PlanOptions options_;
-  std::int64_t workspaceLimit_;
-  std::int64_t reservedBytes_ = 0;  ///< At the start of the workspace, for what outlives one launch.
-  Plan plan_;
 };
 
 }  // namespace kgen

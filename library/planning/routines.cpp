@@ -20,21 +20,21 @@ Operand operandOf(const Call& call, const Stored& stored, std::size_t slot) {
   if (call.level() == 3) {
     operand.offsets = call.batching == Batching::listed ? argument.offsets : nullptr;
     operand.view.aligned = isAligned(call, argument, stored.view.type);
-    if (call.batching == Batching::listed) operand.stride = toSigned(slot);
+    if (call.batching == Batching::listed) operand.placeInList = static_cast<int>(slot);
     if (call.batching == Batching::strided && call.batch > 1) operand.stride = toSigned(argument.stride);
     return operand;
   }
   if (!stored.view.isGeneral()) (stored.view.lower ? operand.highest : operand.lowest) = 0;
-  if (stored.kind == 'V') {
+  if (stored.form == Form::vector) {
     // With a negative increment, the first element has the highest address.
     operand.ld = argument.increment;
     if (operand.ld < 0) operand.offset += toSigned(stored.span(argument) - 1);
-  } else if (stored.kind == 'B') {
+  } else if (stored.form == Form::banded) {
     operand.lowest = -toSigned(std::min(stored.below, stored.rows));
     operand.highest = toSigned(std::min(stored.above, stored.cols));
     operand.offset += toSigned(stored.view.rowMajor ? stored.below : stored.above);
     --operand.ld;
-  } else if (stored.kind == 'P') {
+  } else if (stored.form == Form::packed) {
     const bool grows = stored.view.lower == stored.view.rowMajor;
     operand.view.storage = grows ? Storage::growing : Storage::shrinking;
     operand.ld = grows ? 0 : toSigned(stored.rows);
@@ -44,8 +44,7 @@ Operand operandOf(const Call& call, const Stored& stored, std::size_t slot) {
 
 }  // namespace
 
-void plan(Planner& planner, const Call& call) {
-  const StoredOperands stored = storedOperands(call);
+void plan(Planner& planner, const Call& call, const StoredOperands& stored) {
   Operands operands;
   for (std::size_t slot = 0; slot < operands.size(); ++slot) {
     operands.at(slot) = stored.at(slot) ? operandOf(call, *stored.at(slot), slot) : Operand{.view = {call.type}};

@@ -6,7 +6,8 @@
 namespace kgen {
 
 /// Plans a valid call.
-void plan(Planner& planner, const Call& call);
+void plan(Planner& planner, const Call& call, const StoredOperands& stored);
+inline void plan(Planner& planner, const Call& call) { plan(planner, call, storedOperands(call)); }
 
 /// The call's operands as views, in the order of `Call::operands`.
 using Operands = std::array<Operand, mostOperands>;
@@ -25,11 +26,10 @@ inline std::int64_t toSigned(std::size_t value) { return static_cast<std::int64_
 /// Sets each element of a column-major matrix to the first `elementBytes` of a pattern.
 inline Launch fillOf(const Operand& matrix, const Sizes& sizes, int elementBytes,
                      const std::array<std::int64_t, 2>& pattern) {
-  return {{.generator = Generator::fill, .strategy = {.vector = elementBytes}},
-          sizes,
-          0,
-          0,
-          {{{}, {.offset = pattern[0], .ld = pattern[1]}, matrix}}};
+  return {.spec = {.generator = Generator::fill, .accessBytes = elementBytes},
+          .sizes = sizes,
+          .operands = {{{}, {}, matrix}},
+          .own = {.pattern = pattern}};
 }
 
 }  // namespace kgen

@@ -1,8 +1,11 @@
 #include "planning/selection.hpp"
 
+#include <xxhash.h>
+
 #include <algorithm>
 #include <limits>
 
+#include "model/scheme.hpp"
 #include "model/spec.hpp"
 #include "planning/layout.hpp"
 
@@ -14,9 +17,8 @@ constexpr double forever = std::numeric_limits<double>::infinity();
 }  // namespace
 
 std::size_t RecentChoices::slotOf(const Key& key) {
-  std::size_t slot = (key.views[0].rowMajor ? 2 : 0) + (key.views[1].rowMajor ? 1 : 0);
-  for (const std::int64_t number : key.numbers) slot = 31 * slot + static_cast<std::size_t>(number);
-  return slot % slots;
+  return XXH3_64bits_withSeed(key.numbers.data(), sizeof key.numbers, XXH3_64bits(key.views.data(), sizeof key.views)) %
+         slots;
 }
 
 std::optional<Choice> RecentChoices::find(const Key& key) const {
@@ -45,18 +47,18 @@ bool Selection::isAllowed(const Strategy& strategy, const std::optional<Choice>&
   const Type type = product_.a.view.type;
   if (!options_.rejected.empty() && std::ranges::count(options_.rejected, Rejection{type, canonical(strategy)}) != 0)
     return false;
-  if (strategy.engine == Engine::fma)
-    return product_.sizes.k != 0 || (!strategy.packs() && strategy.staging != Staging::flipped);
+  if (!strategy.usesEngine())
+    return product_.sizes.k != 0 || (!strategy.packs() && strategy.orientation == Orientation::plain);
   if (!options_.engines || product_.sizes.k == 0 || !fma) return false;
   const std::int64_t shorter = ceilDiv(std::int64_t{fma->strategy.split} * fma->strategy.parts, strategy.parts);
-  if (isSliced(type, strategy) && !slicesAreAccurate(product_.sizes.k / strategy.parts, shorter)) return false;
+  if (!schemeOf(type, strategy).isAccurate(product_.sizes.k / strategy.parts, shorter)) return false;
   return canRead(strategy, product_.a.kernelView()) && canRead(strategy, product_.b.kernelView());
 }
 
 void Selection::search(std::optional<Choice>& best, const std::optional<Choice>& fma, std::vector<Choice>* all) const {
   const Device& device = catalog_.device();
   for (Candidate candidate : catalog_.candidates(product_.a.view.type)) {
-    if ((candidate.strategy.engine != Engine::fma) != fma.has_value()) continue;
+    if ((candidate.strategy.usesEngine()) != fma.has_value()) continue;
     for (const int parts : usefulParts(device, product_, candidate)) {
       // Parts take a second launch.
       if (parts == 0 ||
@@ -87,7 +89,7 @@ std::optional<Choice> Selection::admit(const Strategy& strategy) const {
     return std::nullopt;
   }
   std::optional<Choice> choice = fit({strategy, estimateResources(device, type, strategy)}, forever);
-  if (!choice || !isAllowed(choice->strategy, strategy.engine == Engine::fma ? std::nullopt : cheapestFma(nullptr)))
+  if (!choice || !isAllowed(choice->strategy, !strategy.usesEngine() ? std::nullopt : cheapestFma(nullptr)))
     return std::nullopt;
   return choice;
 }
@@ -138,12 +140,12 @@ Choice Selection::chooseAfresh() const {
 Strategy Selection::fallback(Extent gate) const {
   // It seldom has work, so the largest tile is best: it has the fewest groups to dismiss.
   for (const auto& [strategy, resources] : catalog_.candidates(product_.a.view.type)) {
-    if (strategy.isTiled() && strategy.engine == Engine::fma && gate.rows % strategy.group.rows == 0 &&
+    if (strategy.isTiled() && !strategy.usesEngine() && gate.rows % strategy.group.rows == 0 &&
         gate.cols % strategy.group.cols == 0 && isAllowed(strategy, {})) {
       return strategy;
     }
   }
-  throw StrategyError("no FMA strategy is left for the tiles that slices cannot represent");
+  throw StrategyError("no FMA strategy is left for the tiles that a guard turns away");
 }
 
 }  // namespace kgen

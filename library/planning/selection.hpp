@@ -8,12 +8,6 @@
 
 namespace kgen {
 
-/// Whether slices are at least as accurate as the FMA strategy that would run instead. `k` is that of one part, and
-/// `fmaSplit` is how many times shorter that strategy's sums are, which makes them more accurate.
-constexpr bool slicesAreAccurate(std::int64_t k, std::int64_t fmaSplit) {
-  return fmaSplit <= 4 && k >= 256 + 600 * (fmaSplit - 1);
-}
-
 /// A strategy that did not work on a device for operands of a type.
 struct Rejection {
   Type type;
@@ -73,7 +67,7 @@ class Selection {
 
   /// Throws `StrategyError` if no strategy that is allowed can do it.
   [[nodiscard]] Choice choose() const;
-  /// The FMA strategy for the tiles of this size that slices cannot represent.
+  /// The FMA strategy for the tiles of this size that a guard turns away.
   [[nodiscard]] Strategy fallback(Extent gate) const;
   /// The strategy as a choice, if it is as safe and accurate as those that `choose` considers.
   [[nodiscard]] std::optional<Choice> admit(const Strategy& strategy) const;

@@ -26,7 +26,7 @@ Halves halve(const TriangularSystem& system, std::int64_t unit) {
   const TriangularSystem bottom{triangle.block(cut, cut), x.block(cut, 0), rows - cut, cols};
   Halves halves =
       triangle.view.lower ? Halves{top, bottom, triangle.block(cut, 0)} : Halves{bottom, top, triangle.block(0, cut)};
-  halves.coupling.view = halves.coupling.view.general();
+  halves.coupling = halves.coupling.general();
   return halves;
 }
 

@@ -8,7 +8,7 @@ double real(std::size_t count) { return static_cast<double>(count); }
 double elementsOf(const Stored& stored) {
   const double all = real(stored.rows) * real(stored.cols);
   const auto corner = [](double side) { return side > 0 ? side * (side + 1) / 2 : 0; };
-  if (stored.kind != 'B') return stored.view.isGeneral() ? all : corner(real(stored.rows));
+  if (stored.form != Form::banded) return stored.view.isGeneral() ? all : corner(real(stored.rows));
   const auto beyond = [&](std::size_t band, std::size_t along, std::size_t across) {
     const double side = real(along) - 1 - real(band);
     return corner(side) - corner(side - real(across));
@@ -18,34 +18,25 @@ double elementsOf(const Stored& stored) {
 
 }  // namespace
 
-bool isRead(const Call& call, const Stored& stored, std::size_t slot) {
-  if (call.routine == Routine::rot) return true;
-  if (!stored.written || (call.level() == 3 && call.isTriangular())) return call.alpha != 0.0;
-  if (call.routine == Routine::rotg) return slot < 2;
-  if (call.routine == Routine::rotmg) return slot < 4;
-  if (call.routine == Routine::copy || stored.kind == 'S') return false;
-  return !(call.has('b') || call.has('e')) || call.beta != 0.0;
-}
-
 Work workOf(const Call& call) {
   const StoredOperands stored = storedOperands(call);
   Work work;
   for (std::size_t slot = 0; slot < stored.size(); ++slot) {
     if (!stored[slot]) continue;
     const double bytes = elementsOf(*stored[slot]) * bytesOf(stored[slot]->view.type) * real(call.batch);
-    (!stored[slot]->written ? work.read : isRead(call, *stored[slot], slot) ? work.updated : work.written) += bytes;
+    (!stored[slot]->written ? work.read : stored[slot]->read ? work.updated : work.written) += bytes;
   }
   const double m = real(call.m);
   const double n = real(call.n);
   const double k = real(call.depth());
   double products = m * n * k * real(call.batch) / (call.isTriangular() ? 2 : 1);
-  if (call.isRankK()) products = n * n * k / (call.routine >= Routine::syr2k ? 1 : 2);
+  if (call.isRankK()) products = n * n * k / (call.isRankTwo() ? 1 : 2);
   if (call.level() == 2) {
-    const Stored& matrix = *stored[call.routine < Routine::ger ? 0 : 2];
-    const bool twice = call.routine < Routine::ger ? matrix.view.isMirrored() : call.routine >= Routine::syr2;
+    const Stored& matrix = *stored[!call.isUpdate() ? 0 : 2];
+    const bool twice = !call.isUpdate() ? matrix.view.isMirrored() : call.isRankTwo();
     products = elementsOf(matrix) * (twice ? 2 : 1);
   }
-  if (call.level() == 1) products = call.has('n') ? n : 1;
+  if (call.level() == 1) products = call.has(Takes::n) ? n : 1;
   work.flops = products * (isComplex(call.type) ? 8 : 2);
   return work;
 }

@@ -4,9 +4,6 @@
 
 namespace kgen {
 
-/// Whether the call may look at this operand's values.
-bool isRead(const Call& call, const Stored& stored, std::size_t slot);
-
 /// What a call is credited with: real floating-point operations, and each operand's bytes once.
 struct Work {
   double flops = 0;

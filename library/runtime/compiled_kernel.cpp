@@ -4,10 +4,21 @@ namespace kgen {
 
 CompiledKernel::CompiledKernel(const cl::Program& program, const Kernel& kernel)
     : kernel_(program, kernel.name.c_str()),
+      source_(sourceOf({&kernel, 1})),
       parameters_(kernel.parameters),
       lastValues_(parameters_.size()),
       groupItems_(static_cast<std::size_t>(kernel.groupItems)),
       groupCounts_(kernel.groupCounts) {}
+
+bool CompiledKernel::isProvenFor(const KernelSpec& spec) {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::contains(proven_, spec);
+}
+
+void CompiledKernel::noteProvenFor(const KernelSpec& spec) {
+  const std::lock_guard lock(mutex_);
+  proven_.push_back(spec);
+}
 
 void CompiledKernel::setArguments(const Launch& launch, const PlanBuffers& buffers) {
   for (cl_uint index = 0; index < parameters_.size(); ++index) {
@@ -32,7 +43,7 @@ void CompiledKernel::enqueueGroups(cl_command_queue queue, const Range& groups, 
 
 void CompiledKernel::enqueue(cl_command_queue queue, const Launch& launch, const PlanBuffers& buffers,
                              std::span<const cl_event> waitList, cl_event* event) {
-  const Range groups = groupCounts_(launch.sizes);
+  const Range groups = groupCounts_(launch.sizes, launch.own);
   const std::lock_guard lock(mutex_);
   setArguments(launch, buffers);
   enqueueGroups(queue, groups, waitList, event);
@@ -40,7 +51,7 @@ void CompiledKernel::enqueue(cl_command_queue queue, const Launch& launch, const
 
 void CompiledKernel::enqueueIdle(cl_command_queue queue, const KernelSpec& spec, cl_event* event) {
   const std::lock_guard lock(mutex_);
-  setArguments({spec, {}, 0, 0, {}}, {});
+  setArguments({spec}, {});
   enqueueGroups(queue, {1, 1, 1}, {}, event);
 }
 

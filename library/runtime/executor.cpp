@@ -10,8 +10,9 @@ namespace {
 
 /// Whether the driver would fail again: it refused the kernel, or the kernel gave a wrong answer.
 bool isLasting(const Error& error) {
-  return std::ranges::contains(std::array{CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BINARY, CL_INVALID_WORK_GROUP_SIZE},
-                               error.status());
+  return std::ranges::contains(
+      std::array{CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BINARY, CL_INVALID_WORK_GROUP_SIZE, CL_INVALID_VALUE},
+      error.status());
 }
 
 bool writesUserMemory(const Launch& launch) {
@@ -74,7 +75,7 @@ Executor::Kernels Executor::planAndPrepare(Outcome& outcome, const Job& job, Pla
       return kernels;
     } catch (const std::exception&) {
       const Launch& launch = outcome.plan.launches[kernels.size()];
-      if (options.strategy || launch.spec.generator > Generator::solve) throw;
+      if (options.strategy || !followsStrategy(launch.spec.generator)) throw;
       if (launch.spec.strategy == lastResort) {
         forgetRejections();
         throw;
@@ -94,49 +95,48 @@ void Executor::forgetRejections() {
 
 CompiledKernel& Executor::prepare(const Launch& launch, Origin& origin) {
   CompiledKernel& kernel = kernels_.get(launch.spec, origin);
-  if (launch.spec.generator == Generator::matmul && launch.spec.strategy.engine != Engine::fma)
-    requireKnownAnswer(launch, origin);
-  return kernel;
-}
-
-void Executor::requireKnownAnswer(const Launch& launch, Origin& origin) {
+  if (!followsStrategy(launch.spec.generator) || launch.spec.generator == Generator::pack || launch.spec.gate.rows != 0)
+    return kernel;
   // The launch's own spec has lost the traits that only its packing needs.
   KernelSpec spec = launch.spec;
   spec.a = launch[Role::a].kernelView();
   spec.b = launch[Role::b].kernelView();
-  std::unique_lock lock(mutex_);
-  if (std::ranges::contains(checked_, spec)) return;
-  lock.unlock();
-  if (!givesKnownAnswer(spec, origin)) {
-    throw Error(CL_BUILD_PROGRAM_FAILURE, "the matrix engine gives a wrong answer with " + toString(spec.strategy));
+  if (kernel.isProvenFor(spec)) return kernel;
+  bool right = false;
+  try {
+    right = givesKnownAnswer(spec, origin);
+  } catch (const cl::Error&) {
+    // Plain OpenCL C may run untested while memory is short, but an engine may not.
+    if (spec.strategy.usesEngine()) throw;
+    return kernel;
   }
-  lock.lock();
-  checked_.push_back(spec);
+  if (!right) throw Error(CL_BUILD_PROGRAM_FAILURE, "the driver gives a wrong answer with " + toString(spec.strategy));
+  kernel.noteProvenFor(spec);
+  return kernel;
 }
 
 bool Executor::givesKnownAnswer(const KernelSpec& spec, Origin& origin) {
-  KnownAnswer problem(spec);
-  const auto planOf = [&] {
-    Planner planner(catalog_, {.strategy = spec.strategy});
-    planner.multiply(problem.product());
+  const auto planOf = [&](const Product& product) {
+    Planner planner(catalog_, {});
+    planner.launch(spec.generator, product, spec.strategy);
     Plan plan = planner.takePlan();
     // The FMA kernel would make up for an engine that flagged every tile.
     std::erase_if(plan.launches, [](const Launch& launch) { return launch.spec.gate.rows != 0; });
     return plan;
   };
-  std::vector<Kernel> sources;
-  for (const Launch& launch : planOf().launches) sources.push_back(generate(device(), launch.spec));
-  const std::string question = "Do these give the known answer?\n" + sourceOf(sources);
+  std::string question = "Do these give the known answer?\n";
+  for (const Launch& launch : planOf({{spec.a}, {spec.b}, {spec.c}, {1, 1, 1}, 1, 0, spec.batching}).launches)
+    question += kernels_.get(launch.spec, origin).source();
   if (const std::optional<std::string> answer = kernels_.recall(question)) return answer == "yes";
 
-  problem.upload(context_);
-  const Plan plan = planOf();
+  const KnownAnswer problem(spec, context_);
+  const Plan plan = planOf(problem.product());
   const cl::CommandQueue queue = makeQueue();
   const cl::Buffer workspace(context_, CL_MEM_READ_WRITE, static_cast<std::size_t>(plan.workspaceBytes) + 1);
-  const cl::Buffer offsets = offsetsBuffer(std::array<cl_long, 3>{});
-  for (const Launch& launch : plan.launches) {
+  std::array<cl_long, 3> zeros{};
+  const cl::Buffer offsets(context_, CL_MEM_COPY_HOST_PTR, sizeof zeros, zeros.data());
+  for (const Launch& launch : plan.launches)
     kernels_.get(launch.spec, origin).enqueue(queue(), launch, {workspace(), offsets()}, {}, nullptr);
-  }
   const bool right = problem.isRight(queue);
   kernels_.remember(question, right ? "yes" : "no");
   return right;

@@ -45,8 +45,8 @@ class Executor {
   Kernels planAndPrepare(Outcome& outcome, const Job& job, PlanOptions options);
   /// For when no strategy is left, which shows that the fault was not theirs.
   void forgetRejections();
+  /// Builds the kernel. One that follows a strategy must also give the known answer, once for each device and driver.
   CompiledKernel& prepare(const Launch& launch, Origin& origin);
-  void requireKnownAnswer(const Launch& launch, Origin& origin);
   bool givesKnownAnswer(const KernelSpec& spec, Origin& origin);
   /// Returns false, with the user's buffers untouched, if the plan could not have its workspace and another may be
   /// tried.
@@ -64,7 +64,6 @@ class Executor {
 
   std::mutex mutex_;  ///< For the members below.
   std::vector<Rejection> rejected_;
-  std::vector<KernelSpec> checked_;
   std::vector<cl_long> lastOffsets_;
   cl::Buffer lastOffsetsBuffer_;
 };

@@ -19,18 +19,6 @@ std::string binaryOf(const cl::Program& program) {
 
 }  // namespace
 
-std::string retargetPtx(std::string ptx, std::string_view target) {
-  constexpr std::string_view directive = "\n.target ";
-  const std::size_t found = ptx.find(directive);
-  if (found == std::string::npos) throw Error(CL_BUILD_PROGRAM_FAILURE, "the program binary is not PTX");
-  const std::size_t begin = found + directive.size();
-  ptx.replace(begin, ptx.find_first_of(", \n", begin) - begin, target);
-  for (std::size_t at = 0; (at = ptx.find(hiddenPtxMarker, at)) != std::string::npos;) {
-    ptx.replace(at, hiddenPtxMarker.size(), hiddenPtxMarker.size(), ' ');
-  }
-  return ptx;
-}
-
 std::size_t KernelCache::SpecHash::operator()(const KernelSpec& spec) const {
   static_assert(std::has_unique_object_representations_v<KernelSpec>);
   return XXH3_64bits(&spec, sizeof spec);
@@ -94,7 +82,7 @@ std::unique_ptr<CompiledKernel> KernelCache::build(const KernelSpec& spec, cl::P
   origin = Origin::compiler;
   if (program() == nullptr) {
     cl::Program first = compiled(cl::Program(context_, source));
-    program = kernel.ptxTarget.empty() ? std::move(first) : fromBinary(retargetPtx(binaryOf(first), kernel.ptxTarget));
+    program = kernel.patchBinary == nullptr ? std::move(first) : fromBinary(kernel.patchBinary(binaryOf(first)));
   }
   auto built = std::make_unique<CompiledKernel>(program, kernel);
 

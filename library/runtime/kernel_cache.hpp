@@ -49,7 +49,4 @@ class KernelCache {
   std::unordered_map<KernelSpec, Entry, SpecHash> entries_;
 };
 
-/// Gives PTX another `.target` and reveals the lines that the first target would have rejected.
-std::string retargetPtx(std::string ptx, std::string_view target);
-
 }  // namespace kgen

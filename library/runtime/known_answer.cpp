@@ -29,63 +29,69 @@ Scalar valueOf(const Operand& operand, const HostArray& array, std::int64_t i, s
 
 }  // namespace
 
-KnownAnswer::KnownAnswer(const KernelSpec& spec) {
+KnownAnswer::KnownAnswer(const KernelSpec& spec, const cl::Context& context) {
   const Strategy& strategy = spec.strategy;
-  Sizes sizes{strategy.group.rows + 8, strategy.group.cols + 8, strategy.depth * (strategy.stages + 2) + 8};
-  if (!spec.a.isGeneral() || !spec.b.isGeneral()) sizes.m = sizes.n = sizes.k = std::max({sizes.m, sizes.n, sizes.k});
-  const auto operand = [](const View& view, std::int64_t rows, std::int64_t cols) {
-    return Operand{.view = view, .ld = roundUp(view.rowMajor ? cols : rows, alignedBytes)};
-  };
-  product_ = {operand(spec.a, sizes.m, sizes.k),
-              operand(spec.b, sizes.n, sizes.k),
-              operand(spec.c, sizes.m, sizes.n),
-              sizes,
-              1,
-              2,
-              spec.batching};
-}
+  const bool solves = spec.generator == Generator::solve;
+  const Extent tile = strategy.walks() ? Extent{2 * strategy.item.rows, 2 * strategy.item.cols} : strategy.group;
+  Sizes sizes{tile.rows + 8, tile.cols + 8,
+              std::min(strategy.groupDepth() * (strategy.stages + 2), strategy.walks() ? 32 : 512) + 8};
+  if (solves) sizes.n = sizes.k = std::min(strategy.group.cols, 3 * strategy.item.cols - 1);
+  if (spec.a.isMirrored()) sizes.m = sizes.k = std::max(sizes.m, sizes.k);
+  if (spec.b.isMirrored()) sizes.n = sizes.k = std::max(sizes.n, sizes.k);
+  product_ = {{spec.a}, {spec.b}, {spec.c}, sizes, 1, solves ? 0 : 2, spec.batching};
 
-void KnownAnswer::upload(const cl::Context& context) {
-  const auto [m, n, k, batch] = product_.sizes;
-  const int largest = isNarrow(product_.a.view.type) ? 3 : 300;
+  const int largest = isNarrow(spec.a.type) || solves ? 3 : 300;
   std::minstd_rand random(1);
   std::uniform_int_distribution<int> integers(-largest, largest);
   const auto fill = [&](Operand& operand, std::int64_t rows, std::int64_t cols) {
+    operand.ld = roundUp(operand.view.rowMajor ? cols : rows, alignedBytes);
     HostArray& array = values_.emplace_back(operand.view.type, indexOf(operand, rows - 1, cols - 1) + 1);
-    for (std::size_t i = 0; i < array.size(); ++i) {
+    for (std::size_t i = 0; i < array.size(); ++i)
       array.set(i, {static_cast<double>(integers(random)), static_cast<double>(integers(random))});
-    }
-    operand.buffer = buffers_.emplace_back(context, CL_MEM_COPY_HOST_PTR, array.bytes(), array.data())();
   };
-  fill(product_.a, m, k);
-  fill(product_.b, n, k);
-  fill(product_.c, m, n);
+  fill(product_.a, sizes.m, sizes.k);
+  fill(product_.b, sizes.n, sizes.k);
+  fill(product_.c, sizes.m, sizes.n);
+  if (solves) {
+    for (std::int64_t i = 0; i < sizes.n; ++i) values_[1].set(indexOf(product_.b, i, i), i % 2 == 0 ? 2 : -1);
+    expected_ = std::exchange(values_[2], multiplied(product_.c, values_[2]));
+  } else {
+    expected_ = multiplied(product_.a, values_[0]);
+  }
+  for (Operand* operand : {&product_.a, &product_.b, &product_.c}) {
+    HostArray& array = values_[buffers_.size()];
+    operand->buffer = buffers_.emplace_back(context, CL_MEM_COPY_HOST_PTR, array.bytes(), array.data())();
+  }
 }
 
-bool KnownAnswer::isRight(const cl::CommandQueue& queue) const {
+HostArray KnownAnswer::multiplied(const Operand& left, const HostArray& values) const {
   const auto [m, n, k, batch] = product_.sizes;
   const auto rowsOf = [depth = k](const Operand& operand, const HostArray& array, std::int64_t count) {
     std::vector<Scalar> rows(count * depth);
     for (std::int64_t i = 0; i < count * depth; ++i) rows[i] = valueOf(operand, array, i / depth, i % depth);
     return rows;
   };
-  const std::vector<Scalar> a = rowsOf(product_.a, values_[0], m);
+  const std::vector<Scalar> a = rowsOf(left, values, m);
   const std::vector<Scalar> b = rowsOf(product_.b, values_[1], n);
-  HostArray expected = values_[2];
+  HostArray result = values_[2];
   for (std::int64_t row = 0; row < m; ++row) {
     for (std::int64_t col = 0; col < n; ++col) {
       const View& view = product_.c.view;
       if (!isStored(view, row, col)) continue;
       const Scalar old = product_.beta * valueOf(product_.c, values_[2], row, col);
       const Scalar sum = std::inner_product(a.begin() + row * k, a.begin() + (row + 1) * k, b.begin() + col * k, old);
-      expected.set(indexOf(product_.c, row, col),
-                   row == col && view.structure == Structure::hermitian ? sum.real() : sum);
+      result.set(indexOf(product_.c, row, col),
+                 row == col && view.structure == Structure::hermitian ? sum.real() : sum);
     }
   }
-  HostArray actual = expected;
+  return result;
+}
+
+bool KnownAnswer::isRight(const cl::CommandQueue& queue) const {
+  HostArray actual = expected_;
   queue.enqueueReadBuffer(buffers_[2], CL_TRUE, 0, actual.bytes(), actual.data());
   for (std::size_t i = 0; i < actual.size(); ++i) {
-    if (actual.get(i) != expected.get(i)) return false;
+    if (actual.get(i) != expected_.get(i)) return false;
   }
   return true;
 }

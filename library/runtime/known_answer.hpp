@@ -6,22 +6,25 @@
 
 namespace kgen {
 
-/// A small product of integers, which every correct kernel gets exactly, on the views of a matmul.
-/// It has whole and partial tiles, goes round the ring, and gives floats a second slice.
+/// A small product or solve of integers, which every correct kernel gets exactly, on the views of a launch.
+/// It has whole and partial tiles, goes round a ring, and gives floats a second plane.
 class KnownAnswer {
  public:
-  explicit KnownAnswer(const KernelSpec& spec);
+  KnownAnswer(const KernelSpec& spec, const cl::Context& context);
 
-  /// Its operands have no buffers until `upload`.
   [[nodiscard]] const Product& product() const { return product_; }
-  void upload(const cl::Context& context);
+
   /// Waits for the queue and compares C with the host's result.
   [[nodiscard]] bool isRight(const cl::CommandQueue& queue) const;
 
  private:
+  /// A * transpose(B) + beta * C, in the layout of C.
+  [[nodiscard]] HostArray multiplied(const Operand& left, const HostArray& values) const;
+
   Product product_;
   std::vector<HostArray> values_;
   std::vector<cl::Buffer> buffers_;
+  HostArray expected_{Type::f32, 0};
 };
 
 }  // namespace kgen

@@ -19,11 +19,15 @@ cl::Event flushedMarker(cl_command_queue queue, std::span<const cl_event> waitLi
 }
 
 cl::Event enqueueNothing(const Submission& submission) {
-  if (submission.inOrder || !submission.waitList.empty()) return enqueueMarker(submission.queue, submission.waitList);
-  // With no list, a marker would wait for all earlier work of the queue, and not only for its barriers.
-  cl::UserEvent complete(cl::CommandQueue(submission.queue, true).getInfo<CL_QUEUE_CONTEXT>());
-  complete.setStatus(CL_COMPLETE);
-  return enqueueMarker(submission.queue, {&complete(), 1});
+  const auto& [queue, inOrder, waitList] = submission;
+  if (inOrder) return enqueueMarker(queue, waitList);
+  // A marker with no list waits for all earlier work of the queue, and on PoCL so does any marker.
+  const cl::Buffer byte(cl::CommandQueue(queue, true).getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, 1);
+  cl::Event event;
+  check(clEnqueueFillBuffer(queue, byte(), "", 1, 0, 1, static_cast<cl_uint>(waitList.size()),
+                            waitList.empty() ? nullptr : waitList.data(), &event()),
+        "clEnqueueFillBuffer");
+  return event;
 }
 
 Error currentError() {

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "model/integers.hpp"
-#include "planning/work.hpp"
 
 namespace kgen::sharing {
 namespace {
@@ -59,7 +58,7 @@ void assignSlots(Itinerary& itinerary, std::size_t most) {
       if (holding.slot == slots.size()) {
         holding.slot = makeRoom(slots, step, most);
         // A triangle is stored with the rest of its square.
-        holding.fetched = !stored.view.isGeneral() || isRead(current.call, stored, holding.operand);
+        holding.fetched = !stored.view.isGeneral() || stored.read;
       }
       const auto next = std::ranges::upper_bound(uses[key], step);
       slots[holding.slot] = {key, step, next == uses[key].end() ? never : *next};

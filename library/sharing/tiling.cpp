@@ -210,8 +210,8 @@ class Grid {
   const std::span<const double> speeds_;
   const bool left_ = call_.side == clblasLeft;
   const bool lower_ = call_.uplo == clblasLower;
-  const bool hasSquareInput_ = call_.has('s');
-  const bool isRank2K_ = call_.isIn(Routine::syr2k, Routine::her2k);
+  const bool hasSquareInput_ = call_.has(Takes::side);
+  const bool isRank2K_ = call_.isRankTwo();
   const bool sharesColumns_ = call_.isTriangular() ? left_ : call_.isRankK() || call_.n >= call_.m;
   const bool dependsOnEarlier_ = left_ == (lower_ == (call_.transA == clblasNoTrans));
   const clblasTranspose mirror_ = call_.isHermitian() ? clblasConjTrans : clblasTrans;

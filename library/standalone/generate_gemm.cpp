@@ -3,6 +3,7 @@
 
 #include "api/validate.hpp"
 #include "kernels/generate.hpp"
+#include "model/text.hpp"
 #include "planning/routines.hpp"
 #include "runtime/arguments.hpp"
 #include "runtime/device_query.hpp"
@@ -49,7 +50,7 @@ Call callOf(const GemmProblem& problem) {
 }
 
 GemmLaunch describeLaunch(const Kernel& kernel, const Launch& launch, std::span<const UserEpilogue::Extra> extras) {
-  const Range groups = kernel.groupCounts(launch.sizes);
+  const Range groups = kernel.groupCounts(launch.sizes, launch.own);
   const auto items = static_cast<std::size_t>(kernel.groupItems);
   const auto count = [&](int dimension) { return static_cast<std::size_t>(groups.at(dimension)); };
   GemmLaunch result{kernel.name, {}, {count(0) * items, count(1), count(2)}, {items, 1, 1}};
@@ -91,7 +92,9 @@ GemmProgram programFor(const GemmProblem& problem, const Device& device, const s
         (sumsParts(spec.operation) || (spec.generator == Generator::matmul && !launch[Role::c].inWorkspace));
     epilogue.transposed = spec.c.rowMajor != (call.order == clblasRowMajor);
     const Kernel& kernel = kernels.emplace_back(generate(device, spec, fuses ? &epilogue : nullptr));
-    if (!kernel.ptxTarget.empty()) throw std::invalid_argument("a wgmma kernel needs the runtime to patch its PTX");
+    if (kernel.patchBinary != nullptr)
+      throw std::invalid_argument(
+          formatted("a {} kernel needs the runtime to patch its binary", nameOf(spec.strategy.engine)));
     program.launches.push_back(
         describeLaunch(kernel, launch, std::span(epilogue.parameters).first(fuses ? epilogue.parameters.size() : 0)));
     if (program.strategy.empty()) program.strategy = toString(launch.strategy);

@@ -42,7 +42,7 @@ Kernel emit(const std::function<void(KgenContext&)>& body) {
   const Device device = profile("amd");
   KgenContext ctx(device, {});
   body(ctx);
-  return ctx.finish("test", 64, "one", [](const Sizes& sizes) { return Range{sizes.m, 1, 1}; });
+  return ctx.finish("test", 64, "one", [](const Sizes& sizes, const OwnArguments&) { return Range{sizes.m, 1, 1}; });
 }
 
 TEST(KgenContext, IndentsBlocksAndKeepsNamesApart) {
@@ -76,7 +76,7 @@ TEST(KgenContext, CarriesItsArgumentsAndGeometry) {
             (std::vector<Parameter>{{Field::alpha}, {Field::buffer, Role::c}, {Field::offset, Role::c}}));
   EXPECT_NE(kernel.definition.find("float alpha,\n    global float* bufferC, long offsetC)"), std::string::npos);
   EXPECT_NE(kernel.definition.find("reqd_work_group_size(64, 1, 1)"), std::string::npos);
-  EXPECT_EQ(kernel.groupCounts({5}), (Range{5, 1, 1}));
+  EXPECT_EQ(kernel.groupCounts({5}, {}), (Range{5, 1, 1}));
 }
 
 TEST(KgenContext, WritesAHelperOnceInAFile) {

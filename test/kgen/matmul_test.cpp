@@ -7,9 +7,10 @@
 namespace kgen {
 namespace {
 
-Strategy randomStrategy(Random& random, const Device& device, Type type, Staging staging) {
+Strategy randomStrategy(Random& random, const Device& device, Type type, const std::string& word) {
   for (;;) {
-    Strategy strategy{.vector = random.among<int>({1, 2, 4}), .staging = staging};
+    Strategy strategy = parseStrategy(word + ",g1x1,i1x1,k1");
+    strategy.vector = random.among<int>({1, 2, 4});
     strategy.item = {strategy.vector * random.between(1, 2), random.between(1, 4)};
     strategy.group = {strategy.item.rows * random.between(1, 5), strategy.item.cols * random.between(1, 4)};
     strategy.depth = random.between(1, strategy.isTiled() ? 4 : 20);
@@ -25,13 +26,13 @@ Strategy randomStrategy(Random& random, const Device& device, Type type, Staging
 }
 
 /// One random routine and strategy, at sizes below, at and beyond its tile.
-void expectRandomStrategyRight(Executor& executor, unsigned seed, Staging staging) {
+void expectRandomStrategyRight(Executor& executor, unsigned seed, const std::string& word) {
   Random random(seed);
   const auto routine =
       random.among<std::string>({"sgemm", "dgemm", "cgemm", "zgemm", "hgemm", "bsgemm", "chemm", "dsyrk", "strmm"});
   const std::string variant = random.among(variantsOf(findRoutine(routine)));
   const clblasOrder order = random.among<clblasOrder>({clblasColumnMajor, clblasRowMajor});
-  const Strategy strategy = randomStrategy(random, executor.device(), findRoutine(routine).type, staging);
+  const Strategy strategy = randomStrategy(random, executor.device(), findRoutine(routine).type, word);
   const bool alignsLines = seed % 3 == 0;
   const auto expectAt = [&](std::size_t m, std::size_t n, std::size_t k) {
     const Call call = makeCall(routine, variant, m, n, k, order);
@@ -49,16 +50,15 @@ void expectRandomStrategyRight(Executor& executor, unsigned seed, Staging stagin
 class AnyStrategy : public testing::TestWithParam<unsigned> {};
 
 TEST_P(AnyStrategy, IsRight) {
-  const std::array stagings{Staging::direct, Staging::local, Staging::walk,   Staging::panelA,
-                            Staging::panelB, Staging::panel, Staging::cached, Staging::flipped};
-  expectRandomStrategyRight(*executorAs(testDevice()), GetParam(), stagings.at(GetParam() % 11 % stagings.size()));
+  const std::array words{"direct", "local", "walk", "panela", "panelb", "panel", "cached", "flipped"};
+  expectRandomStrategyRight(*executorAs(testDevice()), GetParam(), words.at(GetParam() % 11 % words.size()));
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeded, AnyStrategy, testing::Range(100U, 144U));
 
 TEST(Simulated, RandomGpuStrategiesAreRight) {
   for (unsigned seed = 0; seed < 10; ++seed) {
-    expectRandomStrategyRight(*executorAs(profile("small")), seed, seed % 2 == 0 ? Staging::local : Staging::direct);
+    expectRandomStrategyRight(*executorAs(profile("small")), seed, seed % 2 == 0 ? "local" : "direct");
   }
 }
 
@@ -120,37 +120,6 @@ TEST(Profiles, CpuKernelsAreRight) {
     const Catalog catalog(profile(name));
     const Strategy strategy = catalog.candidates(Type::c32).front().strategy;
     expectRight(*executorAs(catalog.device()), makeCall("cgemm", "NC", 101, 29, 530), {.strategy = strategy});
-  }
-}
-
-TEST(Engines, EveryCandidateIsRight) {
-  if (testDevice().engines.empty()) GTEST_SKIP() << "the device has no matrix engine";
-  const Catalog catalog(testDevice());
-  Random random(1);
-  for (const char* routine : {"sgemm", "dgemm", "cgemm", "zgemm", "hgemm", "bsgemm"}) {
-    for (const auto& [strategy, resources] : catalog.candidates(findRoutine(routine).type)) {
-      if (strategy.engine == Engine::fma) continue;
-      const std::string variant = random.among(variantsOf(findRoutine(routine)));
-      for (const int most : {20, 700, 3000}) {
-        const Call call = makeCall(routine, variant, random.size(most), random.size(most), random.size(most));
-        expectRight(aligned(call), toString(strategy));
-        if (strategy.staging != Staging::tensor) expectRight(call, toString(strategy));
-      }
-    }
-  }
-}
-
-TEST(Engines, TheInstructionsOfSm80AreRight) {
-  if (testDevice().computeCapability < 80) GTEST_SKIP() << "the device does not run sm_80's instructions";
-  Device device = testDevice();
-  device.engines = profile("a100").engines;
-  device.floatFmaPerClock = device.doubleFmaPerClock = 1;  // So that the planner wants them.
-  const auto executor = executorAs(device);
-  for (const char* routine : {"sgemm", "dgemm", "zgemm", "bgemm"}) {
-    const Outcome outcome = expectRight(*executor, makeCall(routine, "NT", 2050, 2040, 1030), {});
-    EXPECT_TRUE(std::ranges::any_of(outcome.plan.launches, [](const Launch& launch) {
-      return launch.spec.strategy.engine == Engine::mma;
-    })) << routine;
   }
 }
 

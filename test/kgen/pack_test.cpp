@@ -19,7 +19,8 @@ class Packed {
     plan(planner, problem.call);
     const Plan whole = planner.takePlan();
     launch_ = whole.launches.front();
-    scalars_ = HostArray(engineInput(host.call.type), static_cast<std::size_t>(whole.workspaceBytes) / 2);
+    scalars_ = HostArray(schemeOf(host.call.type, parseStrategy(strategy)).plane,
+                         static_cast<std::size_t>(whole.workspaceBytes) / 2);
     const cl::Buffer workspace(compute().context, CL_MEM_READ_WRITE, scalars_.bytes());
     KernelCache cache(compute().context, compute().device, catalog.device(), DiskCache(""));
     Origin origin{};
@@ -33,7 +34,7 @@ class Packed {
     const std::int64_t rows = std::int64_t{layout.outer} * layout.outerParts;
     const std::int64_t depth = std::int64_t{layout.depthLimit} * layout.depthParts;
     const std::int64_t panels = ceilDiv(operand == Role::a ? launch_.sizes.m : launch_.sizes.n, layout.outer);
-    const std::int64_t tile = (k / depth * panels + outer / rows) * layout.slices + slice;
+    const std::int64_t tile = (k / depth * panels + outer / rows) * layout.scheme.planes + slice;
     const std::int64_t inTile = (k % depth / layout.run * rows + outer % rows) * layout.run + k % layout.run;
     return scalars_.get(launch_[operand == Role::a ? Role::panelA : Role::panelB].offset + tile * rows * depth + inTile)
         .real();

@@ -3,6 +3,7 @@
 #include <cfloat>
 
 #include "harness/reference.hpp"
+#include "model/scheme.hpp"
 #include "support/checks.hpp"
 
 namespace kgen {
@@ -13,7 +14,7 @@ using Fill = std::function<double(std::size_t matrix, std::size_t outer, std::si
 class Slices : public testing::TestWithParam<const char*> {
  protected:
   void SetUp() override {
-    if (testDevice().findEngine(Engine::mma, Type::f32) == nullptr) GTEST_SKIP() << "the device has no matrix engine";
+    if (testDevice().engines.empty()) GTEST_SKIP() << "the device has no matrix engine";
   }
 
   /// A product C = A * transpose(B) with values from `fill`.
@@ -36,6 +37,7 @@ class Slices : public testing::TestWithParam<const char*> {
     const Catalog catalog(testDevice());
     const auto depth = static_cast<std::int64_t>(host.call.k);
     PlanOptions options{.engines = engines};
+    const auto slicesAreAccurate = schemeOf(Type::f32, parseStrategy("g8x8,i8x8,k8,mma")).isAccurate;
     if (slicesAreAccurate(depth, 1)) {
       options.strategy = std::ranges::find_if(catalog.candidates(host.call.type), [&](const Candidate& each) {
                            return each.strategy.usesRing() == engines;

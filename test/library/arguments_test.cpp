@@ -24,7 +24,7 @@ TEST(Arguments, EachBadOperandOfEachRoutineHasItsStatus) {
       const auto stored = storedOperands(shape);
       for (std::size_t i = 0; i < stored.size(); ++i) {
         if (!stored[i]) continue;
-        const int role = static_cast<int>(std::string_view("ABCXY").find(stored[i]->role));
+        const int role = static_cast<int>(std::string_view("ABCXY").find(stored[i]->name));
         const auto expect = [&](clblasStatus ofA, const char* reason, const std::function<void(Argument&)>& spoil) {
           expectRefused(shape, static_cast<clblasStatus>(ofA + role), reason,
                         [&](Call& call, Queues& /*queues*/) { spoil(call.operands.at(i)); });
@@ -32,10 +32,10 @@ TEST(Arguments, EachBadOperandOfEachRoutineHasItsStatus) {
         expect(clblasInvalidMatA, "not a buffer", [](Argument& operand) { operand.buffer = nullptr; });
         expect(clblasInsufficientMemMatA, "buffer holds", [](Argument& operand) { ++operand.offset; });
         expect(clblasInsufficientMemMatA, "buffer holds", [](Argument& operand) { operand.offset = SIZE_MAX - 1; });
-        if (stored[i]->kind == 'V') {
+        if (stored[i]->form == Form::vector) {
           expect(clblasInvalidLeadDimA, "increment", [](Argument& vector) { vector.increment = 0; });
           expect(clblasInsufficientMemMatA, "buffer holds", [](Argument& vector) { vector.increment = INT32_MIN; });
-        } else if (stored[i]->kind == 'M' || stored[i]->kind == 'B') {
+        } else if (stored[i]->hasLeadingDimension()) {
           expect(clblasInvalidLeadDimA, "leading dimension",
                  [&](Argument& matrix) { matrix.ld = stored[i]->contiguous() - 1; });
           expect(clblasInsufficientMemMatA, "buffer holds", [](Argument& matrix) { matrix.ld = SIZE_MAX / 2 + 1; });

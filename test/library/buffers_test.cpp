@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "planning/work.hpp"
 #include "support/checks.hpp"
 
 namespace kgen {
@@ -113,7 +112,7 @@ TEST(Buffers, AnOutputIsRefusedJustIfItSharesAnElement) {
     });
     bool refused = false;
     try {
-      validateBuffers(host.call, compute().context());
+      validateBuffers(host.call, host.stored, compute().context());
     } catch (const Error& error) {
       refused = std::string(error.what()).contains("overlaps");
     }

@@ -2,13 +2,15 @@
 
 #include "runtime/known_answer.hpp"
 #include "support/checks.hpp"
+#include "vendors/ptx.hpp"
+#include "vendors/spelling.hpp"
 
 namespace kgen {
 namespace {
 
 bool usesEngine(const Outcome& outcome) {
   return std::ranges::any_of(outcome.plan.launches,
-                             [](const Launch& launch) { return launch.spec.strategy.engine != Engine::fma; });
+                             [](const Launch& launch) { return launch.spec.strategy.usesEngine(); });
 }
 
 /// The test device with one engine, which looks so fast that the planner wants it at any size.
@@ -30,7 +32,7 @@ TEST(Fallback, AnEngineThatDoesNotBuildGivesWayToAPortableKernel) {
   const Catalog catalog(executor->device());
   Planner planner(catalog, {});
   plan(planner, call);
-  ASSERT_EQ(planner.takePlan().launches.front().spec.strategy.engine, Engine::mma);
+  ASSERT_TRUE(planner.takePlan().launches.front().spec.strategy.usesEngine());
   EXPECT_FALSE(usesEngine(expectRight(*executor, call)));
   EXPECT_EQ(expectRight(*executor, call).origin, Origin::memory);
 }
@@ -48,14 +50,16 @@ TEST(Fallback, AForcedStrategyFailsWithTheBuildLog) {
   }
 }
 
-TEST(Fallback, AnEngineThatGivesWrongAnswersIsNeverUsed) {
-  if (testDevice().computeCapability < 80) GTEST_SKIP() << "the device has no matrix engine";
-  Instruction wrong = ptx::mmaBf16;
-  wrong.opcode = ptx::mmaF16.opcode;
-  const Call call = makeCall("bgemm", "NN", 600, 500, 400);
+TEST(Fallback, AnEngineWithAWrongLaneMapIsNeverUsed) {
+  // The kernel takes each lane to hold other columns than the instruction gives it.
+  Instruction right = ptx::mmaF64;
+  right.spelling = portableSpelling;
+  Instruction wrong = right;
+  wrong.sumCols = {4, 8, 2};
+  const Call call = makeCall("dgemm", "NN", 30, 30, 40);
   const TemporaryFolder folder;
   const DiskCache disk(folder.path);
-  EXPECT_TRUE(usesEngine(expectRight(*executorAs(withEngine(ptx::mmaBf16), disk), call)));
+  EXPECT_TRUE(usesEngine(expectRight(*executorAs(withEngine(right), disk), call)));
   EXPECT_FALSE(usesEngine(expectRight(*executorAs(withEngine(wrong), disk), call)));
   EXPECT_EQ(expectRight(*executorAs(withEngine(wrong), disk), call).origin, Origin::disk);
 }
@@ -68,8 +72,7 @@ TEST(Fallback, TheKnownAnswerTellsRightFromWrong) {
   const auto executor = executorAs(testDevice());
   for (const auto& [a, b, c] : {std::array{hermitian, general, general}, {general, unit, output}}) {
     for (const bool shortened : {false, true}) {
-      KnownAnswer known({.a = a, .b = b, .c = c, .strategy = lastResort});
-      known.upload(compute().context);
+      const KnownAnswer known({.a = a, .b = b, .c = c, .strategy = lastResort}, compute().context);
       Product product = known.product();
       if (shortened) --product.sizes.k;
       executor->run({[&](Planner& planner) { planner.multiply(product); }}, {compute().queue()});
@@ -79,9 +82,9 @@ TEST(Fallback, TheKnownAnswerTellsRightFromWrong) {
 }
 
 TEST(Fallback, RetargetingChangesTheTargetAndRevealsHiddenLines) {
-  EXPECT_EQ(retargetPtx("// PTX\n.target sm_90, texmode_independent\n\t//@wgmma.fence;\n", "sm_90a"),
+  EXPECT_EQ(ptx::retarget("// PTX\n.target sm_90, texmode_independent\n\t//@wgmma.fence;\n"),
             "// PTX\n.target sm_90a, texmode_independent\n\t   wgmma.fence;\n");
-  EXPECT_THROW(retargetPtx("\177ELF", "sm_90a"), Error);
+  EXPECT_THROW(ptx::retarget("\177ELF"), StrategyError);
 }
 
 }  // namespace

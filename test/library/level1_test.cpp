@@ -30,7 +30,7 @@ TEST_P(Level1, IsRightWithAnyLengthAndIncrement) {
       const Call call = withIncrements(makeCall(GetParam(), "", 0, n, 0), incx, incy);
       expectRight(call);
       // OpenBLAS's releases differ on NRM2 with a negative increment.
-      if (n == 1000 && call.has('n') && (incx > 0 || call.routine != Routine::nrm2))
+      if (n == 1000 && call.has(Takes::n) && (incx > 0 || call.routine != Routine::nrm2))
         expectAgreement(call, openblasContender);
     }
   }
@@ -147,9 +147,9 @@ TEST(Reductions, RepeatBitForBit) {
   for (const char* routine : {"sdot", "scnrm2", "sgemv", "ssymv"}) {
     const Call shape = findRoutine(routine);
     const Call call = makeCall(routine, variantsOf(shape).back(), 100003,
-                               shape.level() == 1 ? 3000017
-                               : shape.has('m')   ? 40
-                                                  : 2000,
+                               shape.level() == 1    ? 3000017
+                               : shape.has(Takes::m) ? 40
+                                                     : 2000,
                                0);
     const Outputs first = outputsFor(call, {});
     for (int i = 0; i < 3; ++i) EXPECT_TRUE(outputsFor(call, {}) == first) << routine;

@@ -1,5 +1,6 @@
 #include "kernels/generate.hpp"
 #include "model/integers.hpp"
+#include "model/scheme.hpp"
 #include "support/checks.hpp"
 
 namespace kgen {
@@ -20,7 +21,7 @@ TEST(Planner, RegisterTilesFollowTheVectorUnit) {
   EXPECT_EQ(chosen("avx512", "sgemm", 2048).item, (Extent{64, 6}));
   EXPECT_EQ(chosen("avx2", "sgemm", 2048).item, (Extent{16, 6}));
   EXPECT_EQ(chosen("neon", "dgemm", 2048).item, (Extent{8, 6}));
-  EXPECT_EQ(chosen("avx2", "zgemm", 2048).staging, Staging::panel);
+  EXPECT_EQ(chosen("avx2", "zgemm", 2048).feed, Feed::panels);
 }
 
 TEST(Planner, SmallProductsTakeOneLaunch) {
@@ -77,15 +78,15 @@ TEST(Model, TheRooflineNamesItsBound) {
 }
 
 TEST(Planner, EnginesAreChosenOnlyWhereTheyGain) {
-  EXPECT_EQ(chosen("h100", "sgemm", 4096).engine, Engine::wgmma);
-  EXPECT_EQ(chosen("h100", "hgemm", 4096).staging, Staging::tensor);
-  EXPECT_EQ(chosen("h100", "zgemm", 4096).engine, Engine::mma);
-  EXPECT_EQ(chosen("a100", "sgemm", 4096).engine, Engine::mma);
-  EXPECT_EQ(chosen("ada", "bgemm", 4096).engine, Engine::mma);
-  EXPECT_EQ(chosen("ada", "sgemm", 4096).engine, Engine::fma);
-  EXPECT_EQ(chosen("ada", "dgemm", 4096).engine, Engine::fma);
-  EXPECT_EQ(chosen("h100", "sgemm", 255).engine, Engine::fma);
-  EXPECT_EQ(chosen("h100", "dgemm", 4096, {.engines = false}).engine, Engine::fma);
+  EXPECT_EQ(nameOf(chosen("h100", "sgemm", 4096).engine), "wgmma");
+  EXPECT_EQ(chosen("h100", "hgemm", 4096).feed, Feed::tensor);
+  EXPECT_EQ(nameOf(chosen("h100", "zgemm", 4096).engine), "mma");
+  EXPECT_EQ(nameOf(chosen("a100", "sgemm", 4096).engine), "mma");
+  EXPECT_EQ(nameOf(chosen("ada", "bgemm", 4096).engine), "mma");
+  EXPECT_EQ(nameOf(chosen("ada", "sgemm", 4096).engine), "fma");
+  EXPECT_EQ(nameOf(chosen("ada", "dgemm", 4096).engine), "fma");
+  EXPECT_EQ(nameOf(chosen("h100", "sgemm", 255).engine), "fma");
+  EXPECT_EQ(nameOf(chosen("h100", "dgemm", 4096, {.engines = false}).engine), "fma");
 }
 
 TEST(Planner, SlicesNeverReplaceAMoreAccurateSum) {
@@ -97,7 +98,8 @@ TEST(Planner, SlicesNeverReplaceAMoreAccurateSum) {
     const Strategy fma = planFor(catalog, call, {.engines = false}).launches.front().strategy;
     const Strategy chosen = planFor(catalog, call).launches.front().strategy;
     EXPECT_TRUE(!chosen.usesRing() ||
-                slicesAreAccurate(toSigned(call.k) / chosen.parts, ceilDiv(fma.split * fma.parts, chosen.parts)))
+                schemeOf(Type::f32, chosen)
+                    .isAccurate(toSigned(call.k) / chosen.parts, ceilDiv(fma.split * fma.parts, chosen.parts)))
         << describe(call);
   }
 }

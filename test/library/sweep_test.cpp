@@ -24,7 +24,8 @@ Call randomCall(Random& random, const Call& routine, const std::string& variant,
   if (routine.level() > 1 && random.between(0, 3) == 0) {
     sizes = {sizeUpTo(random, 6), sizeUpTo(random, 6), sizeUpTo(random, 6)};
     const std::size_t side = random.size(3) - 1;
-    const bool isOfSquare = side < 2 && !routine.isIn(Routine::gemv, Routine::gbmv) && routine.routine != Routine::gemm;
+    const bool isOfSquare = side < 2 && routine.routine != Routine::gemv && routine.routine != Routine::gbmv &&
+                            routine.routine != Routine::gemm;
     sizes.at(side) = sizeUpTo(random, isOfSquare ? 10 : 13);
   }
   Call call =

@@ -12,6 +12,7 @@
 #include "model/integers.hpp"
 #include "runtime/device_query.hpp"
 #include "runtime/system.hpp"
+#include "vendors/spelling.hpp"
 
 namespace kgen {
 namespace {
@@ -51,8 +52,8 @@ Call makeCall(std::string_view routine, std::string_view variant, std::size_t m,
   call.n = n;
   call.k = k;
   setScalars(call, {0.75, -0.5}, {-1.25, 0.25});
-  if (call.has('h')) call.above = k;
-  if (call.has('l')) call.below = k / 2;
+  if (call.has(Takes::above)) call.above = k;
+  if (call.has(Takes::below)) call.below = k / 2;
   layOut(call, 3);
   for (std::size_t i = 0; i < call.operands.size(); ++i) call.operands[i].offset = 2 * i + 1;
   return call;
@@ -112,7 +113,8 @@ void expectAgreement(const Call& call, const std::function<std::unique_ptr<Conte
 Call withIncrements(Call call, int first, int second) {
   const StoredOperands stored = storedOperands(call);
   for (std::size_t slot = 0; slot < stored.size(); ++slot) {
-    if (stored[slot] && stored[slot]->kind == 'V') call.operands[slot].increment = std::exchange(first, second);
+    if (stored[slot] && stored[slot]->form == Form::vector)
+      call.operands[slot].increment = std::exchange(first, second);
   }
   return call;
 }
@@ -162,6 +164,13 @@ Outcome expectRight(Executor& executor, const Call& call, const PlanOptions& opt
 
 std::unique_ptr<Executor> executorAs(const Device& description, const DiskCache& disk) {
   return std::make_unique<Executor>(compute().context, compute().device, description, disk);
+}
+
+Device imitated(std::string_view name) {
+  Device device = profile(name);
+  device.units = 2;
+  for (EngineUnit& unit : device.engines) unit.instruction.spelling = portableSpelling;
+  return device;
 }
 
 int callsToMake(int byDefault) {

@@ -52,6 +52,9 @@ std::vector<std::string> variantsToTest(const Call& routine);
 /// An executor on the test device that believes this description of it.
 std::unique_ptr<Executor> executorAs(const Device& description, const DiskCache& disk = DiskCache(""));
 
+/// A profile whose engines have the portable spelling, so that any device can run their kernels.
+Device imitated(std::string_view name);
+
 /// Calls the C API on the test queue, with no events.
 clblasStatus enqueue(const Call& call);
 

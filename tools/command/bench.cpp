@@ -77,7 +77,7 @@ nlohmann::ordered_json report(const Call& call, const std::vector<Entry>& entrie
                    {"gbytes", work.bytes() / seconds / 1e9},
                    {"calls", entry.seconds.size()},
                    {"error", entry.error}});
-    if (bound && entry.kind <= Entry::Kind::peer)
+    if (bound && (entry.kind == Entry::Kind::ours || entry.kind == Entry::Kind::peer))
       result.update({{"share", bound->seconds / seconds}, {"limit", bound->cause}});
     if (entries.front().failure.empty()) result["ratio"] = seconds / median(entries.front().seconds);
   }

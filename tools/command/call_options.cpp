@@ -49,7 +49,10 @@ std::vector<Call> callsOf(const CallOptions& options) {
     // Values must stay tame in place, with no scalar that a library could skip.
     setScalars(call, 1, options.beta);
     if (call.level() == 1)
-      setScalars(call, call.routine == Routine::rot || (isComplex(call.type) && call.has('a')) ? Scalar(0.6, 0.8) : -1,
+      setScalars(call,
+                 call.routine == Routine::rot || (isComplex(call.type) && call.routine != Routine::realScal)
+                     ? Scalar(0.6, 0.8)
+                     : -1,
                  0.8);
     call.below = call.above = options.band;
     for (Argument& argument : call.operands) argument.increment = options.increment;

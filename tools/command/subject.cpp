@@ -35,8 +35,11 @@ std::shared_ptr<void> attachLists(Call& call) {
 }
 
 std::string describe(const Kernel& kernel, const Launch& launch) {
-  return formatted("{}: m {}, n {}, k {}; {} groups of {}x1x1", kernel.name, launch.sizes.m, launch.sizes.n,
-                   launch.sizes.k, joined(kernel.groupCounts(launch.sizes), "x"), kernel.groupItems);
+  const std::string sizes = launch.sizes.m == 0
+                                ? formatted("count {}", launch.own.vectors.count)
+                                : formatted("m {}, n {}, k {}", launch.sizes.m, launch.sizes.n, launch.sizes.k);
+  return formatted("{}: {}; {} groups of {}x1x1", kernel.name, sizes,
+                   joined(kernel.groupCounts(launch.sizes, launch.own), "x"), kernel.groupItems);
 }
 
 }  // namespace kgen

@@ -8,16 +8,18 @@ namespace kgen {
 namespace {
 
 /// The parameters that a variant gives a letter to.
-std::string optionsOf(const Call& call) {
-  std::string options(traitsOf(call.routine).signature);
-  std::erase_if(options, [](char letter) { return std::string_view("sutTd").find(letter) == std::string_view::npos; });
+std::vector<Takes> optionsOf(const Call& call) {
+  std::vector<Takes> options;
+  for (const Formal& formal : call.traits().signature) {
+    if (formal.kind == Formal::Kind::option && formal.what != Takes::order) options.push_back(formal.what);
+  }
   return options;
 }
 
-std::string_view choicesOf(const Call& call, char option) {
-  if (option == 's') return "LR";
-  if (option == 'u') return "UL";
-  if (option == 'd') return "NU";
+std::string_view choicesOf(const Call& call, Takes option) {
+  if (option == Takes::side) return "LR";
+  if (option == Takes::uplo) return "UL";
+  if (option == Takes::diag) return "NU";
   if (call.isRankK()) return call.isHermitian() ? "NC" : "NT";
   return isComplex(call.type) ? "NTC" : "NT";
 }
@@ -26,7 +28,7 @@ std::string_view choicesOf(const Call& call, char option) {
 
 std::vector<std::string> variantsOf(const Call& call) {
   std::vector<std::string> variants{""};
-  for (const char option : optionsOf(call)) {
+  for (const Takes option : optionsOf(call)) {
     std::vector<std::string> longer;
     for (const std::string& variant : variants) {
       for (const char letter : choicesOf(call, option)) longer.push_back(variant + letter);
@@ -43,14 +45,18 @@ void setVariant(Call& call, std::string_view letters) {
         formatted("{} has no variant '{}'; it has {}", routineName(call), letters, joined(variants, " ")));
   }
   const char* next = letters.data();
-  for (const char option : optionsOf(call))
+  for (const Takes option : optionsOf(call))
     call.setOption(option, static_cast<int>(optionFor(option).letters.find(*next++)));
 }
 
 void setScalars(Call& call, Scalar alpha, Scalar beta) {
-  const auto as = [&](Scalar value) { return isComplex(call.type) ? value : value.real(); };
-  if (call.has('a') || call.has('r')) call.alpha = call.has('a') ? as(alpha) : alpha.real();
-  if (call.has('b') || call.has('e')) call.beta = call.has('b') ? as(beta) : beta.real();
+  for (const Formal& formal : call.traits().signature) {
+    const auto as = [&](Scalar value) { return isComplex(call.type) && !formal.isReal ? value : value.real(); };
+    if (formal.what == Takes::alpha) call.alpha = as(alpha);
+    if (formal.what == Takes::beta) call.beta = as(beta);
+    if (formal.what == Takes::cosine) call.cosine = alpha.real();
+    if (formal.what == Takes::sine) call.sine = beta.real();
+  }
 }
 
 void layOut(Call& call, std::size_t padding) {

@@ -14,7 +14,7 @@ void setVariant(Call& call, std::string_view letters);
 /// Sets the leading dimensions to the least possible plus `padding`, and strides that put a batch end to end.
 void layOut(Call& call, std::size_t padding = 0);
 
-/// Sets as much of alpha and beta as the routine takes.
+/// Sets as much of alpha and beta as the routine takes. ROT takes them as its cosine and sine.
 void setScalars(Call& call, Scalar alpha, Scalar beta);
 
 }  // namespace kgen

@@ -55,26 +55,21 @@ int NativeCall::run() {
 }
 
 void spell(NativeCall& native, const Call& call, const Dialect& dialect,
-           const std::function<void(std::size_t, char)>& addOperand) {
-  const std::array sizes{call.m, call.n, call.k, call.below, call.above};
-  std::size_t slot = 0;
-  for (const char letter : traitsOf(call.routine).signature) {
-    const auto among = [&](std::string_view letters) { return letters.find(letter); };
-    constexpr std::size_t none = std::string_view::npos;
-    if (among(dialect.lacks) != none) continue;
-    if (among("osudtT") != none) {
-      native.add(dialect.option(letter, call.option(letter)));
-    } else if (const std::size_t size = among("mnklh"); size != none) {
-      dialect.intSizes ? native.add(static_cast<int>(sizes.at(size))) : native.add(sizes.at(size));
-    } else if (const std::size_t scalar = among("abre"); scalar != none) {
-      const Type type = scalar < 2 ? computedAs(call.type) : realOf(call.type);
-      native.addScalar(type, scalar % 2 == 0 ? call.alpha : call.beta,
-                       isComplex(type) ? dialect.complexByAddress : dialect.realByAddress);
-    } else if (letter == 'W') {
+           const std::function<void(std::size_t, Form)>& addOperand) {
+  using enum Formal::Kind;
+  for (const Formal& formal : call.traits().signature) {
+    const Takes what = formal.what;
+    if (formal.kind == option && (what != Takes::order || dialect.takesOrder)) {
+      native.add(dialect.option(what, call.option(what)));
+    } else if (formal.kind == size) {
+      dialect.intSizes ? native.add(static_cast<int>(call.size(what))) : native.add(call.size(what));
+    } else if (formal.kind == scalar) {
+      const Type type = formal.isReal ? realOf(call.type) : computedAs(call.type);
+      native.addScalar(type, call.scalar(what), isComplex(type) ? dialect.complexByAddress : dialect.realByAddress);
+    } else if (formal.kind == scratch && dialect.takesScratch) {
       native.add(nullptr);
-    } else {
-      if (letter != '_') addOperand(slot, letter);
-      ++slot;
+    } else if (formal.kind == operand) {
+      addOperand(formal.slot, formal.form);
     }
   }
 }

@@ -57,23 +57,23 @@ class NativeCall {
 };
 
 struct Dialect {
-  /// The letters of the parameters that it leaves out.
-  std::string_view lacks;
-  /// Its value for one of clBLAS's enums, by the letter of the parameter.
-  int (*option)(char parameter, int value);
+  bool takesOrder;
+  bool takesScratch;
+  /// Its value for one of clBLAS's enums.
+  int (*option)(Takes parameter, int value);
   bool intSizes = false;
   bool realByAddress = false;
   bool complexByAddress = false;
 };
 
 /// The values of CBLAS, which CLBlast shares.
-inline int cblasOption(char parameter, int value) {
+inline int cblasOption(Takes parameter, int value) {
   return optionFor(parameter).cblas.at(static_cast<std::size_t>(value));
 }
 
-/// Adds the parameters of the call's signature. `addOperand` gets each operand's slot and its letter.
+/// Adds the parameters of the call's signature. `addOperand` gets each operand's slot and its form.
 void spell(NativeCall& native, const Call& call, const Dialect& dialect,
-           const std::function<void(std::size_t slot, char kind)>& addOperand);
+           const std::function<void(std::size_t slot, Form form)>& addOperand);
 
 /// The routine's name with the letter at this position in upper case, such as "Sgemm".
 std::string capitalisedName(const Call& call, std::size_t position = 0);

@@ -12,7 +12,7 @@ class Level1Judge {
   Verdict operator()(const Place& place) const {
     if (call_.routine == Routine::rotg) return givens();
     if (call_.routine == Routine::rotmg) return modifiedGivens();
-    return call_.routine >= Routine::dot ? reduction() : element(place);
+    return call_.isReduction() ? reduction() : element(place);
   }
 
  private:
@@ -33,10 +33,10 @@ class Level1Judge {
 
   [[nodiscard]] Verdict element(const Place& place) const {
     std::array<Scalar, 4> matrix{0, 1, 1, 0};
-    const bool scales = call_.isIn(Routine::scal, Routine::realScal);
+    const bool scales = call_.traits().operation == Operation::scal;
     if (scales) matrix = {call_.operands[0].increment > 0 ? call_.alpha : 1};
     if (call_.routine == Routine::axpy) matrix = {1, 0, call_.alpha, 1};
-    if (call_.routine == Routine::rot) matrix = {call_.alpha, call_.beta, -call_.beta, call_.alpha};
+    if (call_.routine == Routine::rot) matrix = {call_.cosine, call_.sine, -call_.sine, call_.cosine};
     if (call_.routine == Routine::rotm) matrix = modifiedRotation([&](std::size_t i) { return before(2, i); });
     Wide exact = 0;
     double size = 0;
@@ -51,7 +51,7 @@ class Level1Judge {
   }
 
   [[nodiscard]] Verdict reduction() const {
-    const bool isDot = call_.routine <= Routine::dotc;
+    const bool isDot = call_.traits().operation == Operation::dot;
     const std::size_t count = isDot || call_.routine == Routine::nrm2 || call_.operands[1].increment > 0 ? call_.n : 0;
     long double real = 0;
     long double imag = 0;

@@ -24,12 +24,12 @@ Prober::Prober(const Compute& compute)
       device_(queryDevice(compute.device)),
       kernels_(compute.context, compute.device, device_, DiskCache::fromEnvironment()) {}
 
-double Prober::seconds(const KernelSpec& spec, const Sizes& sizes, int repeats) {
-  Launch launch{spec, sizes, 1e-3, 0, {}};
+double Prober::seconds(Launch launch, int repeats) {
+  launch.alpha = 1e-3;
   launch[Role::x].buffer = x_();
   launch[Role::y].buffer = y_();
   Origin origin = Origin::memory;
-  CompiledKernel& kernel = kernels_.get(spec, origin);
+  CompiledKernel& kernel = kernels_.get(launch.spec, origin);
   std::vector<double> times(repeats);
   for (double& time : times) {
     time = secondsOf([&] {
@@ -43,7 +43,8 @@ double Prober::seconds(const KernelSpec& spec, const Sizes& sizes, int repeats) 
 double Prober::measureStream(std::size_t kind, const Limits::Stream& stream, int repeats) {
   const KernelSpec spec{.generator = Generator::probe,
                         .operation = std::array{Operation::asum, Operation::copy, Operation::scal}.at(kind),
-                        .strategy = {.depth = stream.perItem, .vector = stream.width}};
+                        .accessBytes = 4 * stream.width,
+                        .accesses = stream.perItem};
   const std::size_t bytes = std::bit_floor(static_cast<std::size_t>(
       std::min({std::int64_t{device_.cpu ? 512 : 1024} << 20, device_.maxBufferBytes, device_.memoryBytes / 4})));
   for (cl::Buffer* buffer : {&x_, &y_}) {
@@ -53,20 +54,24 @@ double Prober::measureStream(std::size_t kind, const Limits::Stream& stream, int
     compute_.queue.finish();
   }
   const auto floats = static_cast<std::int64_t>(bytes / sizeof(float));
-  return static_cast<double>(bytes) * (kind == 0 ? 1 : 2) / seconds(spec, {floats}, repeats);
+  return static_cast<double>(bytes) * (kind == 0 ? 1 : 2) /
+         seconds({.spec = spec, .own = {.vectors = {floats}}}, repeats);
 }
 
 double Prober::measureLaunch(int repeats) {
-  return seconds({.generator = Generator::probe, .strategy = {.item = {1, 1}}}, {1}, repeats);
+  return seconds(
+      {.spec = {.generator = Generator::probe, .strategy = {.item = {1, 1}}}, .own = {.vectors = {.groups = 1}}},
+      repeats);
 }
 
 double Prober::flopsPerSecond(Type type, const Strategy& strategy, int depth, int lanes) {
   const KernelSpec spec{.generator = Generator::probe, .a = {type}, .c = {type}, .strategy = strategy};
-  Sizes sizes{std::int64_t{16} * device_.units, 0, 1024};
-  while (seconds(spec, sizes, 1) < 0.01 && sizes.k < minOf(largestSize, device_.mostTurns)) sizes.k *= 2;
-  const std::int64_t teams = sizes.m * Streaming(device_, type).items / lanes;
-  return 2.0 * static_cast<double>(teams * sizes.k) * strategy.item.rows * strategy.item.cols * depth /
-         seconds(spec, sizes, 7);
+  Launch launch{.spec = spec, .sizes = {.k = 1024}, .own = {.vectors = {.groups = std::int64_t{16} * device_.units}}};
+  std::int64_t& turns = launch.sizes.k;
+  while (seconds(launch, 1) < 0.01 && turns < minOf(largestSize, device_.mostTurns)) turns *= 2;
+  const std::int64_t teams = launch.own.vectors.groups * Streaming(device_, type).items / lanes;
+  return 2.0 * static_cast<double>(teams * turns) * strategy.item.rows * strategy.item.cols * depth /
+         seconds(launch, 7);
 }
 
 double Limits::peakFlops(Type type, bool engines) const {
@@ -112,11 +117,11 @@ Limits Prober::measureLimits(const std::function<void(const std::string&, double
          flopsPerSecond(type, {.item = {vector, 12}, .vector = vector}, 1, 1));
   }
   for (const auto& [instruction, rate] : device_.engines) {
-    const bool wide = instruction.engine == Engine::wgmma;
     note(limits.engineFlops.at(std::to_underlying(instruction.input)),
-         formatted("{} {}, GFLOP/s", nameOf(instruction.input), wide ? "wgmma" : "mma"),
+         formatted("{} {}, GFLOP/s", nameOf(instruction.input), instruction.engine),
          flopsPerSecond(instruction.input,
-                        {.item = wide ? Extent{128, 64} : Extent{32, 32}, .engine = instruction.engine},
+                        {.item = instruction.isAsynchronous() ? Extent{128, 64} : Extent{32, 32},
+                         .engine = *findEngine(instruction.engine)},
                         instruction.depth, instruction.lanes));
   }
   limits.launchSeconds = measureLaunch(2001);

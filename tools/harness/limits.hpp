@@ -47,7 +47,7 @@ class Prober {
 
  private:
   /// The median time of a launch and its finish.
-  double seconds(const KernelSpec& spec, const Sizes& sizes, int repeats);
+  double seconds(Launch launch, int repeats);
   double flopsPerSecond(Type type, const Strategy& strategy, int depth, int lanes);
 
   const Compute& compute_;

@@ -9,12 +9,12 @@ namespace {
 /// What clBLAS and CLBlast spell alike. They differ in the type of an increment.
 template <class Increment>
 void spellBuffers(NativeCall& native, const Call& call, const Dialect& dialect) {
-  spell(native, call, dialect, [&](std::size_t slot, char kind) {
+  spell(native, call, dialect, [&](std::size_t slot, Form form) {
     const Argument& argument = call.operands.at(slot);
     native.add(argument.buffer);
     call.batching == Batching::listed ? native.add(argument.offsets) : native.add(argument.offset);
-    if (kind == 'M' || kind == 'B') native.add(argument.ld);
-    if (kind == 'V') native.add(static_cast<Increment>(argument.increment));
+    if (form == Form::matrix || form == Form::banded) native.add(argument.ld);
+    if (form == Form::vector) native.add(static_cast<Increment>(argument.increment));
     if (call.batching == Batching::strided) native.add(argument.stride);
   });
   if (call.batching != Batching::none) native.add(call.batch);
@@ -34,7 +34,7 @@ void bindClblas(NativeCall& native, const Call& call, const Queues& queues) {
   const bool mixed = call.type == Type::bf16 || call.outputType != call.type;
   // clblasElementType counts as Type does.
   if (mixed) native.add(static_cast<int>(call.type), static_cast<int>(call.outputType));
-  spellBuffers<int>(native, call, {"", [](char /*parameter*/, int value) { return value; }});
+  spellBuffers<int>(native, call, {true, true, [](Takes /*parameter*/, int value) { return value; }});
   native.add(queues.count, queues.queues, queues.waitCount, queues.waitList, queues.events);
   const std::string name = "clblas" + (mixed ? "GemmEx" + batchSuffix(call) : functionName(call));
   if (!native.bind(self.find(name))) throw std::runtime_error("the library has no " + name);
@@ -128,7 +128,7 @@ std::unique_ptr<Contender> clblastContender(const HostProblem& problem, const Co
   auto contender = std::make_unique<ClblastContender>(problem, compute);
   Call call = contender->device.call;
   if (call.batching == Batching::listed) call.batching = Batching::strided;
-  spellBuffers<std::size_t>(contender->native, call, {"W", cblasOption});
+  spellBuffers<std::size_t>(contender->native, call, {true, false, cblasOption});
   contender->native.add(&contender->queue(), nullptr);
   if (!contender->native.bind(library.find("CLBlast" + functionName(call)))) return nullptr;
   return contender;

@@ -78,7 +78,7 @@ void HostProblem::poison(std::size_t slot) {
   HostArray& array = arrays[slot];
   const HostArray values = array;
   for (std::size_t i = 0; i < array.size(); ++i) array.set(i, {notANumber, notANumber});
-  if (!isRead(call, *stored[slot], slot)) return;
+  if (!stored[slot]->read) return;
   forEachElement(slot, [&](std::size_t row, std::size_t col, std::size_t index) {
     if (row == col && structure == Structure::unitTriangular) return;
     const Scalar value = values.get(index);
@@ -97,13 +97,13 @@ std::size_t HostProblem::indexOf(std::size_t slot, std::size_t row, std::size_t 
   const bool rowMajor = operand.view.rowMajor;
   const std::size_t line = rowMajor ? row : col;
   const std::size_t position = rowMajor ? col : row;
-  switch (operand.kind) {
-    case 'V':
+  switch (operand.form) {
+    case Form::vector:
       return first + (argument.increment > 0 ? row : operand.rows - 1 - row) *
                          static_cast<std::size_t>(std::abs(argument.increment));
-    case 'B':
+    case Form::banded:
       return first + line * argument.ld + (rowMajor ? operand.below : operand.above) + position - line;
-    case 'P':
+    case Form::packed:
       return first + position +
              (operand.view.lower == rowMajor ? line * (line + 1) : line * (2 * operand.rows - line - 1)) / 2;
     default:
@@ -113,7 +113,8 @@ std::size_t HostProblem::indexOf(std::size_t slot, std::size_t row, std::size_t 
 
 std::array<std::size_t, 2> HostProblem::storedRows(std::size_t slot, std::size_t col) const {
   const Stored& operand = *stored[slot];
-  if (operand.kind == 'B') return {col - std::min(col, operand.above), std::min(col + operand.below + 1, operand.rows)};
+  if (operand.form == Form::banded)
+    return {col - std::min(col, operand.above), std::min(col + operand.below + 1, operand.rows)};
   if (operand.view.isGeneral()) return {0, operand.rows};
   return {operand.view.lower ? col : 0, operand.view.lower ? operand.rows : col + 1};
 }

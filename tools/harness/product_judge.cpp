@@ -28,10 +28,9 @@ std::vector<Term> termsOf(const Call& call) {
   };
   const Factor a = op(0, call.transA);
   const Factor b = op(1, call.isRankK() ? call.transA : call.transB);
-  if (call.isIn(Routine::ger, Routine::gerc)) return {{call.alpha, a, {1, true, call.routine == Routine::gerc}}};
-  if (call.isIn(Routine::syrk, Routine::herk) || call.isIn(Routine::syr, Routine::hpr))
-    return {{call.alpha, a, adjoint(a)}};
-  if (call.isRankK() || call.routine >= Routine::syr2) {
+  if (call.isUpdate() && call.has(Takes::m)) return {{call.alpha, a, {1, true, call.routine == Routine::gerc}}};
+  if (call.isUpdate() && !call.isRankTwo()) return {{call.alpha, a, adjoint(a)}};
+  if (call.isRankTwo()) {
     return {{call.alpha, a, adjoint(b)}, {call.isHermitian() ? std::conj(call.alpha) : call.alpha, b, adjoint(a)}};
   }
   const Scalar scale = call.isSolve() ? 1 : call.alpha;
@@ -48,7 +47,7 @@ class Reference {
     const Scalar actual = value(result_, output, product, row, col);
     if (solves && call_.alpha == 0.0) return {magnitude(actual), 0};
     // A solve is judged by its residual, op(A) X - alpha B.
-    const Scalar oldScale = solves ? -call_.alpha : call_.routine >= Routine::ger ? 1 : call_.beta;
+    const Scalar oldScale = solves ? -call_.alpha : call_.isUpdate() && call_.level() == 2 ? 1 : call_.beta;
     std::complex<long double> exact = 0;
     double size = 0;
     if (oldScale != 0.0) {
@@ -114,7 +113,8 @@ class Reference {
     const Stored& stored = *problem_.stored[factor.matrix];
     const HostArray& array = call_.isSolve() && factor.matrix == 1 ? result_ : problem_.arrays[factor.matrix];
     const std::size_t length = storedColumn ? stored.rows : stored.cols;
-    const std::size_t reach = stored.kind == 'B' ? std::max(stored.below, stored.above) : std::max(index, length);
+    const std::size_t reach =
+        stored.form == Form::banded ? std::max(stored.below, stored.above) : std::max(index, length);
     first = index - std::min(index, reach);
     for (std::size_t k = first + values.size(); k < std::min(length, index + reach + 1); ++k) {
       const Scalar element = value(array, factor.matrix, product, storedColumn ? k : index, storedColumn ? index : k);

@@ -7,14 +7,11 @@ namespace kgen {
 namespace {
 
 /// What CBLAS and cuBLAS spell alike: an operand's address and its `int` step.
-void addPointer(NativeCall& native, const Argument& argument, char kind, void* address) {
+void addPointer(NativeCall& native, const Argument& argument, Form form, void* address) {
   native.add(address);
-  if (kind == 'M' || kind == 'B') native.add(static_cast<int>(argument.ld));
-  if (kind == 'V') native.add(argument.increment);
+  if (form == Form::matrix || form == Form::banded) native.add(static_cast<int>(argument.ld));
+  if (form == Form::vector) native.add(argument.increment);
 }
-
-/// These two libraries return a reduction's result, or take its address last.
-bool reduces(const Call& call) { return call.isIn(Routine::dot, Routine::amax); }
 
 const SharedLibrary& openblas() {
   // Its idle threads would otherwise spin, and slow whatever is timed next.
@@ -28,16 +25,16 @@ class CblasContender : public Contender {
   CblasContender(const HostProblem& problem, const SharedLibrary& library) : copy_(problem), library_(library) {}
 
   bool bind() {
-    const bool takesResult = call_.isIn(Routine::dotu, Routine::dotc);
-    returnsResult_ = reduces(call_) && !takesResult;
+    const bool takesResult = call_.traits().operation == Operation::dot && isComplex(call_.type);
+    returnsResult_ = call_.isReduction() && !takesResult;
     for (std::size_t product = 0; product < call_.batch; ++product) {
       NativeCall& native = products_.emplace_back();
-      spell(native, call_, {"W", cblasOption, true, false, true}, [&](std::size_t slot, char kind) {
+      spell(native, call_, {true, false, cblasOption, true, false, true}, [&](std::size_t slot, Form form) {
         const Argument& argument = call_.operands.at(slot);
         const std::size_t first = argument.offset + product * argument.stride;
         if (call_.routine == Routine::rotmg && slot == 3)
           return native.addScalar(call_.type, copy_.array(slot).get(first), false);
-        if (slot != 0 || !reduces(call_)) addPointer(native, argument, kind, copy_.array(slot).data(first));
+        if (slot != 0 || !call_.isReduction()) addPointer(native, argument, form, copy_.array(slot).data(first));
       });
       if (takesResult) native.add(result());
       const std::string name = "cblas_" + routineName(call_) + (takesResult ? "_sub" : "");
@@ -106,28 +103,29 @@ class CublasContender : public Contender {
     const auto address = [&](std::size_t slot) {
       return memory_[slot].get() + call.operands.at(slot).offset * problem_.arrays[slot].elementBytes();
     };
-    const auto addOperand = [&](std::size_t slot, char kind) {
+    const auto addOperand = [&](std::size_t slot, Form form) {
       const Argument& argument = call.operands.at(slot);
-      if (slot == 0 && reduces(call)) return;
-      if (!typed) return addPointer(native_, argument, kind, address(slot));
+      if (slot == 0 && call.isReduction()) return;
+      if (!typed) return addPointer(native_, argument, form, address(slot));
       constexpr std::array dataTypes{2, 14, 0, 1, 4, 5};  // cudaDataType, in the order of Type.
       native_.add(address(slot), dataTypes.at(static_cast<std::size_t>(problem_.arrays[slot].type())),
                   static_cast<int>(argument.ld));
       if (batched) native_.add(argument.stride);
     };
-    const auto option = [](char parameter, int value) {
-      return parameter == 'u' || parameter == 'd' ? 1 - value : value;
+    const auto option = [](Takes parameter, int value) {
+      return parameter == Takes::uplo || parameter == Takes::diag ? 1 - value : value;
     };
     native_.add(cuda().handle);
-    spell(native_, call, {"oW", option, true, true, true}, addOperand);
-    if (reduces(call)) native_.add(address(0));
+    spell(native_, call, {false, false, option, true, true, true}, addOperand);
+    if (call.isReduction()) native_.add(address(0));
     // Given B as its result, its TRMM works in place as the others do.
-    if (call.routine == Routine::trmm) addOperand(1, 'M');
+    if (call.routine == Routine::trmm) addOperand(1, Form::matrix);
     if (batched) native_.add(static_cast<int>(call.batch));
     // CUBLAS_COMPUTE_64F or _32F, and CUBLAS_GEMM_DEFAULT.
     if (typed) native_.add(isDouble(call.type) ? 70 : 68, -1);
     // Scalars in buffers stay on the device, as ours do.
-    Cuda::invoke(cuda().cublas.find("cublasSetPointerMode_v2"), cuda().handle, call.has('S') ? 1 : 0);
+    Cuda::invoke(cuda().cublas.find("cublasSetPointerMode_v2"), cuda().handle,
+                 std::ranges::contains(call.traits().signature, Form::scalars, &Formal::form) ? 1 : 0);
     const std::string name = batched ? "GemmStridedBatchedEx" : typed ? "GemmEx" : capitalisedName(call) + "_v2";
     return native_.bind(cuda().cublas.find("cublas" + name));
   }

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "model/strategy.hpp"
+#include "model/type.hpp"
+
+namespace kgen {
+
+/// Each slot of a ring has two signals of this size.
+inline constexpr int signalBytes = 8;
+/// Swizzled tiles in a ring start on multiples of this.
+inline constexpr int ringAlignment = 1024;
+/// The elements along the contiguous axis of one tensor copy: one 128-byte swizzle row.
+inline constexpr int tensorBoxWidth = 64;
+inline constexpr int tensorMapBytes = 128;
+
+/// Where a group keeps its tiles of A and B in local memory, in bytes. Generators declare from it, and the validator
+/// reads it. `side` is 0 for A and 1 for B.
+class LocalMemory {
+ public:
+  LocalMemory(Type type, const Strategy& strategy);
+
+  /// Of a staged tile, in elements. Its padding keeps a team's accesses on different banks.
+  [[nodiscard]] int leadingDimension(int side, bool rowMajor) const;
+  [[nodiscard]] int tileBytes(int side) const { return tileBytes_.at(side); }
+  /// A ring keeps A's and B's tile together in each slot. Otherwise all of A's come first.
+  [[nodiscard]] int start(int side) const {
+    return side * tileBytes(0) * (strategy_.usesRing() ? 1 : strategy_.buffers());
+  }
+  [[nodiscard]] int slotBytes() const { return tileBytes(0) + tileBytes(1); }
+  [[nodiscard]] int signalsStart() const { return strategy_.buffers() * slotBytes(); }
+  [[nodiscard]] int bytes() const {
+    return signalsStart() + (strategy_.usesRing() ? 2 * signalBytes * strategy_.stages : 0);
+  }
+
+ private:
+  [[nodiscard]] int outer(int side) const { return side == 0 ? strategy_.group.rows : strategy_.group.cols; }
+
+  Strategy strategy_;
+  int elementBytes_;
+  std::array<int, 2> tileBytes_{};
+};
+
+}  // namespace kgen

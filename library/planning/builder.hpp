@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/device.hpp"
+#include "model/integers.hpp"
+#include "planning/plan.hpp"
+
+namespace kgen {
+
+/// A plan as it grows: its launches, and their share of the workspace.
+class PlanBuilder {
+ public:
+  PlanBuilder(const Device& device, std::int64_t workspaceLimit) : device_(device), workspaceLimit_(workspaceLimit) {}
+
+  void add(const Launch& next) { plan_.launches.push_back(next); }
+
+  /// A vector in the workspace, which lasts until the next one is asked for.
+  [[nodiscard]] Operand temporary(Type type, std::int64_t count) {
+    useWorkspaceUpTo(reservedBytes_ + count * bytesOf(type));
+    return {.view = {type}, .offset = reservedBytes_ / bytesOf(type), .ld = 1, .inWorkspace = true};
+  }
+
+  /// Refuses a launch whose loops the driver would cut short.
+  void requireTurns(std::int64_t turns) const {
+    if (turns > device_.mostTurns) throw StrategyError("the call needs a longer loop than this driver runs to its end");
+  }
+
+  [[nodiscard]] std::int64_t workspaceLimit() const { return maxOf(workspaceLimit_ - reservedBytes_, 0); }
+  [[nodiscard]] bool hasWorkspace() const { return workspaceLimit_ > 0; }
+  [[nodiscard]] const Device& device() const { return device_; }
+  [[nodiscard]] Plan takePlan() { return std::move(plan_); }
+
+ protected:
+  void useWorkspaceUpTo(std::int64_t end) { plan_.workspaceBytes = maxOf(plan_.workspaceBytes, end); }
+  [[nodiscard]] std::int64_t reservedBytes() const { return reservedBytes_; }
+
+  /// Keeps the next bytes of the workspace from the launches that `body` plans.
+  void withReserved(std::int64_t bytes, const auto& body) {
+    reservedBytes_ += bytes;
+    useWorkspaceUpTo(reservedBytes_);
+    body();
+    reservedBytes_ -= bytes;
+  }
+
+ private:
+  const Device& device_;
+  std::int64_t workspaceLimit_;
+  std::int64_t reservedBytes_ = 0;
+  Plan plan_;
+};
+
+}  // namespace kgen

@@ -1,0 +1,82 @@
+// The kernels of the matrix engines: in the portable spelling on any CPU, and for real on a device that has them.
+
+#include "support/checks.hpp"
+
+namespace kgen {
+namespace {
+
+struct Case {
+  const char* routine;
+  const char* variant;
+  const char* strategy;
+  bool isAligned = false;
+  const char* device = "h100";
+  std::size_t batch = 1;
+};
+
+/// With a whole tile and partial ones, and K once round the ring.
+void expectImitationRight(const Case& each) {
+  if (!testDevice().engines.empty()) GTEST_SKIP() << "the device runs the real instructions";
+  const Strategy strategy = parseStrategy(each.strategy);
+  Call call = makeCall(each.routine, each.variant, strategy.group.rows + 5, strategy.group.cols + 3,
+                       strategy.depth * strategy.stages + 7);
+  call.batch = each.batch;
+  if (each.batch > 1) call.batching = Batching::strided;
+  expectRight(*executorAs(imitated(each.device)), each.isAligned ? aligned(call) : call, {.strategy = strategy});
+}
+
+using Imitated = testing::TestWithParam<Case>;
+
+TEST_P(Imitated, IsRight) { expectImitationRight(GetParam()); }
+
+INSTANTIATE_TEST_SUITE_P(Engines, Imitated,
+                         testing::Values(Case{"dgemm", "TN", "local,g16x32,i8x16,k8,r3,mma", true, "h100", 2},
+                                         Case{"dsymm", "LL", "local,g16x16,i16x8,k8,r2,mma", false, "a100"},
+                                         Case{"zherk", "UC", "local,g16x16,i8x16,k4,r2,mma"},
+                                         Case{"ztrmm", "RLTN", "local,g8x16,i8x16,k4,r2,mma"},
+                                         Case{"hgemm", "NT", "panel,g32x32,i32x16,k32,r3,mma", true},
+                                         Case{"cgemm", "NC", "panel,g16x16,i8x16,k8,r2,mma", false, "h100", 2},
+                                         Case{"ssyrk", "LN", "panel,g16x128,i16x64,k16,r2,wgmma"},
+                                         Case{"strmm", "LUNN", "panel,g32x64,i16x64,k16,r3,wgmma"},
+                                         Case{"bsgemm", "NN", "tensor,g64x128,i64x64,k64,r2,wgmma", true},
+                                         Case{"hgemm", "TT", "tensor,g128x64,i128x64,k64,r2,wgmma", true, "h100", 2}));
+
+TEST(Simulated, EnginesAreRight) {
+  expectImitationRight({"dgemm", "NN", "local,g16x16,i8x16,k4,r2,mma"});
+  expectImitationRight({"bgemm", "TN", "panel,g32x16,i16x16,k16,r2,mma", true});
+  expectImitationRight({"sgemm", "NT", "panel,g8x64,i8x64,k16,r2,wgmma"});
+}
+
+TEST(Engines, EveryCandidateIsRight) {
+  if (testDevice().engines.empty()) GTEST_SKIP() << "the device has no matrix engine";
+  const Catalog catalog(testDevice());
+  Random random(1);
+  for (const char* routine : {"sgemm", "dgemm", "cgemm", "zgemm", "hgemm", "bsgemm"}) {
+    for (const auto& [strategy, resources] : catalog.candidates(findRoutine(routine).type)) {
+      if (!strategy.usesEngine()) continue;
+      const std::string variant = random.among(variantsOf(findRoutine(routine)));
+      for (const int most : {20, 700, 3000}) {
+        const Call call = makeCall(routine, variant, random.size(most), random.size(most), random.size(most));
+        expectRight(aligned(call), toString(strategy));
+        if (strategy.feed != Feed::tensor) expectRight(call, toString(strategy));
+      }
+    }
+  }
+}
+
+TEST(Engines, TheInstructionsOfSm80AreRight) {
+  if (testDevice().computeCapability < 80) GTEST_SKIP() << "the device does not run sm_80's instructions";
+  Device device = testDevice();
+  device.engines = profile("a100").engines;
+  device.floatFmaPerClock = device.doubleFmaPerClock = 1;  // So that the planner wants them.
+  const auto executor = executorAs(device);
+  for (const char* routine : {"sgemm", "dgemm", "zgemm", "bgemm"}) {
+    const Outcome outcome = expectRight(*executor, makeCall(routine, "NT", 2050, 2040, 1030), {});
+    EXPECT_TRUE(std::ranges::any_of(outcome.plan.launches, [](const Launch& launch) {
+      return nameOf(launch.spec.strategy.engine) == "mma";
+    })) << routine;
+  }
+}
+
+}  // namespace
+}  // namespace kgen
