@@ -17,6 +17,9 @@ Kernel generate(const Device& device, const KernelSpec& spec, const UserEpilogue
   switch (spec.generator) {
     case Generator::matmul: break;
     case Generator::pack: return strategy.walks() ? packForWalking(ctx) : packForRing(ctx);
+    case Generator::measure: return measure(ctx);
+    case Generator::judge: return judge(ctx);
+    case Generator::rebuild: return rebuild(ctx);
     case Generator::solve: return solve(ctx);
     case Generator::copy: return copy(ctx);
     case Generator::store: return store(ctx);

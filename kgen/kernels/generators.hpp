@@ -17,6 +17,12 @@ Kernel ringMatmul(KgenContext& ctx);
 Kernel packForWalking(KgenContext& ctx);
 Kernel packForRing(KgenContext& ctx);
 
+// A guarded scheme measures each row of A and of B. If it has an admission, each tile is then judged. If it has
+// several passes, C is rebuilt from what they leave.
+Kernel measure(KgenContext& ctx);
+Kernel judge(KgenContext& ctx);
+Kernel rebuild(KgenContext& ctx);
+
 /// Replaces C with the X for which X * transpose(B) = alpha * C. B is triangular, and has no more rows than the
 /// group tile has columns. The K step of a tiled strategy is the item's columns.
 Kernel solve(KgenContext& ctx);

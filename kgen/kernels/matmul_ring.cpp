@@ -2,6 +2,7 @@
 #include "model/resources.hpp"
 #include "parts/engine.hpp"
 #include "parts/epilogue.hpp"
+#include "parts/measures.hpp"
 #include "parts/multiply.hpp"
 #include "parts/ring.hpp"
 
@@ -22,35 +23,83 @@ class RingMatmul {
   }
 
  private:
+  /// With several passes, a tile is visited once in each.
   void forEachTile(const std::function<void(const Corner&, const Interval&)>& body) {
     const auto visit = [&](const Expr& index) {
-      const Corner corner = groupCorner(ctx, index);
-      ctx.jumpIf(isOutsideOutput(ctx, corner, strategy.group), "continue");
+      pass = scheme.passes == 1 ? 0 : ctx.integer("pass", index / tiles);
+      const Corner corner = groupCorner(ctx, index - pass * tiles);
+      Expr skips = isOutsideOutput(ctx, corner, strategy.group);
+      if (ctx.spec().gate.rows != 0) skips = skips || !tileFlag(ctx, Role::gate, corner, ctx.spec().gate);
+      if (scheme.admission) skips = skips || flagOf(corner);
+      if (scheme.isGuarded() && !scheme.admission) ctx.ifThen(equal(item, 0), [&] { ctx.assign(flagOf(corner), 0); });
+      spelling.converge();
+      ctx.jumpIf(skips, "continue");
+      if (leastSumLog != 0) ctx.assign(running, 0);
       body(corner, depthRange(ctx, corner, strategy.group, strategy.depth));
     };
-    ctx.forRange("tile", groupId(0), tiles, groupCount(0), visit, 1);
+    ctx.forRange("tile", groupId(0), tiles * scheme.passes, groupCount(0), visit, 1);
   }
 
+  Expr flagOf(const Corner& corner) { return tileFlag(ctx, Role::scratch, corner, strategy.group); }
+
+  /// Where the panels have this K of the current pass.
+  [[nodiscard]] Expr inPanels(const Expr& k) const { return k + pass * roundUp(ctx.sizes().k, strategy.depth); }
+
   Tile zeroSums(std::string_view name) {
-    return Tile::zeros(ctx, name, Type::f32, instruction.laneSums({itemRows, strategy.item.cols}), 1);
+    return Tile::zeros(ctx, name, computedAs(scheme.plane), instruction.laneSums({itemRows, strategy.item.cols}), 1);
+  }
+
+  void storeReduced(const Corner& corner, const Tile& sum) {
+    int run = 0;
+    forEachVector({sum.rows(), sum.cols()}, reducedRun, [&](int first, int col) {
+      const Tile some(sum.type(), {reducedRun, 1}, 1,
+                      [&](int row, int /*col*/) { return sum.scalar(first + row, col); });
+      ctx.assign(reducedSums(ctx, corner, pass, run++, item), scheme.reduce(ctx, some, pass));
+    });
+  }
+
+  /// The engine truncates as it adds, so only one step's terms are summed there. Long sums round to nearest, here.
+  void addStep(const Tile& sum, const Tile& partial) {
+    add(ctx, sum, partial);
+    if (leastSumLog != 0)
+      ctx.assign(running, running + call("fabs", {sum.scalar(0, 0)}) +
+                              call("fabs", {sum.scalar(sum.rows() - 1, sum.cols() - 1)}));
+  }
+
+  void finishOrTurnAway(const Corner& corner, const Tile& elements, const Axis& rows, const Axis& cols) {
+    const Measures measures(ctx);
+    const std::vector<Row> ofRows = measures.read(0, rows);
+    const Expr distrusted = scheme.finish(ctx, elements, ofRows, measures.read(1, cols));
+    const Expr flagged = ctx.variable("int", "flagged", distrusted);
+    if (leastSumLog != 0) {
+      // Where neighbouring terms cancel, FMA's sums stay small and so does its error.
+      const Expr logOfTerm = measures.summary(0, corner.row).member("z") + measures.summary(1, corner.col).member("z");
+      const Expr exponent = ctx.integer(
+          "exponent", cast("int", logOfTerm) + (2 * static_cast<int>(scheme.admission->bits) + leastSumLog));
+      const Expr samples = 2 * ceilDiv(ctx.sizes().k, strategy.depth);
+      // A stripe of zeros has a huge logarithm.
+      ctx.assign(flagged, exponent > 100 || running >= samples * powerOfTwo(Type::f32, exponent));
+    }
+    spelling.vote(flagged, multiplyingItems);
+    if (leastSumLog != 0) ctx.assign(flagged, !flagged);
+    ctx.ifThen(equal(item, 0) && flagged, [&] {
+      ctx.assign(flagOf(corner), 1);
+      if (scheme.admission) measures.markNeeded(corner, Measures::neededByFallback);
+    });
+    spelling.converge();
+    ctx.jumpIf(flagged, "continue");
   }
 
   void storeTile(const Corner& corner, const Tile& sum) {
-    if (scheme.isGuarded()) {
-      const Expr flagged = ctx.variable("int", "flagged", scheme.distrusts(ctx, sum));
-      spelling.vote(flagged, multiplyingItems);
-      ctx.ifThen(equal(item, 0), [&] { ctx.assign(tileFlag(ctx, corner, strategy.group), flagged); });
-      spelling.converge();
-      ctx.jumpIf(flagged, "continue");
-    }
-    const Expr warpCol = teamCol + item % instruction.lanes / instruction.warpLanes * warpCols;
-    const Axis cols = laneAxis(instruction.sumCols, item, corner.col + warpCol, warpCols);
+    if (scheme.passes > 1) return storeReduced(corner, sum);
+    const Axis cols = sumColumns(ctx, item, corner.col + team.col);
     int next = 0;
     const Tile elements(computedAs(type), {sum.rows() / parts, sum.cols()}, 1,
                         [&](int /*row*/, int col) { return sum.scalar(next++ % sum.rows(), col); });
     const View& c = ctx.spec().c;
     const int run = c.aligned && isNarrow(type) ? alignedBytes / bytesOf(c.type) : 1;
-    const Axis rows = lengthenRuns(ctx, elements, item, run).shifted(corner.row + teamRow / parts);
+    const Axis rows = lengthenRuns(ctx, elements, item, run).shifted(corner.row + team.row / parts);
+    if (scheme.isGuarded()) finishOrTurnAway(corner, elements, rows, cols);
     update(ctx, bindOperand(ctx, Role::c), rows, cols, elements, ctx.scalar(Field::alpha), ctx.scalar(Field::beta));
     spelling.converge();
   }
@@ -60,10 +109,11 @@ class RingMatmul {
     const Tile sum = zeroSums("sum");
     const int lead = (strategy.stages - 1) * strategy.depth;
     const auto slotOf = [&](const Expr& k) { return ctx.integer("slot", k / strategy.depth % strategy.stages); };
-    const auto pass = [&](const Expr& k) {
+    const auto step = [&](const Expr& k) {
       spelling.awaitCopies(strategy.stages - 2);
       ctx.barrier();
-      ctx.ifThen(k + lead < range.end, [&] { ring.copyShare(slotOf(k + lead), corner, k + lead, item, groupItems); });
+      ctx.ifThen(k + lead < range.end,
+                 [&] { ring.copyShare(slotOf(k + lead), corner, inPanels(k + lead), item, groupItems); });
       spelling.endCopies();
       spelling.converge();
       ctx.jumpIf(k < range.begin, "continue");
@@ -72,13 +122,13 @@ class RingMatmul {
       const Tile partial = scheme.sumsOutside ? zeroSums("partial") : sum;
       forEachInstruction([&](Scheme::Pair pair, int depth) {
         ctx.block("", [&] {
-          const Tile a = ring.readFragments(slot, 0, pair.ofA, {teamRow, itemRows}, depth, item);
-          spelling.multiplyAdd(partial, a, ring.readFragments(slot, 1, pair.ofB, {teamCol, warpCols}, depth, item));
+          const Tile a = ring.readFragments(slot, 0, pair.ofA, {team.row, itemRows}, depth, item);
+          spelling.multiplyAdd(partial, a, ring.readFragments(slot, 1, pair.ofB, {team.col, warpCols}, depth, item));
         });
       });
-      if (scheme.sumsOutside) add(ctx, sum, partial);
+      if (scheme.sumsOutside) addStep(sum, partial);
     };
-    ctx.forRange("k0", range.begin - lead, range.end, strategy.depth, pass, 1);
+    ctx.forRange("k0", range.begin - lead, range.end, strategy.depth, step, 1);
     storeTile(corner, sum);
   }
 
@@ -102,7 +152,7 @@ class RingMatmul {
       ring.prepareToFill(item - multiplyingItems);
       ctx.jumpIf(item > multiplyingItems, "return");
       forEachTile([&](const Corner& corner, const Interval& range) {
-        forEachStep(range, [&](const Expr& k) { ring.fill(slot, phase, corner, k); });
+        forEachStep(range, [&](const Expr& k) { ring.fill(slot, phase, corner, inPanels(k)); });
       });
       ctx.line("return;");
     });
@@ -116,20 +166,20 @@ class RingMatmul {
       forEachStep(range, [&](const Expr& k) {
         if (!spelling.hasSignals()) {
           ctx.barrier();
-          ctx.ifThen(equal(item, 0), [&] { ring.fill(slot, phase, corner, k); });
+          ctx.ifThen(equal(item, 0), [&] { ring.fill(slot, phase, corner, inPanels(k)); });
           ctx.barrier();
         }
         ring.awaitFull(slot, phase);
         std::vector<std::array<Window, 2>> operands;
         forEachInstruction([&](Scheme::Pair pair, int depth) {
           operands.push_back(
-              {ring.window(slot, 0, pair.ofA, teamRow, depth), ring.window(slot, 1, pair.ofB, teamCol, depth)});
+              {ring.window(slot, 0, pair.ofA, team.row, depth), ring.window(slot, 1, pair.ofB, team.col, depth)});
         });
         spelling.startProducts(partial, operands, !outside);
         // If the sums stay in the engine, it can start on this step before the last one is done.
         spelling.awaitProducts(partial, outside ? 0 : 1);
         ctx.ifThen(leadsWarp && (outside || k > range.begin), [&] { ring.release(outside ? slot : previous); });
-        if (outside) add(ctx, sum, partial);
+        if (outside) addStep(sum, partial);
       });
       if (!outside) {
         spelling.awaitProducts(partial, 0);
@@ -153,6 +203,7 @@ class RingMatmul {
   const Type type = ctx.spec().a.type;
   const Scheme& scheme = schemeOf(type, strategy);
   Spelling& spelling = ctx.spelling();
+  const int leastSumLog = scheme.admission ? scheme.admission->leastSumLog : 0;
   const int parts = scheme.parts;
   const int itemRows = strategy.item.rows * parts;
   const int warpCols = strategy.item.cols * instruction.warpLanes / instruction.lanes;
@@ -162,9 +213,10 @@ class RingMatmul {
   Ring ring{ctx};
   const Expr tiles = ctx.integer("tiles", tileCount(ctx.sizes(), strategy.group));
   const Expr item = ctx.integer("item", localId());
-  const Expr team = ctx.integer("team", item / instruction.lanes);
-  const Expr teamRow = ctx.integer("teamRow", team % strategy.subgroupGrid().rows * itemRows);
-  const Expr teamCol = ctx.integer("teamCol", team / strategy.subgroupGrid().rows * strategy.item.cols);
+  const Corner team = teamCorner(ctx, item);
+  /// The magnitudes of two of an item's sums, added up over the steps.
+  const Expr running = leastSumLog != 0 ? ctx.variable("float", "running", 0) : 0;
+  Expr pass = 0;
 };
 
 }  // namespace

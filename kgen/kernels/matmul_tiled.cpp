@@ -54,10 +54,8 @@ Placement placeLane(KgenContext& ctx, const Expr& item) {
   const Strategy& strategy = ctx.spec().strategy;
   const Instruction& instruction = instructionOf(ctx);
   const auto [rows, cols] = strategy.item;
-  const Expr team = ctx.integer("team", item / instruction.lanes);
-  const Expr row = ctx.integer("teamRow", team % strategy.subgroupGrid().rows * rows);
-  const Expr col = ctx.integer("teamCol", team / strategy.subgroupGrid().rows * cols);
-  return {team,
+  const auto [row, col] = teamCorner(ctx, item);
+  return {item / instruction.lanes,
           0,
           laneAxis(instruction.sumRows, item, row, rows),
           laneAxis(instruction.sumCols, item, col, cols),
@@ -73,7 +71,7 @@ class TiledMatmul {
 
   Kernel generate() {
     const Extent gate = ctx.spec().gate;
-    if (gate.rows != 0) ctx.jumpIf(equal(c.rows, 0) || !tileFlag(ctx, corner, gate), "return");
+    if (gate.rows != 0) ctx.jumpIf(equal(c.rows, 0) || !tileFlag(ctx, Role::gate, corner, gate), "return");
     const Tile sum = Tile::zeros(ctx, "sum", type, {place.sumRows.count, place.sumCols.count},
                                  onEngine ? 1 : strategy.vector * partsOf(type));
     if (onEngine && (a.view.isMirrored() || b.view.isMirrored())) {

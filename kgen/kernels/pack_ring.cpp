@@ -2,12 +2,15 @@
 
 #include "kernels/generators.hpp"
 #include "parts/matrix.hpp"
+#include "parts/measures.hpp"
 #include "parts/panel.hpp"
 
 namespace kgen {
 namespace {
 
 constexpr int groupItems = 256;
+/// A fallback seldom has work, so it has few groups to dismiss.
+constexpr int fallbackGroupsAlongK = 16;
 
 /// A group packs one block, which a ring slot then takes in one flat copy.
 void packBlock(KgenContext& ctx, Role operand, const Expr& origin) {
@@ -17,27 +20,45 @@ void packBlock(KgenContext& ctx, Role operand, const Expr& origin) {
   const int chunkDepth = layout.run / layout.depthParts;
   const int chunksInRow = layout.depthLimit / chunkDepth;
   const int rows = layout.outer * layout.outerParts;
-  const Expr begin = ctx.integer("kBegin", groupId(0) * layout.depthLimit);
-  const Expr block = ctx.constant(panels.memory.pointerType(), "block", panels.block(origin, begin));
+  const Scheme& scheme = layout.scheme;
+  const int side = operand == Role::a ? 0 : 1;
   // Eight neighbours store one 128-byte line. Beyond those, neighbours follow the operand's contiguous axis.
   const int together = source.view.rowMajor ? std::gcd(layout.outer, 8) : layout.outer;
+  const Expr stride =
+      scheme.passes > 1 ? ctx.constant("long", "passStride",
+                                       cast("long", roundUp(source.cols, layout.depthLimit)) * panels.scalarsPerDepth())
+                        : rows * layout.depthLimit * layout.depthParts;
 
   ctx.jumpIf(origin >= source.rows, "return");
-  const auto packChunk = [&](const Expr& first) {
+  const std::optional<Measures> measures = scheme.isGuarded() ? std::optional<Measures>(ctx) : std::nullopt;
+  const bool isFallback = ctx.spec().gate.rows != 0;
+  if (scheme.admission || isFallback)
+    ctx.jumpIf(!(measures->needs(side, origin) & (isFallback ? Measures::neededByFallback : Measures::neededFirst)),
+               "return");
+
+  const auto packChunk = [&](const Expr& begin, const Expr& first) {
     const Expr chunk = ctx.integer("chunk", first + localId());
-    if (layout.outer * chunksInRow % groupItems != 0) ctx.jumpIf(chunk >= layout.outer * chunksInRow, "return");
+    if (layout.outer * chunksInRow % groupItems != 0)
+      ctx.jumpIf(chunk >= layout.outer * chunksInRow, isFallback ? "break" : "return");
     const Expr outer = ctx.integer("outer", chunk / (together * chunksInRow) * together + chunk % together);
     const Expr depth = ctx.integer("depth", chunk / together % chunksInRow * chunkDepth);
-    const Tile loaded = load(ctx, "v", source, {origin + outer}, {begin + depth, chunkDepth}, 1);
-    const Tile tile = operand == Role::a ? loaded.realFormOfA() : loaded.realFormOfB();
-    const Expr k = depth * layout.depthParts;
+    const Row row = measures ? measures->read(side, {origin + outer}).front() : Row{0};
+    Tile tile = load(ctx, "v", source, {origin + outer}, {begin + depth, chunkDepth}, 1);
+    if (scheme.parts == 2) tile = operand == Role::a ? tile.realFormOfA() : tile.realFormOfB();
     for (int part = 0; part < layout.outerParts; ++part) {
-      const Expr to = block + (k / layout.run * rows + outer * layout.outerParts + part) * layout.run + k % layout.run;
-      layout.scheme.storePlanes(ctx, to, rows * layout.depthLimit * layout.depthParts,
-                                tile.transposed().columnTile(part));
+      const Expr to =
+          panels.block(origin, begin) + (depth / chunkDepth * rows + outer * layout.outerParts + part) * layout.run;
+      scheme.storePlanes(ctx, ctx.constant(panels.memory.pointerType(), "to", to), stride,
+                         tile.transposed().columnTile(part), row);
     }
   };
-  ctx.forRange("first", 0, layout.outer * chunksInRow, groupItems, packChunk, KgenContext::unrollFully);
+  const auto packStep = [&](const Expr& begin) {
+    ctx.forRange(
+        "first", 0, layout.outer * chunksInRow, groupItems, [&](const Expr& first) { packChunk(begin, first); },
+        scheme.passes > 1 ? 1 : KgenContext::unrollFully);
+  };
+  const Expr begin = ctx.integer("kBegin", groupId(0) * layout.depthLimit);
+  isFallback ? ctx.forRange("k0", begin, source.cols, groupCount(0) * layout.depthLimit, packStep, 1) : packStep(begin);
 }
 
 }  // namespace
@@ -49,8 +70,9 @@ Kernel packForRing(KgenContext& ctx) {
       groupId(1) < panelsOfA, [&] { packBlock(ctx, Role::a, ctx.integer("origin", groupId(1) * strategy.group.rows)); },
       [&] { packBlock(ctx, Role::b, ctx.integer("origin", (groupId(1) - panelsOfA) * strategy.group.cols)); });
   return ctx.finish("pack", groupItems, "one for each K step and each panel of A, then of B",
-                    [strategy](const Sizes& sizes, const OwnArguments&) {
-                      return Range{ceilDiv(sizes.k, strategy.depth),
+                    [strategy, most = ctx.spec().gate.rows != 0 ? fallbackGroupsAlongK : largestSize](
+                        const Sizes& sizes, const OwnArguments&) {
+                      return Range{minOf(ceilDiv(sizes.k, strategy.depth), most),
                                    ceilDiv(sizes.m, strategy.group.rows) + ceilDiv(sizes.n, strategy.group.cols),
                                    sizes.batch};
                     });

@@ -1,6 +1,7 @@
 // Kernels that do one thing as fast as the device can, to find its limits.
 
 #include "kernels/generators.hpp"
+#include "model/scheme.hpp"
 #include "model/text.hpp"
 #include "parts/engine.hpp"
 #include "parts/multiply.hpp"
@@ -50,7 +51,7 @@ Kernel moveMemory(KgenContext& ctx, int items) {
 /// Each item, or team, multiplies into its item tile k times over, with operands that stay where they are.
 Kernel multiplyInRegisters(KgenContext& ctx, int items) {
   const Strategy& strategy = ctx.spec().strategy;
-  const Type type = computedAs(ctx.spec().a.type);
+  const Type type = computedAs(schemeOf(ctx.spec().a.type, strategy).plane);
   const Expr seed =
       ctx.constant(elementType(type), "seed", ctx.scalar(Field::alpha) * cast(elementType(type), localId() + 1));
   const bool onEngine = strategy.usesEngine();
@@ -71,7 +72,9 @@ Kernel multiplyInRegisters(KgenContext& ctx, int items) {
   if (onEngine && !isAsynchronous(strategy.engine)) {
     const Instruction& instruction = instructionOf(ctx);
     const Tile operand(isDouble(type) ? type : Type::word,
-                       {strategy.item.cols / instruction.colsOfB.modulus, instruction.laneDepth()}, 1,
+                       {strategy.item.cols / std::min(instruction.rowsOfA.modulus, instruction.colsOfB.modulus),
+                        instruction.laneDepth()},
+                       1,
                        [&](int /*row*/, int /*col*/) { return isDouble(type) ? Expr(seed) : call("as_uint", {seed}); });
     multiply = [&, operand] { ctx.spelling().multiplyAdd(sum, operand, operand); };
   } else if (onEngine) {

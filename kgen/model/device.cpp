@@ -47,18 +47,34 @@ DeviceFamily nvidiaFamily(int capability) {
     family.floatFmaPerClock = 64;
     family.doubleFmaPerClock = 32;
     family.engineLocalBytes = 163 * kibibyte;
-    family.engines = {{ptx::mmaF64Small, 64}, {ptx::mmaF16, 1024}, {ptx::mmaBf16, 1024}};
+    family.engines = {{ptx::mmaF64Small, 64}, {ptx::mmaF16, 1024}, {ptx::mmaBf16, 1024}, {ptx::mmaI8, 2048}};
   } else if (capability == 90 || capability == 100) {
     family.doubleFmaPerClock = 64;
     family.engineLocalBytes = 227 * kibibyte;
-    family.engines = {{ptx::mmaF64, capability == 90 ? 128 : 64}, {ptx::mmaF16, 1200}, {ptx::mmaBf16, 1200}};
-    if (capability == 90) family.engines.insert(family.engines.end(), {{ptx::wgmmaF16, 1800}, {ptx::wgmmaBf16, 1800}});
+    family.engines = {
+        {ptx::mmaF64, capability == 90 ? 128 : 64}, {ptx::mmaF16, 1200}, {ptx::mmaBf16, 1200}, {ptx::mmaI8, 2400}};
+    if (capability == 90)
+      family.engines.insert(family.engines.end(),
+                            {{ptx::wgmmaF16, 1800}, {ptx::wgmmaBf16, 1800}, {ptx::wgmmaI8, 3600}});
   } else if (capability > 80) {
     // GeForce rates: too low to pay for slicing floats, and no fast fp64.
     family.engineLocalBytes = 99 * kibibyte;
-    family.engines = {{ptx::mmaF16, 256}, {ptx::mmaBf16, 256}};
+    family.engines = {{ptx::mmaF16, 256}, {ptx::mmaBf16, 256}, {ptx::mmaI8, 1024}};
+  } else if (capability == 61 || capability == 75) {
+    family.engineLocalBytes = 48 * kibibyte;
+    family.engines = {{ptx::dp4a, 128}};
   }
   family.unitLocalBytes = std::max(96 * kibibyte, family.engineLocalBytes + kibibyte);
+  return family;
+}
+
+DeviceFamily amdFamily(const DeviceFacts& facts) {
+  DeviceFamily family{.itemRegisters = 128, .laneRegisters = 512, .registerOverhead = 24, .streamItems = 256};
+  // Radeons from RDNA 2 on have slow doubles, and a dot product of bytes at the rate of an FMA.
+  if (facts.name.contains("gfx103") || facts.name.contains("gfx11") || facts.name.contains("gfx12")) {
+    family.engineLocalBytes = facts.localBytes;
+    family.engines = {{portableDot, 256}};
+  }
   return family;
 }
 
@@ -68,7 +84,7 @@ DeviceFamily familyOf(const DeviceFacts& facts) {
     case Vendor::nvidia:
       return nvidiaFamily(facts.computeCapability);
     case Vendor::amd:
-      return {.itemRegisters = 128, .laneRegisters = 512, .registerOverhead = 24, .streamItems = 256};
+      return amdFamily(facts);
     case Vendor::intel:  // A unit is one vector engine.
       return {.itemRegisters = 128,
               .laneRegisters = 896,
@@ -104,6 +120,7 @@ std::span<const DeviceFacts> deviceProfiles() {
       {"a100", false, Vendor::nvidia, 108, 1410, 4, 1024, 48 * kibibyte, 40 * gibibyte, 10 * gibibyte, true, true, 80},
       {"ada", false, Vendor::nvidia, 128, 2520, 4, 1024, 48 * kibibyte, 24 * gibibyte, 6 * gibibyte, true, true, 89},
       {"amd", false, Vendor::amd, 60, 1800, 4, 256, 64 * kibibyte},
+      {"gfx1100", false, Vendor::amd, 96, 2300, 4, 256, 64 * kibibyte, 24 * gibibyte, 20 * gibibyte},
       {"intel", false, Vendor::intel, 512, 2100, 4, 1024, 64 * kibibyte, 16 * gibibyte, 4 * gibibyte, false},
       {"mali", false, Vendor::arm, 10, 850, 16, 512, 32 * kibibyte, 4 * gibibyte, gibibyte, false},
       {"adreno", false, Vendor::qualcomm, 6, 700, 4, 1024, 32 * kibibyte, 4 * gibibyte, gibibyte, false, false},

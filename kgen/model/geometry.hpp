@@ -3,6 +3,7 @@
 #include "model/instruction.hpp"
 #include "model/integers.hpp"
 #include "model/kernel.hpp"
+#include "model/scheme.hpp"
 
 namespace kgen {
 
@@ -52,7 +53,7 @@ inline bool isPersistent(const KernelSpec& spec) {
 }
 
 inline std::int64_t tileGroups(const Sizes& sizes, const KernelSpec& spec, int units) {
-  const std::int64_t tiles = tileCount(sizes, spec.strategy.group);
+  const std::int64_t tiles = tileCount(sizes, spec.strategy.group) * schemeOf(spec.a.type, spec.strategy).passes;
   return isPersistent(spec) ? minOf(tiles, units) : tiles;
 }
 

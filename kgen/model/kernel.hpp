@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <span>
@@ -13,7 +14,10 @@ namespace kgen {
 
 enum class Generator : std::uint8_t {
   matmul,
+  measure,
+  judge,
   pack,
+  rebuild,
   solve,
   copy,
   store,
@@ -30,7 +34,8 @@ enum class Generator : std::uint8_t {
 
 /// Whether the planner chooses a `Strategy` for it. The others have one shape for each device.
 constexpr bool followsStrategy(Generator generator) {
-  return generator == Generator::matmul || generator == Generator::pack || generator == Generator::solve;
+  using enum Generator;
+  return std::ranges::contains(std::array{matmul, measure, judge, pack, rebuild, solve}, generator);
 }
 
 /// What a generator that serves several routines computes.
@@ -95,12 +100,14 @@ struct SizesOf {
 };
 using Sizes = SizesOf<std::int64_t>;
 
-/// The memory objects of a launch. `scratch` holds tile flags, tensor maps or partial results.
-enum class Role : std::uint8_t { a, b, c, x, y, panelA, panelB, scratch, offsets };
-inline constexpr std::size_t roleCount = 9;
+/// The memory objects of a launch. `scratch` holds tile flags, tensor maps or partial results, `gate` the flags of the
+/// guard before a fallback, and `sums` what the passes of a scheme leave.
+enum class Role : std::uint8_t { a, b, c, x, y, panelA, panelB, scratch, offsets, measures, gate, sums };
+inline constexpr std::size_t roleCount = 12;
 
 constexpr std::string_view nameOf(Role role) {
-  return std::array{"A", "B", "C", "X", "Y", "PanelsA", "PanelsB", "Scratch", "Offsets"}[std::to_underlying(role)];
+  return std::array{"A", "B", "C", "X", "Y", "PanelsA", "PanelsB", "Scratch", "Offsets", "Measures", "Gate", "Sums"}
+      [std::to_underlying(role)];
 }
 
 /// The arguments that only one kind of kernel has.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/instruction.hpp"
 #include "model/strategy.hpp"
 #include "model/type.hpp"
 
@@ -29,7 +30,7 @@ class LocalMemory {
   [[nodiscard]] int slotBytes() const { return tileBytes(0) + tileBytes(1); }
   [[nodiscard]] int signalsStart() const { return strategy_.buffers() * slotBytes(); }
   [[nodiscard]] int bytes() const {
-    return signalsStart() + (strategy_.usesRing() ? 2 * signalBytes * strategy_.stages : 0);
+    return signalsStart() + (isAsynchronous(strategy_.engine) ? 2 * signalBytes * strategy_.stages : 0);
   }
 
  private:

@@ -7,10 +7,15 @@
 
 namespace kgen {
 
+/// Operands are measured in stripes of so many rows, each of which takes so many words.
+inline constexpr int stripeRows = 32;
+inline constexpr int stripeWords = 40;
+
 /// How one operand is packed. Edges are padded with zeros. For a ring, complex operands take their real form.
 ///
 /// A block holds `outer` rows of A (or columns of B) for one stretch of K. Blocks lie stretch after stretch, so that
 /// those which run together are together in memory. A block is [plane][K / run][outer][run] scalars.
+/// The passes of a scheme follow each other as further stretches of K would.
 struct PanelLayout {
   PanelLayout(const KernelSpec& spec, Role operand)
       : ring(spec.strategy.usesRing()),
@@ -39,7 +44,7 @@ struct PanelLayout {
 
   /// The scalars that all blocks of an operand with `extent` rows (or columns) take.
   [[nodiscard]] std::int64_t scalars(std::int64_t extent, std::int64_t k) const {
-    return ceilDiv(extent, outer) * roundUp(k, blockDepth(k)) * scalarsPerDepth();
+    return ceilDiv(extent, outer) * roundUp(k, blockDepth(k)) * scalarsPerDepth() * scheme.passes;
   }
 
   bool ring;

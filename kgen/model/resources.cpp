@@ -4,6 +4,7 @@
 
 #include "model/integers.hpp"
 #include "model/local_memory.hpp"
+#include "model/panels.hpp"
 #include "model/scheme.hpp"
 #include "model/text.hpp"
 
@@ -53,6 +54,11 @@ void validateEngine(const Device& device, Type type, const Strategy& strategy) {
   require(rows % rowUnit == 0 && strategy.item.cols % instruction.shape.cols == 0,
           "the item tile must be a multiple of {}x{}", rowUnit / parts, instruction.shape.cols);
   require(depth % instruction.depth == 0, "the K step must be a multiple of {}", instruction.depth / parts);
+  const Scheme& scheme = schemeOf(type, strategy);
+  require(!scheme.admission || (strategy.group.rows % stripeRows == 0 && strategy.group.cols % stripeRows == 0),
+          "this scheme needs a group tile that is a multiple of {0}x{0}", stripeRows);
+  require(scheme.passes == 1 || rows % (reducedRun * instruction.sumRows.modulus) == 0,
+          "this scheme needs item rows that are a multiple of {}", reducedRun * instruction.sumRows.modulus);
   require(strategy.stages >= 2 && strategy.stages <= 16, "a matrix engine needs 2 to 16 buffers (r)");
   if (isDouble(instruction.input))
     return require(strategy.feed == Feed::local, "the fp64 engine needs the feed 'local'");
@@ -132,7 +138,8 @@ void validate(const Device& device, Type type, const Strategy& strategy) {
   validateShape(device, type, strategy);
   if (strategy.usesEngine()) validateEngine(device, type, strategy);
   const int lanes = teamLanes(device, type, strategy);
-  const int sums = strategy.item.rows * strategy.item.cols * partsOf(type) / lanes;
+  const int sums = strategy.item.rows * strategy.item.cols *
+                   (strategy.usesRing() ? schemeOf(type, strategy).parts : partsOf(type)) / lanes;
   require(sums <= mostSums, "a work-item would hold {} sums; the limit is {}", sums, mostSums);
   // Checked before the estimate, whose products could overflow for so large a group.
   const std::int64_t items = strategy.walks() ? 1 : std::int64_t{strategy.subgroups()} * strategy.split * lanes;

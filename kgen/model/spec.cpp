@@ -16,7 +16,7 @@ Strategy canonical(Strategy strategy) {
 KernelSpec canonical(KernelSpec spec) {
   const Strategy& strategy = spec.strategy;
   spec.strategy = canonical(strategy);
-  if (spec.generator != Generator::matmul && spec.generator != Generator::pack) {
+  if (!followsStrategy(spec.generator) || spec.generator == Generator::solve) {
     spec.a.aligned = spec.b.aligned = spec.c.aligned = false;
     return spec;
   }
@@ -25,7 +25,9 @@ KernelSpec canonical(KernelSpec spec) {
   if (spec.batching == Batching::none && isPlain && !strategy.usesEngine() && !strategy.packs())
     spec.batching = Batching::strided;
 
-  const bool packing = spec.generator == Generator::pack;
+  const Scheme& scheme = schemeOf(spec.a.type, strategy);
+  const bool samples = spec.generator == Generator::judge && scheme.admission->samples;
+  const bool packing = spec.generator == Generator::pack || spec.generator == Generator::measure || samples;
   const auto reduce = [&](View& view, bool packed) {
     // The kernel that does not read the operand itself needs at most its triangle, to clip K.
     if (packing && !packed) view = {view.type};
@@ -40,10 +42,11 @@ KernelSpec canonical(KernelSpec spec) {
   if (strategy.feed != Feed::tensor) spec.a.aligned = spec.b.aligned = strategy.isTiled() && allAligned;
   reduce(spec.a, strategy.packsA());
   reduce(spec.b, strategy.packsB());
-  if (packing) spec.c = {spec.c.type};
+  if (packing && !samples) spec.c = {spec.c.type};
   // Reading 16 bits as a bfloat16 and storing them again keeps them as they are, whatever they mean.
   if (packing && strategy.usesRing() && isNarrow(spec.a.type)) spec.a.type = spec.b.type = spec.c.type = Type::bf16;
-  if (strategy.walks()) spec.c.aligned = false;
+  const bool storesC = spec.generator == (scheme.passes > 1 ? Generator::rebuild : Generator::matmul);
+  if (strategy.walks() || !storesC) spec.c.aligned = false;
   return spec;
 }
 

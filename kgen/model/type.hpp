@@ -9,7 +9,8 @@
 namespace kgen {
 
 /// An element type. `word` is 32 bits that kernels move without reading them as a number.
-enum class Type : std::uint8_t { f16, bf16, f32, f64, c32, c64, word };
+/// The integers are for planes and their sums.
+enum class Type : std::uint8_t { f16, bf16, f32, f64, c32, c64, word, i8, i32 };
 
 struct TypeTraits {
   std::string_view name;
@@ -20,7 +21,7 @@ struct TypeTraits {
   Type real;
 };
 
-inline constexpr std::array<TypeTraits, 7> typeTraits{{
+inline constexpr std::array<TypeTraits, 9> typeTraits{{
     {"f16", "half", 1, 2, Type::f32, Type::f16},
     {"bf16", "ushort", 1, 2, Type::f32, Type::bf16},
     {"f32", "float", 1, 4, Type::f32, Type::f32},
@@ -28,6 +29,8 @@ inline constexpr std::array<TypeTraits, 7> typeTraits{{
     {"c32", "float", 2, 8, Type::c32, Type::f32},
     {"c64", "double", 2, 16, Type::c64, Type::f64},
     {"word", "uint", 1, 4, Type::word, Type::word},
+    {"i8", "char", 1, 1, Type::i32, Type::i8},
+    {"i32", "int", 1, 4, Type::i32, Type::i32},
 }};
 
 inline constexpr std::array numericTypes{Type::f16, Type::bf16, Type::f32, Type::f64, Type::c32, Type::c64};

@@ -1,5 +1,6 @@
 #include "parts/engine.hpp"
 
+#include "model/geometry.hpp"
 #include "vendors/spelling.hpp"
 
 namespace kgen {
@@ -9,6 +10,30 @@ const Instruction& instructionOf(const KgenContext& ctx) {
 
 Axis laneAxis(const LaneMap& map, const Expr& lane, const Expr& origin, int extent) {
   return {origin + lane / map.divisor % map.modulus * map.run, extent / map.modulus, map.run, map.period()};
+}
+
+Corner teamCorner(KgenContext& ctx, const Expr& item) {
+  const Strategy& strategy = ctx.spec().strategy;
+  const int rows = strategy.item.rows * schemeOf(ctx.spec().a.type, strategy).parts;
+  const Expr team = ctx.integer("team", item / instructionOf(ctx).lanes);
+  return {ctx.integer("teamRow", team % strategy.subgroupGrid().rows * rows),
+          ctx.integer("teamCol", team / strategy.subgroupGrid().rows * strategy.item.cols)};
+}
+
+Axis sumColumns(const KgenContext& ctx, const Expr& item, const Expr& origin) {
+  const Instruction& instruction = instructionOf(ctx);
+  const int warpCols = ctx.spec().strategy.item.cols * instruction.warpLanes / instruction.lanes;
+  return laneAxis(instruction.sumCols, item, origin + item % instruction.lanes / instruction.warpLanes * warpCols,
+                  warpCols);
+}
+
+Expr reducedSums(KgenContext& ctx, const Corner& corner, const Expr& pass, const Expr& run, const Expr& item) {
+  const Strategy& strategy = ctx.spec().strategy;
+  const Extent tile = strategy.group;
+  const Expr index = cast("long", pass) * tileCount(ctx.sizes(), tile) + tileIndex(ctx, corner, tile);
+  const Expr first = workspaceOffset(ctx, Role::sums) + index * (tile.rows * tile.cols);
+  return cast("global uint2*", ctx.buffer(Role::sums, "global char*") +
+                                   first)[item + run * (strategy.subgroups() * instructionOf(ctx).lanes)];
 }
 
 Axis lengthenRuns(KgenContext& ctx, const Tile& sum, const Expr& lane, int run) {

@@ -13,6 +13,9 @@ class Panels {
   /// The address of the block that starts at this row (or column) and this K.
   [[nodiscard]] Expr block(const Expr& outer, const Expr& k) const;
 
+  /// Those of all blocks together.
+  [[nodiscard]] Expr scalarsPerDepth() const { return count_ * layout.scalarsPerDepth(); }
+
   const PanelLayout layout;
   const Memory memory;
   const Expr blockDepth;

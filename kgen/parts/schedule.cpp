@@ -64,10 +64,12 @@ Expr workspaceOffset(KgenContext& ctx, Role role) {
   return first + (ctx.spec().batching == Batching::none ? 0 : groupId(batchDimension) * ctx.field(role, Field::stride));
 }
 
-Expr tileFlag(KgenContext& ctx, const Corner& corner, Extent tile) {
-  const Expr index = workspaceOffset(ctx, Role::scratch) + corner.row / tile.rows +
-                     corner.col / tile.cols * ceilDiv(ctx.sizes().m, tile.rows);
-  return ctx.buffer(Role::scratch, "global uint*")[index];
+Expr tileIndex(KgenContext& ctx, const Corner& corner, Extent tile) {
+  return corner.row / tile.rows + corner.col / tile.cols * ceilDiv(ctx.sizes().m, tile.rows);
+}
+
+Expr tileFlag(KgenContext& ctx, Role flags, const Corner& corner, Extent tile) {
+  return ctx.buffer(flags, "global uint*")[workspaceOffset(ctx, flags) + tileIndex(ctx, corner, tile)];
 }
 
 }  // namespace kgen

@@ -34,8 +34,10 @@ Expr isOutsideOutput(KgenContext& ctx, const Corner& corner, Extent tile);
 /// The part of K in which triangular operands are not zero for this tile. It begins on a multiple of `step`.
 Interval depthRange(KgenContext& ctx, const Corner& corner, Extent tile, int step);
 
-/// The flag, in the scratch buffer, of the tile of size `tile` that holds this corner.
-Expr tileFlag(KgenContext& ctx, const Corner& corner, Extent tile);
+/// The number, column after column, of the tile of size `tile` that holds this corner.
+Expr tileIndex(KgenContext& ctx, const Corner& corner, Extent tile);
+/// Whether a guard turned that tile away: the kernel's own, in the scratch, or the one before it, in the gate.
+Expr tileFlag(KgenContext& ctx, Role flags, const Corner& corner, Extent tile);
 
 /// Where this product's part of an operand in the workspace begins.
 Expr workspaceOffset(KgenContext& ctx, Role role);

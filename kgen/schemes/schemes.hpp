@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/scheme.hpp"
+#include "parts/measures.hpp"
 #include "parts/tile.hpp"
 
 // Each gives its scheme for a type, if it serves that type.
@@ -10,6 +11,13 @@ namespace kgen {
 std::optional<Scheme> native(Type type);
 /// A float is the sum of three bfloat16 values.
 std::optional<Scheme> slices(Type type);
+/// A float is nearly the sum of two fp16 values.
+std::optional<Scheme> halves(Type type);
+/// An element is rounded to an integer, which is known by its residues.
+std::optional<Scheme> residues(Type type);
+
+/// `Scheme::finish` for a scheme with an admission, which has only to undo the scaling.
+Expr unscale(KgenContext& ctx, const Tile& sum, std::span<const Row> rows, std::span<const Row> cols);
 
 /// Stores the upper 16 bits of each of eight floats, at an aligned address.
 void storeUpperHalves(KgenContext& ctx, const Expr& address, const Expr& values);

@@ -1,3 +1,5 @@
+// docs/accuracy.md says why the guard is sufficient.
+
 #include "model/text.hpp"
 #include "schemes/schemes.hpp"
 
@@ -5,17 +7,17 @@ namespace kgen {
 namespace {
 
 constexpr int count = 3;
-/// Magnitudes from 2^-limit up to 2^limit slice exactly, and their products and sums neither underflow nor overflow.
-constexpr int exponentLimit = 48;
 
-/// A value outside the limit, other than zero, is stored as NaN. That makes NaN of every sum that depends on it.
-void storeSlices(KgenContext& ctx, const Expr& address, int stride, const Tile& values) {
-  const std::string name = ctx.helper("void", "storeSlices", "global ushort* to, int stride, float8 x", [&] {
-    const unsigned smallest = (127U - exponentLimit) << 23U;
-    const unsigned span = (2U * exponentLimit) << 23U;
-    ctx.line("const uint8 magnitude = as_uint8(x) & 0x7fffffffu;");
-    ctx.line(formatted("const int8 exact = magnitude - {:#x}u < {:#x}u || magnitude == 0u;", smallest, span));
-    ctx.line("float8 rest = select(as_float8((uint8)(0x7fc00000u)), x, exact);");
+/// The power of two that brings a row's largest element just under 2^48, where sums of products cannot overflow.
+/// A tiny row stops short of that, at the largest factor that can be undone.
+Expr scaleOf(const Row& row) { return minOf(47 + 127 - row.top(), 126); }
+
+void storeSlices(KgenContext& ctx, const Expr& address, const Expr& stride, const Tile& values, const Row& row) {
+  const std::string name = ctx.helper("void", "storeSlices", "global ushort* to, int stride, float8 x, int scale", [&] {
+    const Expr scaled = Expr("x") * powerOfTwo(Type::f32, Expr("scale"));
+    ctx.comment("Inf and NaN become a NaN that survives rounding, and spoils every sum that depends on it.");
+    ctx.variable("float8", "rest",
+                 call("select", {Expr("as_float8((uint8)(0x7fc00000u))"), scaled, Expr("isfinite(x)")}));
     const auto slice = [&](const Expr& index) {
       const Expr rounded =
           ctx.constant("float8", "rounded", Expr("as_float8((as_uint8(rest) + 0x8000u) & 0xffff0000u)"));
@@ -24,14 +26,40 @@ void storeSlices(KgenContext& ctx, const Expr& address, int stride, const Tile& 
     };
     ctx.forRange("slice", 0, count, 1, slice, KgenContext::unrollFully);
   });
-  ctx.statement(call(name, {address, stride, values.column(0, 0, 8)}));
+  ctx.statement(call(name, {address, stride, values.column(0, 0, 8), scaleOf(row)}));
 }
 
-Expr hasNan(KgenContext& ctx, const Tile& sum) {
+Expr finish(KgenContext& ctx, const Tile& sum, std::span<const Row> rows, std::span<const Row> cols) {
+  const Expr narrow = ctx.variable("int", "narrow", 1);
+  const Expr topOfA = ctx.variable("int", "top", 0);
+  const Expr topOfB = ctx.variable("int", "top", 0);
+  // The two scales together may be beyond a float, so each is undone in halves.
+  const auto factorsOf = [&](const Row& row, const Expr& top) {
+    ctx.assign(top, maxOf(top, row.top()));
+    ctx.assign(narrow, narrow & row.isNarrow());
+    const Expr half = ctx.integer("halfScale", scaleOf(row) >> 1);
+    return std::array{ctx.constant("float", "factor", powerOfTwo(Type::f32, -half)),
+                      ctx.constant("float", "factor", powerOfTwo(Type::f32, half - scaleOf(row)))};
+  };
+  std::vector<std::array<Expr, 2>> ofCols;
+  for (const Row& col : cols) ofCols.push_back(factorsOf(col, topOfB));
   const Expr total = ctx.variable("float", "total", 0);
-  forEachVector({sum.rows(), sum.cols()}, 1,
-                [&](int row, int col) { ctx.assign(total, total + sum.scalar(row, col)); });
-  return !call("isfinite", {total});
+  const Expr least = ctx.variable("float", "least", 1);
+  for (int i = 0; i < sum.rows(); ++i) {
+    const std::array ofRow = factorsOf(rows[i], topOfA);
+    for (int j = 0; j < sum.cols(); ++j) {
+      Expr size = 0;
+      for (int part = 0; part < partsOf(sum.type()); ++part) size = size + call("fabs", {sum.scalar(i, j, part)});
+      ctx.assign(total, total + size);
+      ctx.assign(least, choose(rows[i].exists && cols[j].exists, call("fmin", {least, size}), least));
+      for (int part = 0; part < partsOf(sum.type()); ++part)
+        ctx.assign(sum.scalar(i, j, part),
+                   sum.scalar(i, j, part) * (ofRow[0] * ofCols[j][0]) * (ofRow[1] * ofCols[j][1]));
+    }
+  }
+  const Expr mayOverflow = topOfA + topOfB + (32 + 3 - 2 * 127) - call("clz", {ctx.sizes().k}) > 127;
+  const Expr mayHaveUnderflowed = maxOf(topOfA, topOfB) >= 127 + 24 && !narrow && least < Expr("0x1p-30f");
+  return call("isnan", {total}) || mayOverflow || mayHaveUnderflowed;
 }
 
 }  // namespace
@@ -45,7 +73,7 @@ std::optional<Scheme> slices(Type type) {
                 .parts = partsOf(type),
                 .sumsOutside = true,
                 .storePlanes = storeSlices,
-                .distrusts = hasNan,
+                .finish = finish,
                 .isAccurate = [](std::int64_t k, std::int64_t fmaSplit) {
                   return fmaSplit <= 4 && k >= 256 + 600 * (fmaSplit - 1);
                 }};

@@ -6,7 +6,7 @@
 namespace kgen {
 namespace {
 
-struct Row {
+struct Entry {
   std::string_view word;
   std::optional<Scheme> (*forType)(Type);
 };
@@ -14,11 +14,11 @@ struct Row {
 /// What a strategy means if it names no scheme.
 std::optional<Scheme> usual(Type type) { return realOf(type) == Type::f32 ? slices(type) : native(type); }
 
-constexpr std::array table{Row{"", usual}};
+constexpr std::array table{Entry{"", usual}, Entry{"halves", halves}, Entry{"residues", residues}};
 
 using ByType = std::array<std::optional<Scheme>, numericTypes.size()>;
 
-ByType tabulate(const Row& row) {
+ByType tabulate(const Entry& row) {
   ByType schemes;
   std::ranges::transform(numericTypes, schemes.begin(), row.forType);
   return schemes;
@@ -27,7 +27,7 @@ ByType tabulate(const Row& row) {
 }  // namespace
 
 std::optional<SchemeName> findScheme(std::string_view word) {
-  const auto* const row = std::ranges::find(table.begin() + 1, table.end(), word, &Row::word);
+  const auto* const row = std::ranges::find(table.begin() + 1, table.end(), word, &Entry::word);
   return row == table.end() ? std::nullopt : std::optional(static_cast<SchemeName>(row - table.begin()));
 }
 
@@ -35,7 +35,7 @@ std::string_view nameOf(SchemeName name) { return table.at(std::to_underlying(na
 
 std::vector<SchemeName> schemesFor(Type type) {
   std::vector<SchemeName> names;
-  for (const Row& row : table) {
+  for (const Entry& row : table) {
     if (row.forType(type)) names.push_back(static_cast<SchemeName>(&row - table.begin()));
   }
   return names;

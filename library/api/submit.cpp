@@ -9,18 +9,6 @@
 namespace kgen {
 namespace {
 
-std::vector<cl_long> offsetList(const Call& call) {
-  std::vector<cl_long> list;
-  if (call.batching != Batching::listed) return list;
-  list.resize(3 * call.batch);
-  for (std::size_t matrix = 0; matrix < 3; ++matrix) {
-    const std::size_t* const offsets = call.operands[matrix].offsets;
-    for (std::size_t i = 0; offsets != nullptr && i < call.batch; ++i)
-      list[3 * i + matrix] = static_cast<cl_long>(offsets[i]);
-  }
-  return list;
-}
-
 void log(const Call& call, const Outcome& outcome) {
   constexpr std::array origins{"hit", "hit on disk", "miss"};
   std::vector<std::string> strategies;
@@ -35,6 +23,27 @@ void log(const Call& call, const Outcome& outcome) {
                                      outcome.plan.workspaceBytes, origins.at(std::to_underlying(outcome.origin)));
   std::fputs(line.c_str(), stderr);
 }
+
+/// The host never waits for a guard's verdict, so the driver prints it when it is known.
+struct LoggedTally {
+  std::string call;
+  Tally tally{};
+
+  struct Report {
+    void operator()(LoggedTally* logged) const {
+      const auto print = [](cl_event /*event*/, cl_int status, void* data) {
+        const std::unique_ptr<LoggedTally> own(static_cast<LoggedTally*>(data));
+        guarded([&] {
+          if (status == CL_COMPLETE)
+            std::fprintf(stderr, "kgen: %s; %s\n", own->call.c_str(), own->tally.describe().c_str());
+        });
+      };
+      if (logged->tally.done()() == nullptr) return delete logged;
+      // If this fails the tally stays, since the driver may still write to it.
+      clSetEventCallback(logged->tally.done()(), CL_COMPLETE, print, logged);
+    }
+  };
+};
 
 /// Gives null, having enqueued nothing, if the call is better left to the first queue.
 cl::Event share(Library& library, const Call& call, const PlanOptions& options, const QueueSet& queues) {
@@ -64,9 +73,11 @@ clblasStatus submit(Call call, const Queues& queues) noexcept {
     const PlanOptions options{.engines = library->arithmetic == clblasArithmeticDefault,
                               .strategy = threadState().strategy};
     const auto runOnFirst = [&](std::span<const cl_event> waitList, bool wantsEvent) {
-      Outcome outcome =
-          executor->run({[&](Planner& planner) { plan(planner, call, stored); }, options, offsets, wantsEvent},
-                        {target.submission.queue, target.submission.inOrder, waitList});
+      const std::unique_ptr<LoggedTally, LoggedTally::Report> tally(library->logs ? new LoggedTally{describe(call)}
+                                                                                  : nullptr);
+      Outcome outcome = executor->run({[&](Planner& planner) { plan(planner, call, stored); }, options, offsets,
+                                       wantsEvent, tally ? &tally->tally : nullptr},
+                                      {target.submission.queue, target.submission.inOrder, waitList});
       if (library->logs) log(call, outcome);
       return std::move(outcome.event);
     };

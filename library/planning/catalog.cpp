@@ -105,6 +105,8 @@ Strategies engineStrategies(const Instruction& instruction, Type type, SchemeNam
             shaped({64, 64}, {32, 32}, 16 / partsOf(type), 4, Feed::local),
             shaped({32, 32}, {16, 16}, 16, 3, Feed::local)};
   }
+  // These fit the 48 KiB that any driver admits to.
+  if (scheme.passes > 1 && !instruction.isAsynchronous()) return {shaped({128, 128}, {64, 32}, 64, 3)};
   // Sums that are kept outside the engine take twice the registers.
   const int rows = scheme.sumsOutside ? 128 : 256;
   if (!instruction.isAsynchronous())
@@ -115,6 +117,7 @@ Strategies engineStrategies(const Instruction& instruction, Type type, SchemeNam
     const int slotBytes = (height + 128) * depth * scheme.planes * bytesOf(scheme.plane);
     return shaped({height, 128}, {height, 64}, depth, std::min(8, (218 << 10) / slotBytes), feed);
   };
+  if (scheme.passes > 1) return {wide(rows, Feed::panels)};
   if (!isNarrow(type)) return {wide(rows, Feed::panels), wide(rows / 2, Feed::panels)};
   return {wide(256, Feed::tensor), wide(128, Feed::tensor), wide(64, Feed::tensor), wide(256, Feed::panels)};
 }

@@ -74,7 +74,8 @@ Multiply walking(const Device& device, const Product& product, const Strategy& s
 
 /// How much slower than the multiplier's peak a group runs, for feeding it.
 double slowdown(Type type, const Strategy& strategy) {
-  const auto reuse = [&](Extent tile) { return real(tile.rows * tile.cols * partsOf(type)) / (tile.rows + tile.cols); };
+  const int parts = strategy.usesRing() ? schemeOf(type, strategy).parts : partsOf(type);
+  const auto reuse = [&](Extent tile) { return real(tile.rows * tile.cols * parts) / (tile.rows + tile.cols); };
   if (isAsynchronous(strategy.engine))
     return std::max(1.0, (schemeOf(type, strategy).sumsOutside ? 50 : 85) / reuse(strategy.group));
   if (strategy.usesEngine()) return 1 + 14 / reuse(strategy.group);
@@ -85,18 +86,20 @@ Multiply tiled(const Device& device, const Product& product, const Candidate& ca
   const auto& [strategy, resources] = candidate;
   const auto [m, n, k, batch] = product.sizes;
   const Type type = product.a.view.type;
-  const double tiles = real(tileCount(product.sizes, strategy.group)) * real(batch) * triangleShare(product);
+  const int passes = schemeOf(type, strategy).passes;
+  const double tiles = real(tileCount(product.sizes, strategy.group)) * real(batch) * triangleShare(product) * passes;
   const double tilesPerUnit = std::ceil(tiles / device.units);
   const double resident = std::min(real(occupancyOf(device, resources).groups), tilesPerUnit);
   const double elements = real(strategy.group.rows) * strategy.group.cols;
   const double idleLanes = std::max(1.0, device.unitLanes / (resident * resources.groupItems));
   const double compute = resident * elements * strategy.groupDepth() * idleLanes * slowdown(type, strategy) /
-                         fmaPerClock(device, type, strategy);
+                         fmaPerClock(device, type, strategy) / passes;
   // Two limits blend into each other rather than the larger one taking over.
   const auto blend = [](double a, double b) { return std::sqrt(a * a + b * b); };
   const double step = blend(strategy.usesRing() ? 0 : 550, compute);
-  const double ends = 1900 + 160.0 * (strategy.split - 1) +
-                      0.65 * resident * elements * bytesOf(product.c.view.type) / device.memoryBytesPerClock;
+  const double ends =
+      1900 + 160.0 * (strategy.split - 1) +
+      0.65 * resident * elements * (passes > 1 ? 1 : bytesOf(product.c.view.type)) / device.memoryBytesPerClock;
   const double tensorMaps = strategy.feed == Feed::tensor ? 12000 : 0;
   const double waves = tensorMaps + tilesPerUnit / resident * (real(ceilDiv(k, strategy.groupDepth())) * step + ends);
   const double once = (real(m + n) * real(k) + real(m) * real(n)) * real(batch) * bytesOf(type);
@@ -108,8 +111,7 @@ Multiply tiled(const Device& device, const Product& product, const Candidate& ca
 }  // namespace
 
 double fmaPerClock(const Device& device, Type type, const Strategy& strategy) {
-  const int productsPerElement =
-      partsOf(type) * partsOf(type) * static_cast<int>(schemeOf(type, strategy).pairs.size());
+  const int productsPerElement = schemeOf(type, strategy).products(type);
   if (strategy.usesEngine()) return real(device.unitFor(type, strategy)->fmaPerClock) / productsPerElement;
   return real(isDouble(type) ? device.doubleFmaPerClock : device.floatFmaPerClock) / productsPerElement;
 }
@@ -131,11 +133,17 @@ Estimate estimate(const Device& device, const Product& product, const Candidate&
   const auto [clocks, operandBytes] =
       strategy.walks() ? walking(device, product, strategy) : tiled(device, product, candidate);
   const double outputBytes = real(m) * real(n) * real(batch) * bytesOf(product.c.view.type);
-  const double extraBytes =
-      (strategy.packs() ? packBytes(product, strategy) : 0) + (strategy.parts > 1 ? outputBytes : 0);
+  const Scheme& scheme = schemeOf(product.a.view.type, strategy);
+  const double measuredBytes =
+      scheme.isGuarded() ? real(m + n) * real(k) * real(batch) * bytesOf(product.a.view.type) : 0;
+  const double rebuiltBytes =
+      scheme.passes > 1 ? (real(m) * real(n) * real(batch) * scheme.passes + outputBytes) * triangleShare(product) : 0;
+  const double extraBytes = (strategy.packs() ? packBytes(product, strategy) : 0) +
+                            (strategy.parts > 1 ? outputBytes : 0) + measuredBytes + rebuiltBytes;
   const double sum = device.cpu && strategy.parts > 1 ? 4.7 * real(m) * real(n) : 0;
-  const int launches = 1 + (strategy.packs() ? 1 : 0) + (schemeOf(product.a.view.type, strategy).isGuarded() ? 1 : 0) +
-                       (strategy.parts > 1 ? 1 : 0);
+  // The launches of a guard are small, and those of its fallback mostly idle.
+  const double guardLaunches = (scheme.isGuarded() ? 1.5 : 0) + (scheme.admission ? 1 : 0);
+  const double launches = 1 + (strategy.packs() ? 1 : 0) + guardLaunches + (strategy.parts > 1 ? 1 : 0);
   const double total = clocks + sum + (device.cpu ? 1.6 : 1.16) * memoryClocks(device, extraBytes);
   return {launches * device.launchNanoseconds + total * 1000 / device.clockMegahertz,
           operandBytes + outputBytes + extraBytes};

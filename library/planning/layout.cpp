@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "model/geometry.hpp"
 #include "model/panels.hpp"
 #include "model/spec.hpp"
 
@@ -57,10 +58,28 @@ std::int64_t placeWorkspace(const Device& device, Launch& launch, std::int64_t e
     const PanelLayout layout(spec, operand);
     place(role, layout.scalar, layout.scalars(extent, sizes.k) * bytesOf(layout.scalar));
   };
+  // A fallback takes over the measures, obeys the flags, and may overwrite the rest.
+  const Scheme& scheme = schemeOf(spec.a.type, spec.strategy);
+  if (scheme.isGuarded() && spec.gate.rows == 0)
+    place(Role::measures, Type::word, (ceilDiv(sizes.m, stripeRows) + ceilDiv(sizes.n, stripeRows)) * stripeWords * 4);
+  if (const std::int64_t bytes = scratchBytes(device, spec, sizes); bytes != 0) place(Role::scratch, Type::word, bytes);
+  const std::int64_t flagsEnd = end;
   if (spec.strategy.packsA()) placePanels(Role::a, Role::panelA, sizes.m);
   if (spec.strategy.packsB()) placePanels(Role::b, Role::panelB, sizes.n);
-  if (const std::int64_t bytes = scratchBytes(device, spec, sizes); bytes != 0) place(Role::scratch, Type::word, bytes);
-  return end;
+  if (scheme.passes > 1)
+    place(Role::sums, Type::i8,
+          tileCount(sizes, spec.strategy.group) * spec.strategy.group.rows * spec.strategy.group.cols * scheme.passes);
+  if (!scheme.admission) return end;
+
+  // The fallback has the usual scheme, and tiles that divide these.
+  Launch fallback{spec, sizes};
+  fallback.spec.gate = spec.strategy.group;
+  fallback.spec.strategy.scheme = SchemeName::usual;
+  const std::int64_t finerFlags =
+      roundUp(tileCount(sizes, {stripeRows, stripeRows}) * 4, workspaceAlignment) * sizes.batch;
+  return schemeOf(spec.a.type, fallback.spec.strategy).isGuarded()
+             ? maxOf(end, placeWorkspace(device, fallback, flagsEnd + finerFlags))
+             : end;
 }
 
 Product blockOf(const Product& whole, std::int64_t row, std::int64_t col, std::int64_t depth, const Sizes& block) {
@@ -79,9 +98,13 @@ std::optional<Sizes> fitBlock(const Device& device, const Product& product, cons
                               std::int64_t bytes) {
   const auto [m, n, k, batch] = product.sizes;
   // An item may pass over K twice, a value at a time.
-  const std::int64_t deepest = minOf(largestSize, device.mostTurns / 2);
-  Launch launch{
-      specOf(product, strategy), {minOf(m, largestSize), minOf(n, largestSize), minOf(k, deepest), batch}, 0, 0, {}};
+  const std::int64_t deepest = minOf(schemeOf(product.a.view.type, strategy).mostDepth, device.mostTurns / 2);
+  Launch launch{specOf(product, strategy),
+                {minOf(m, largestSize), minOf(n, largestSize),
+                 k <= deepest ? k : minOf(deepest, roundUp(ceilDiv(k, ceilDiv(k, deepest)), 64)), batch},
+                0,
+                0,
+                {}};
   Sizes& block = launch.sizes;
   if (strategy.parts > 1 && k > deepest) return std::nullopt;
   const auto halve = [](std::int64_t& size, std::int64_t unit) {

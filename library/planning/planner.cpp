@@ -39,7 +39,9 @@ std::optional<MatrixVector> asMatrixVector(const Product& product) {
 }  // namespace
 
 std::int64_t workspaceCap(const Device& device) {
-  return std::min({(device.cpu ? 256 : 1024) * mebibyte, device.memoryBytes / 16, device.maxBufferBytes});
+  // Residues take twice the bytes of the operands, and as many again as C.
+  const int most = device.cpu ? 256 : device.engines.empty() ? 1024 : 8192;
+  return std::min({most * mebibyte, device.memoryBytes / 16, device.maxBufferBytes});
 }
 
 Planner::Planner(const Catalog& catalog, const PlanOptions& options)
@@ -64,20 +66,29 @@ void Planner::launch(Generator generator, const Product& product, const Strategy
   Launch next{
       specOf(product, strategy),      product.sizes, product.alpha, product.beta, {product.a, product.b, product.c},
       {.batch = {product.shortfall}}, strategy};
-  useWorkspaceUpTo(placeWorkspace(device(), next, reservedBytes()));
   const auto addAs = [&](Generator kind) {
     Launch each = next;
     each.spec.generator = kind;
     each.spec = canonical(each.spec);
     add(each);
   };
-  if (strategy.packs()) addAs(Generator::pack);
-  addAs(generator);
-  if (!schemeOf(product.a.view.type, strategy).isGuarded()) return;
+  // Each fallback computes the tiles that the guard before it turned away.
+  for (std::int64_t start = reservedBytes();;) {
+    const Strategy own = next.spec.strategy;
+    const Scheme& scheme = schemeOf(product.a.view.type, own);
+    useWorkspaceUpTo(placeWorkspace(device(), next, start));
+    if (scheme.isGuarded() && next.spec.gate.rows == 0) addAs(Generator::measure);
+    if (scheme.admission) addAs(Generator::judge);
+    if (own.packs()) addAs(Generator::pack);
+    addAs(generator);
+    if (scheme.passes > 1) addAs(Generator::rebuild);
+    if (!scheme.isGuarded()) return;
 
-  next.spec.strategy = selection(product).fallback(strategy.group);
-  next.spec.gate = strategy.group;
-  addAs(Generator::matmul);
+    const Operand& flags = next[Role::gate] = next[Role::scratch];
+    start = (flags.offset + flags.stride * next.sizes.batch) * bytesOf(Type::word);
+    next.spec.gate = own.group;
+    next.spec.strategy = selection(product).fallback(own);
+  }
 }
 
 void Planner::multiply(Product product) {

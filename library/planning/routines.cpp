@@ -44,6 +44,18 @@ Operand operandOf(const Call& call, const Stored& stored, std::size_t slot) {
 
 }  // namespace
 
+std::vector<cl_long> offsetList(const Call& call) {
+  std::vector<cl_long> list;
+  if (call.batching != Batching::listed) return list;
+  list.resize(3 * call.batch);
+  for (std::size_t matrix = 0; matrix < 3; ++matrix) {
+    const std::size_t* const offsets = call.operands[matrix].offsets;
+    for (std::size_t i = 0; offsets != nullptr && i < call.batch; ++i)
+      list[3 * i + matrix] = static_cast<cl_long>(offsets[i]);
+  }
+  return list;
+}
+
 void plan(Planner& planner, const Call& call, const StoredOperands& stored) {
   Operands operands;
   for (std::size_t slot = 0; slot < operands.size(); ++slot) {

@@ -9,6 +9,9 @@ namespace kgen {
 void plan(Planner& planner, const Call& call, const StoredOperands& stored);
 inline void plan(Planner& planner, const Call& call) { plan(planner, call, storedOperands(call)); }
 
+/// A's, B's and C's offset for each product of a listed batch, as kernels read them.
+std::vector<cl_long> offsetList(const Call& call);
+
 /// The call's operands as views, in the order of `Call::operands`.
 using Operands = std::array<Operand, mostOperands>;
 

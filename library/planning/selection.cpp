@@ -45,8 +45,7 @@ std::optional<Choice> Selection::fit(Candidate candidate, double nanosecondsToBe
 
 bool Selection::isAllowed(const Strategy& strategy, const std::optional<Choice>& fma) const {
   const Type type = product_.a.view.type;
-  if (!options_.rejected.empty() && std::ranges::count(options_.rejected, Rejection{type, canonical(strategy)}) != 0)
-    return false;
+  if (isRejected(strategy)) return false;
   if (!strategy.usesEngine())
     return product_.sizes.k != 0 || (!strategy.packs() && strategy.orientation == Orientation::plain);
   if (!options_.engines || product_.sizes.k == 0 || !fma) return false;
@@ -137,15 +136,27 @@ Choice Selection::chooseAfresh() const {
   return *best;
 }
 
-Strategy Selection::fallback(Extent gate) const {
-  // It seldom has work, so the largest tile is best: it has the fewest groups to dismiss.
-  for (const auto& [strategy, resources] : catalog_.candidates(product_.a.view.type)) {
-    if (strategy.isTiled() && !strategy.usesEngine() && gate.rows % strategy.group.rows == 0 &&
-        gate.cols % strategy.group.cols == 0 && isAllowed(strategy, {})) {
-      return strategy;
+Strategy Selection::fallback(const Strategy& guarded) const {
+  const Type type = product_.a.view.type;
+  const bool mayUseEngine = guarded.scheme != SchemeName::usual;
+  const auto rateOf = [&](const Strategy& strategy) { return fmaPerClock(catalog_.device(), type, strategy); };
+  // Among equals the first has the largest tile, and so the fewest groups to dismiss.
+  const Strategy* best = nullptr;
+  for (const auto& [strategy, resources] : catalog_.candidates(type)) {
+    const bool suits =
+        strategy.usesEngine() ? mayUseEngine && strategy.scheme == SchemeName::usual : strategy.isTiled();
+    if (suits && guarded.group.rows % strategy.group.rows == 0 && guarded.group.cols % strategy.group.cols == 0 &&
+        !isRejected(strategy) && (best == nullptr || rateOf(strategy) > rateOf(*best))) {
+      best = &strategy;
     }
   }
-  throw StrategyError("no FMA strategy is left for the tiles that a guard turns away");
+  if (best == nullptr) throw StrategyError("no strategy is left for the tiles that a guard turns away");
+  return *best;
+}
+
+bool Selection::isRejected(const Strategy& strategy) const {
+  return !options_.rejected.empty() &&
+         std::ranges::contains(options_.rejected, Rejection{product_.a.view.type, canonical(strategy)});
 }
 
 }  // namespace kgen

@@ -67,8 +67,8 @@ class Selection {
 
   /// Throws `StrategyError` if no strategy that is allowed can do it.
   [[nodiscard]] Choice choose() const;
-  /// The FMA strategy for the tiles of this size that a guard turns away.
-  [[nodiscard]] Strategy fallback(Extent gate) const;
+  /// The fastest strategy that can take the tiles which the guard of this one turns away.
+  [[nodiscard]] Strategy fallback(const Strategy& guarded) const;
   /// The strategy as a choice, if it is as safe and accurate as those that `choose` considers.
   [[nodiscard]] std::optional<Choice> admit(const Strategy& strategy) const;
 
@@ -77,6 +77,7 @@ class Selection {
   /// Improves on `best` with the catalog's FMA strategies or, given the best of those, with its engines.
   void search(std::optional<Choice>& best, const std::optional<Choice>& fma, std::vector<Choice>* all) const;
   [[nodiscard]] std::optional<Choice> cheapestFma(std::vector<Choice>* all) const;
+  [[nodiscard]] bool isRejected(const Strategy& strategy) const;
   [[nodiscard]] bool isAllowed(const Strategy& strategy, const std::optional<Choice>& fma) const;
   [[nodiscard]] std::optional<Choice> fit(Candidate candidate, double nanosecondsToBeat) const;
 

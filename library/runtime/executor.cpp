@@ -18,7 +18,8 @@ bool isLasting(const Error& error) {
 bool writesUserMemory(const Launch& launch) {
   const Generator generator = launch.spec.generator;
   // In a plan with workspace, the first pass of a reduction writes only there.
-  if (generator == Generator::pack || generator == Generator::reduce) return false;
+  using enum Generator;
+  if (std::ranges::contains(std::array{measure, judge, pack, reduce}, generator)) return false;
   return !launch[generator == Generator::matvec ? Role::y : Role::c].inWorkspace;
 }
 
@@ -70,11 +71,14 @@ Executor::Kernels Executor::planAndPrepare(Outcome& outcome, const Job& job, Pla
     outcome.plan = planner.takePlan();
     Kernels kernels;
     kernels.reserve(outcome.plan.launches.size());
+    const std::vector<Launch>& launches = outcome.plan.launches;
+    std::size_t next = 0;
     try {
-      for (const Launch& launch : outcome.plan.launches) kernels.push_back(&prepare(launch, outcome.origin));
+      for (; next < launches.size(); ++next) kernels.push_back(&kernels_.get(launches[next].spec, outcome.origin));
+      for (next = 0; next < launches.size(); ++next) prove(*kernels[next], launches[next], rejected, outcome.origin);
       return kernels;
     } catch (const std::exception&) {
-      const Launch& launch = outcome.plan.launches[kernels.size()];
+      const Launch& launch = launches[next];
       if (options.strategy || !followsStrategy(launch.spec.generator)) throw;
       if (launch.spec.strategy == lastResort) {
         forgetRejections();
@@ -93,36 +97,34 @@ void Executor::forgetRejections() {
   rejected_.clear();
 }
 
-CompiledKernel& Executor::prepare(const Launch& launch, Origin& origin) {
-  CompiledKernel& kernel = kernels_.get(launch.spec, origin);
-  if (!followsStrategy(launch.spec.generator) || launch.spec.generator == Generator::pack || launch.spec.gate.rows != 0)
-    return kernel;
+void Executor::prove(CompiledKernel& kernel, const Launch& launch, std::span<const Rejection> rejected,
+                     Origin& origin) {
+  if ((launch.spec.generator != Generator::matmul && launch.spec.generator != Generator::solve) ||
+      launch.spec.gate.rows != 0)
+    return;
   // The launch's own spec has lost the traits that only its packing needs.
   KernelSpec spec = launch.spec;
   spec.a = launch[Role::a].kernelView();
   spec.b = launch[Role::b].kernelView();
-  if (kernel.isProvenFor(spec)) return kernel;
+  spec.c = launch[Role::c].kernelView();
+  if (kernel.isProvenFor(spec)) return;
   bool right = false;
   try {
-    right = givesKnownAnswer(spec, origin);
+    right = givesKnownAnswer(spec, rejected, origin);
   } catch (const cl::Error&) {
     // Plain OpenCL C may run untested while memory is short, but an engine may not.
     if (spec.strategy.usesEngine()) throw;
-    return kernel;
+    return;
   }
   if (!right) throw Error(CL_BUILD_PROGRAM_FAILURE, "the driver gives a wrong answer with " + toString(spec.strategy));
   kernel.noteProvenFor(spec);
-  return kernel;
 }
 
-bool Executor::givesKnownAnswer(const KernelSpec& spec, Origin& origin) {
+bool Executor::givesKnownAnswer(const KernelSpec& spec, std::span<const Rejection> rejected, Origin& origin) {
   const auto planOf = [&](const Product& product) {
-    Planner planner(catalog_, {});
+    Planner planner(catalog_, {.rejected = rejected});
     planner.launch(spec.generator, product, spec.strategy);
-    Plan plan = planner.takePlan();
-    // The FMA kernel would make up for an engine that flagged every tile.
-    std::erase_if(plan.launches, [](const Launch& launch) { return launch.spec.gate.rows != 0; });
-    return plan;
+    return planner.takePlan();
   };
   std::string question = "Do these give the known answer?\n";
   for (const Launch& launch : planOf({{spec.a}, {spec.b}, {spec.c}, {1, 1, 1}, 1, 0, spec.batching}).launches)
@@ -183,6 +185,11 @@ bool Executor::enqueue(Outcome& outcome, const Kernels& kernels, const Job& job,
   bool written = false;
   try {
     for (std::size_t i = 0; i < kernels.size(); ++i) {
+      const KernelSpec& spec = plan.launches[i].spec;
+      if (job.tally != nullptr && spec.gate.rows != 0 && spec.generator == Generator::matmul) {
+        last = job.tally->read(submission.queue, lease.buffer(), plan.launches[i], waitList);
+        waitList = {&last(), 1};
+      }
       const bool isLast = i + 1 == kernels.size();
       const bool needsEvent = !submission.inOrder || (isLast && job.wantsEvent);
       cl::Event event;

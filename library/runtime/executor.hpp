@@ -2,6 +2,7 @@
 
 #include "planning/planner.hpp"
 #include "runtime/kernel_cache.hpp"
+#include "runtime/tally.hpp"
 #include "runtime/workspace.hpp"
 
 namespace kgen {
@@ -12,6 +13,7 @@ struct Job {
   PlanOptions options{};
   std::span<const cl_long> offsets{};  ///< Of a listed batch: A's, B's and C's for each product.
   bool wantsEvent = false;
+  Tally* tally = nullptr;  ///< If set, it counts the tiles that fall back.
 };
 
 struct Outcome {
@@ -45,9 +47,9 @@ class Executor {
   Kernels planAndPrepare(Outcome& outcome, const Job& job, PlanOptions options);
   /// For when no strategy is left, which shows that the fault was not theirs.
   void forgetRejections();
-  /// Builds the kernel. One that follows a strategy must also give the known answer, once for each device and driver.
-  CompiledKernel& prepare(const Launch& launch, Origin& origin);
-  bool givesKnownAnswer(const KernelSpec& spec, Origin& origin);
+  /// A product or a solve, with the launches around it, must give the known answer, once for each device and driver.
+  void prove(CompiledKernel& kernel, const Launch& launch, std::span<const Rejection> rejected, Origin& origin);
+  bool givesKnownAnswer(const KernelSpec& spec, std::span<const Rejection> rejected, Origin& origin);
   /// Returns false, with the user's buffers untouched, if the plan could not have its workspace and another may be
   /// tried.
   bool enqueue(Outcome& outcome, const Kernels& kernels, const Job& job, const Submission& submission,

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "model/integers.hpp"
+#include "model/scheme.hpp"
 
 namespace kgen {
 namespace {
@@ -12,16 +13,17 @@ std::size_t indexOf(const Operand& operand, std::int64_t row, std::int64_t col) 
   return static_cast<std::size_t>(operand.block(row, col).offset);
 }
 
-bool isStored(const View& view, std::int64_t row, std::int64_t col) {
-  return view.isGeneral() || (view.lower ? row >= col : row <= col);
+bool isStored(const Operand& operand, std::int64_t row, std::int64_t col) {
+  return operand.view.isGeneral() ||
+         (operand.view.lower ? row + operand.diagonal >= col : row + operand.diagonal <= col);
 }
 
 Scalar valueOf(const Operand& operand, const HostArray& array, std::int64_t i, std::int64_t j) {
   const View& view = operand.view;
-  const bool stored = isStored(view, i, j);
+  const bool stored = isStored(operand, i, j);
   const bool hermitian = view.structure == Structure::hermitian;
   if (!stored && view.isTriangular()) return 0;
-  if (i == j && view.structure == Structure::unitTriangular) return 1;
+  if (i + operand.diagonal == j && view.structure == Structure::unitTriangular) return 1;
   const Scalar value = array.get(stored ? indexOf(operand, i, j) : indexOf(operand, j, i));
   if (i == j && hermitian) return value.real();
   return view.conjugate != (hermitian && !stored) ? std::conj(value) : value;
@@ -36,18 +38,32 @@ KnownAnswer::KnownAnswer(const KernelSpec& spec, const cl::Context& context) {
   Sizes sizes{tile.rows + 8, tile.cols + 8,
               std::min(strategy.groupDepth() * (strategy.stages + 2), strategy.walks() ? 32 : 512) + 8};
   if (solves) sizes.n = sizes.k = std::min(strategy.group.cols, 3 * strategy.item.cols - 1);
+  const bool isJudged = schemeOf(spec.a.type, strategy).admission.has_value();
+  if (isJudged) sizes.k = std::max<std::int64_t>(sizes.k, 392);
   if (spec.a.isMirrored()) sizes.m = sizes.k = std::max(sizes.m, sizes.k);
   if (spec.b.isMirrored()) sizes.n = sizes.k = std::max(sizes.n, sizes.k);
   product_ = {{spec.a}, {spec.b}, {spec.c}, sizes, 1, solves ? 0 : 2, spec.batching};
 
-  const int largest = isNarrow(spec.a.type) || solves ? 3 : 300;
   std::minstd_rand random(1);
-  std::uniform_int_distribution<int> integers(-largest, largest);
+  const auto integer = [&] {
+    const auto size = static_cast<double>(1 + random() % (isNarrow(spec.a.type) || solves ? 3 : 15));
+    return random() % 2 == 0 ? size : -size;
+  };
   const auto fill = [&](Operand& operand, std::int64_t rows, std::int64_t cols) {
+    const bool isC = &operand == &product_.c;
     operand.ld = roundUp(operand.view.rowMajor ? cols : rows, alignedBytes);
+    // A guard admits only a triangle that is nearly full.
+    if (isJudged && operand.view.isTriangular()) operand.diagonal = operand.view.lower ? cols - 8 : 8 - rows;
     HostArray& array = values_.emplace_back(operand.view.type, indexOf(operand, rows - 1, cols - 1) + 1);
-    for (std::size_t i = 0; i < array.size(); ++i)
-      array.set(i, {static_cast<double>(integers(random)), static_cast<double>(integers(random))});
+    const bool takesFractions = !isC && !solves && !isNarrow(operand.view.type) && !operand.view.isMirrored();
+    for (std::int64_t row = 0; row < rows; ++row) {
+      for (std::int64_t col = 0; col < cols; ++col) {
+        // Fractions fill a second plane, and never meet each other. A's last rows are sparse, and go to the fallback.
+        const double fraction = takesFractions && (col % 2 == 0) == (&operand == &product_.a) ? 0x1p-9 : 0;
+        const bool isZero = isJudged && &operand == &product_.a && row >= rows - 8 && col >= 100;
+        array.set(indexOf(operand, row, col), isZero ? 0 : Scalar{integer() + fraction, integer()});
+      }
+    }
   };
   fill(product_.a, sizes.m, sizes.k);
   fill(product_.b, sizes.n, sizes.k);
@@ -77,7 +93,7 @@ HostArray KnownAnswer::multiplied(const Operand& left, const HostArray& values) 
   for (std::int64_t row = 0; row < m; ++row) {
     for (std::int64_t col = 0; col < n; ++col) {
       const View& view = product_.c.view;
-      if (!isStored(view, row, col)) continue;
+      if (!isStored(product_.c, row, col)) continue;
       const Scalar old = product_.beta * valueOf(product_.c, values_[2], row, col);
       const Scalar sum = std::inner_product(a.begin() + row * k, a.begin() + (row + 1) * k, b.begin() + col * k, old);
       result.set(indexOf(product_.c, row, col),

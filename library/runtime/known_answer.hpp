@@ -6,7 +6,7 @@
 
 namespace kgen {
 
-/// A small product or solve of integers, which every correct kernel gets exactly, on the views of a launch.
+/// A small product or solve of short numbers, which every correct kernel gets exactly, on the views of a launch.
 /// It has whole and partial tiles, goes round a ring, and gives floats a second plane.
 class KnownAnswer {
  public:

@@ -18,5 +18,6 @@ done <<CASES
 h100 sm_90a sgemm
 h100 sm_90a dgemm
 h100 sm_90a hgemm
-a100 sm_80 bgemm
+h100 sm_90a zgemm
+h100 sm_90a bgemm
 CASES

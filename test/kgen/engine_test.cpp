@@ -19,7 +19,7 @@ void expectImitationRight(const Case& each) {
   if (!testDevice().engines.empty()) GTEST_SKIP() << "the device runs the real instructions";
   const Strategy strategy = parseStrategy(each.strategy);
   Call call = makeCall(each.routine, each.variant, strategy.group.rows + 5, strategy.group.cols + 3,
-                       strategy.depth * strategy.stages + 7);
+                       strategy.scheme == SchemeName::usual ? strategy.depth * strategy.stages + 7 : 300);
   call.batch = each.batch;
   if (each.batch > 1) call.batching = Batching::strided;
   expectRight(*executorAs(imitated(each.device)), each.isAligned ? aligned(call) : call, {.strategy = strategy});
@@ -38,6 +38,8 @@ INSTANTIATE_TEST_SUITE_P(Engines, Imitated,
                                          Case{"cgemm", "NC", "panel,g16x16,i8x16,k8,r2,mma", false, "h100", 2},
                                          Case{"ssyrk", "LN", "panel,g16x128,i16x64,k16,r2,wgmma"},
                                          Case{"strmm", "LUNN", "panel,g32x64,i16x64,k16,r3,wgmma"},
+                                         Case{"cgemm", "TN", "panel,g32x32,i16x32,k8,r2,mma,halves"},
+                                         Case{"dsyrk", "UT", "panel,g32x32,i32x16,k32,r2,mma,residues"},
                                          Case{"bsgemm", "NN", "tensor,g64x128,i64x64,k64,r2,wgmma", true},
                                          Case{"hgemm", "TT", "tensor,g128x64,i128x64,k64,r2,wgmma", true, "h100", 2}));
 

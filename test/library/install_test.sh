@@ -33,8 +33,12 @@ cc -std=c99 "${strict[@]}" "$source/test/library/c_program.c" -o "$scratch/progr
 cmake -S "$source/docs/examples" -B "$scratch/examples" -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_COMPILER=clang++ \
   -DCMAKE_CXX_FLAGS="-std=c++11 ${strict[*]} -I$prefix/include" >/dev/null
 cmake --build "$scratch/examples"
-for example in sgemm gemm fused_gemm; do "$scratch/examples/$example"; done
+for example in sgemm gemm cholesky fused_gemm; do "$scratch/examples/$example"; done
 diff <(sed -n '/^#include <CL/,/^}/p' "$source/README.md") <(sed 's| *// NOLINT.*||' "$source/docs/examples/gemm.cpp")
+shown() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/p" "$source/docs/first-steps.md" | sed '1d;$d'; }
+diff <(shown c) "$source/docs/examples/sgemm.c"
+diff <(shown cpp) <(sed 's| *// NOLINT.*||' "$source/docs/examples/gemm.cpp")
+diff <(shown python) "$source/docs/examples/matmul.py"
 
 (cd "$scratch" && cpack --config "$1/CPackConfig.cmake" >/dev/null)
 dpkg-deb --field "$scratch"/kgenblas_*.deb Depends | grep 'libc6.*libopencl'

@@ -80,11 +80,16 @@ TEST(Model, TheRooflineNamesItsBound) {
 TEST(Planner, EnginesAreChosenOnlyWhereTheyGain) {
   EXPECT_EQ(nameOf(chosen("h100", "sgemm", 4096).engine), "wgmma");
   EXPECT_EQ(chosen("h100", "hgemm", 4096).feed, Feed::tensor);
-  EXPECT_EQ(nameOf(chosen("h100", "zgemm", 4096).engine), "mma");
+  EXPECT_EQ(nameOf(chosen("h100", "zgemm", 512).engine), "mma");
+  EXPECT_EQ(nameOf(chosen("h100", "sgemm", 4096).scheme), "halves");
+  for (const char* device : {"h100", "ada", "gfx1100"}) {
+    for (const char* routine : {"dgemm", "zgemm"})
+      EXPECT_EQ(nameOf(chosen(device, routine, 8192).scheme), "residues") << device;
+  }
   EXPECT_EQ(nameOf(chosen("a100", "sgemm", 4096).engine), "mma");
   EXPECT_EQ(nameOf(chosen("ada", "bgemm", 4096).engine), "mma");
   EXPECT_EQ(nameOf(chosen("ada", "sgemm", 4096).engine), "fma");
-  EXPECT_EQ(nameOf(chosen("ada", "dgemm", 4096).engine), "fma");
+  EXPECT_EQ(nameOf(chosen("ada", "dgemm", 500).engine), "fma");
   EXPECT_EQ(nameOf(chosen("h100", "sgemm", 255).engine), "fma");
   EXPECT_EQ(nameOf(chosen("h100", "dgemm", 4096, {.engines = false}).engine), "fma");
 }
@@ -149,7 +154,7 @@ TEST(Planner, LaunchesDoNotGrowWithTheBatch) {
     Call call = makeCall("sgemm", "NN", 512, 512, 512);
     call.batching = Batching::strided;
     for (call.batch = 1; call.batch < 1000000; call.batch *= 10)
-      EXPECT_LE(planFor(Catalog(profile(name)), call).launches.size(), 3U);
+      EXPECT_LE(planFor(Catalog(profile(name)), call).launches.size(), 7U);
   }
 }
 

@@ -12,6 +12,7 @@
 #include "model/integers.hpp"
 #include "runtime/device_query.hpp"
 #include "runtime/system.hpp"
+#include "vendors/dot.hpp"
 #include "vendors/spelling.hpp"
 
 namespace kgen {
@@ -169,7 +170,8 @@ std::unique_ptr<Executor> executorAs(const Device& description, const DiskCache&
 Device imitated(std::string_view name) {
   Device device = profile(name);
   device.units = 2;
-  for (EngineUnit& unit : device.engines) unit.instruction.spelling = portableSpelling;
+  for (auto& [instruction, rate] : device.engines)
+    instruction.spelling = instruction.engine == "dot" ? dotSpelling : portableSpelling;
   return device;
 }
 

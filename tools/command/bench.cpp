@@ -1,10 +1,12 @@
 #include <map>
 #include <nlohmann/json.hpp>
 #include <numeric>
+#include <ranges>
 
 #include "command/entries.hpp"
 #include "command/output.hpp"
 #include "harness/calls.hpp"
+#include "harness/data.hpp"
 #include "harness/limits.hpp"
 #include "harness/reference.hpp"
 #include "harness/timing.hpp"
@@ -94,6 +96,7 @@ nlohmann::ordered_json report(const Call& call, const std::vector<Entry>& entrie
 
 void printRows(const nlohmann::ordered_json& record) {
   std::string title = record["case"];
+  if (record["data"] != "uniform") title += ", " + record["data"].get<std::string>();
   for (const auto& result : record["results"]) {
     const std::string name = result["name"];
     if (result.contains("failure")) {
@@ -109,6 +112,7 @@ void printRows(const nlohmann::ordered_json& record) {
     }
     title.clear();
   }
+  if (const std::string text = record.value("fallbacks", ""); !text.empty()) show("{:<40} {}\n", "", text);
   std::fflush(stdout);
 }
 
@@ -144,10 +148,12 @@ int bench(const BenchOptions& options) {
   }
   nlohmann::ordered_json records = nlohmann::ordered_json::array();
   bool allRight = true;
-  for (const Call& call : calls) {
-    const std::string title = formatted("[{}/{}] {}", records.size() + 1, calls.size(), describe(call));
+  for (const auto& [call, kind] : std::views::cartesian_product(calls, options.kinds)) {
+    const std::string title =
+        formatted("[{}/{}] {}", records.size() + 1, calls.size() * options.kinds.size(), describe(call));
     showProgress(title);
-    const HostProblem problem(call, HostProblem::Purpose::timing);
+    HostProblem problem(call, HostProblem::Purpose::timing);
+    reshapeData(problem, kind);
     std::vector<Entry> entries = enterContenders(options, problem, computes);
     for (Entry& entry : entries) {
       showProgress(formatted("{}: first call, {}", title, entry.name));
@@ -159,9 +165,12 @@ int bench(const BenchOptions& options) {
     });
     showProgress("");
     records.push_back(report(call, entries, shared ? sharedBound(entries) : limits.takeBound(call, !options.fma)));
+    records.back()["data"] = kind;
+    if (!shared && !options.fma && entries.front().failure.empty())
+      records.back()["fallbacks"] = fallbacksOf(problem, compute);
     if (!options.json) printRows(records.back());
   }
-  if (!options.json && calls.size() > 1) printSummary(records);
+  if (!options.json && records.size() > 1) printSummary(records);
   if (options.json) {
     nlohmann::ordered_json all{
         {"device", deviceName}, {"driver", compute.device.getInfo<CL_DRIVER_VERSION>()}, {"cases", records}};

@@ -39,6 +39,8 @@ struct DumpOptions : CallOptions {
 struct BenchOptions : CallOptions {
   std::vector<std::string> strategies;
   std::vector<std::string> peers;
+  std::vector<std::string> kinds{"uniform"};
+  bool withoutFp64Engine = false;
   std::size_t queues = 1;
   bool host = false;
   std::vector<std::size_t> mebibytes;

@@ -47,6 +47,11 @@ std::vector<Entry> enterContenders(const BenchOptions& options, const HostProble
   for (const std::string& strategy : options.strategies)
     entries.push_back({strategy, ours, kgenContender(problem, first, strategy)});
   const Device device = queryDevice(first.device);
+  if (options.withoutFp64Engine) {
+    Device without = device;
+    std::erase_if(without.engines, [](const EngineUnit& unit) { return isDouble(unit.instruction.input); });
+    entries.push_back({"no fp64", ours, describedContender(problem, first, without)});
+  }
   const auto enter = [&](const char* name, bool byDefault, const auto& make) {
     if (options.peers.empty() ? !byDefault : !std::ranges::contains(options.peers, name)) return;
     std::unique_ptr<Contender> contender = make();

@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "command/commands.hpp"
+#include "harness/data.hpp"
 #include "model/strategy.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/settings.hpp"
@@ -118,6 +119,10 @@ int run(int argc, char** argv) {
   bench->add_option("--memory", benchOptions.mebibytes, "Also time it with only so many MiB of the device")
       ->check(CLI::Range(16, 1 << 30))
       ->needs(host);
+  bench->add_option("--data", benchOptions.kinds, "Kinds of data for level 3 (default: uniform)")
+      ->transform(CLI::IsMember(kgen::dataKinds(), CLI::ignore_case));
+  bench->add_flag("--no-fp64-engine", benchOptions.withoutFp64Engine,
+                  "Also time it as if the device had no matrix engine for doubles");
   bench->add_flag("--json", benchOptions.json, "Print JSON");
 
   std::string device;

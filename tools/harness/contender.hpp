@@ -6,6 +6,7 @@
 #include "api/validate.hpp"
 #include "harness/devices.hpp"
 #include "harness/problem.hpp"
+#include "model/device.hpp"
 
 namespace kgen {
 
@@ -37,6 +38,12 @@ std::unique_ptr<Contender> clblastContender(const HostProblem& problem, const Co
 std::unique_ptr<Contender> openblasContender(const HostProblem& problem);
 /// On the first CUDA device, for column-major calls.
 std::unique_ptr<Contender> cublasContender(const HostProblem& problem);
+
+/// Ours without the C API, on a device that is taken to be as described.
+std::unique_ptr<Contender> describedContender(const HostProblem& problem, const Compute& compute,
+                                              const Device& description);
+/// What `Tally` says of one call.
+std::string fallbacksOf(const HostProblem& problem, const Compute& compute);
 
 // The scheduler itself, for level 3. Unless it `multiplies`, it only moves blocks, and its result is wrong.
 std::unique_ptr<Contender> hostTeamContender(const HostProblem& problem, std::span<const cl::Device> devices,

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "harness/timing.hpp"
+#include "model/scheme.hpp"
 #include "model/streaming.hpp"
 #include "model/text.hpp"
 #include "runtime/device_query.hpp"
@@ -15,7 +16,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, streams, launchSeconds, fmaFlops, eng
 
 namespace {
 
-std::string cacheKey(const cl::Device& device) { return driverIdentity(device) + "What are the limits?"; }
+std::string cacheKey(const cl::Device& device) {
+  return driverIdentity(device) + "What are the limits, for each type?";
+}
 
 }  // namespace
 
@@ -75,11 +78,14 @@ double Prober::flopsPerSecond(Type type, const Strategy& strategy, int depth, in
 }
 
 double Limits::peakFlops(Type type, bool engines) const {
-  const Type real = realOf(type);
-  const auto at = [](const auto& rates, Type each) { return rates.at(static_cast<std::size_t>(each)); };
-  // A float is six products of bfloat16 slices.
-  const double engine = real == Type::f32 ? at(engineFlops, Type::bf16) / 6 : at(engineFlops, real);
-  return std::max(at(fmaFlops, computedAs(real)), engines ? engine : 0);
+  double peak = fmaFlops.at(std::to_underlying(computedAs(realOf(type))));
+  for (const SchemeName name : engines ? schemesFor(type) : std::vector<SchemeName>{}) {
+    const Strategy onEngine{.engine = *findEngine(allInstructions().front().engine), .scheme = name};
+    const Scheme& scheme = schemeOf(type, onEngine);
+    peak = std::max(
+        peak, engineFlops.at(std::to_underlying(scheme.plane)) * partsOf(type) * partsOf(type) / scheme.products(type));
+  }
+  return peak;
 }
 
 Limits::Bound Limits::boundOf(const Call& call, bool engines) const {
@@ -117,11 +123,13 @@ Limits Prober::measureLimits(const std::function<void(const std::string&, double
          flopsPerSecond(type, {.item = {vector, 12}, .vector = vector}, 1, 1));
   }
   for (const auto& [instruction, rate] : device_.engines) {
+    const bool isInteger = instruction.input == Type::i8;
     note(limits.engineFlops.at(std::to_underlying(instruction.input)),
          formatted("{} {}, GFLOP/s", nameOf(instruction.input), instruction.engine),
-         flopsPerSecond(instruction.input,
+         flopsPerSecond(isInteger ? Type::f32 : instruction.input,
                         {.item = instruction.isAsynchronous() ? Extent{128, 64} : Extent{32, 32},
-                         .engine = *findEngine(instruction.engine)},
+                         .engine = *findEngine(instruction.engine),
+                         .scheme = isInteger ? *findScheme("residues") : SchemeName::usual},
                         instruction.depth, instruction.lanes));
   }
   limits.launchSeconds = measureLaunch(2001);

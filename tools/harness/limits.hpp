@@ -19,9 +19,9 @@ struct Limits {
   /// For reading, copying, and updating in place.
   std::array<Stream, 3> streams{};
   double launchSeconds = 0;
-  /// For f16, bf16, f32 and f64; zero where the device has no such thing.
-  std::array<double, 4> fmaFlops{};
-  std::array<double, 4> engineFlops{};
+  /// For each type; zero where the device has no such thing.
+  std::array<double, typeTraits.size()> fmaFlops{};
+  std::array<double, typeTraits.size()> engineFlops{};
 
   struct Bound {
     double seconds;

@@ -2,6 +2,10 @@
 
 #include "harness/contender.hpp"
 #include "harness/foreign_call.hpp"
+#include "planning/routines.hpp"
+#include "runtime/device_query.hpp"
+#include "runtime/executor.hpp"
+#include "runtime/settings.hpp"
 
 namespace kgen {
 namespace {
@@ -75,6 +79,27 @@ class KgenContender : public OpenclContender {
   std::vector<cl_command_queue> queues_;
 };
 
+class DescribedContender : public OpenclContender {
+ public:
+  DescribedContender(const HostProblem& problem, const Compute& compute, const Device& description)
+      : OpenclContender(problem, compute),
+        executor_(compute.context, compute.device, description, DiskCache::fromEnvironment(),
+                  storedTuning(description.name)) {}
+
+  void run() override {
+    executor_.run(
+        {.describe = [&](Planner& planner) { plan(planner, device.call); }, .offsets = offsets_, .tally = tally},
+        {queue()});
+    queue.finish();
+  }
+
+  Tally* tally = nullptr;
+
+ private:
+  Executor executor_;
+  const std::vector<cl_long> offsets_ = offsetList(device.call);
+};
+
 class ClblastContender : public OpenclContender {
  public:
   using OpenclContender::OpenclContender;
@@ -119,6 +144,21 @@ clblasStatus callClblas(const Call& call, const Queues& queues) {
 std::unique_ptr<Contender> kgenContender(const HostProblem& problem, const Compute& compute,
                                          const std::string& strategy, std::span<const Compute> others) {
   return std::make_unique<KgenContender>(problem, compute, strategy, others);
+}
+
+std::unique_ptr<Contender> describedContender(const HostProblem& problem, const Compute& compute,
+                                              const Device& description) {
+  return std::make_unique<DescribedContender>(problem, compute, description);
+}
+
+std::string fallbacksOf(const HostProblem& problem, const Compute& compute) {
+  const Device description = queryDevice(compute.device);
+  if (description.engines.empty() || problem.call.level() != 3 || isNarrow(problem.call.type)) return "";
+  Tally tally;
+  DescribedContender contender(problem, compute, description);
+  contender.tally = &tally;
+  contender.run();
+  return tally.describe();
 }
 
 std::unique_ptr<Contender> clblastContender(const HostProblem& problem, const Compute& compute) {

@@ -1,0 +1,51 @@
+#include "parts/measures.hpp"
+
+namespace kgen {
+
+Expr powerOfTwo(Type type, const Expr& exponent) {
+  return isDouble(type) ? call("as_double", {cast("ulong", exponent + 1023) << 52})
+                        : call("as_float", {cast("uint", exponent + 127) << 23});
+}
+
+Measures::Measures(KgenContext& ctx)
+    : ctx_(ctx),
+      base_(ctx.constant("global int*", "measures",
+                         ctx.buffer(Role::measures, "global int*") + workspaceOffset(ctx, Role::measures))) {}
+
+Expr Measures::stripe(int side, const Expr& row) const {
+  return base_ + (row / stripeRows + side * ceilDiv(extent(0), stripeRows)) * stripeWords;
+}
+
+Expr Measures::worse(const Expr& a, const Expr& b) const {
+  const auto body = [&] {
+    ctx_.line("return (float4)(fmin(a.x, b.x), fmax(a.y, b.y), fmin(a.z, b.z), fmax(a.w, b.w));");
+  };
+  return call(ctx_.helper("float4", "worse", "float4 a, float4 b", body), {a, b});
+}
+
+std::vector<Expr> Measures::stripesOf(int side, const Corner& corner) const {
+  const Extent tile = ctx_.spec().strategy.group;
+  std::vector<Expr> rows;
+  for (int row = 0; row < (side == 0 ? tile.rows : tile.cols); row += stripeRows)
+    rows.push_back(minOf((side == 0 ? corner.row : corner.col) + row, extent(side) - 1));
+  return rows;
+}
+
+void Measures::markNeeded(const Corner& corner, const Expr& bits) const {
+  for (const int side : {0, 1}) {
+    for (const Expr& row : stripesOf(side, corner))
+      ctx_.statement(call("atomic_or", {Expr('&' + needs(side, row).str()), bits}));
+  }
+}
+
+std::vector<Row> Measures::read(int side, const Axis& rows) const {
+  std::vector<Row> each;
+  each.reserve(rows.count);
+  for (int i = 0; i < rows.count; ++i) {
+    const Expr row = ctx_.constant("uint", "measured", minOf(rows.at(i), extent(side) - 1));
+    each.push_back({ctx_.integer("word", word(side, row)), rows.at(i) < extent(side)});
+  }
+  return each;
+}
+
+}  // namespace kgen
