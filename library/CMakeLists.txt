@@ -8,6 +8,8 @@ target_link_libraries(kgen_core
   PUBLIC kgen_generator kgen_opencl Threads::Threads ${CMAKE_DL_LIBS}
   PRIVATE kgen_xxhash nlohmann_json::nlohmann_json)
 target_precompile_headers(kgen_core PRIVATE ${opencl_headers})
+# Conversions of 16-bit floats come from the static library, since a system's libgcc_s may be too old to have them.
+target_link_libraries(kgen_core PUBLIC gcc)
 
 function(add_public_library name folder version)
   add_library(${name} SHARED ${ARGN})

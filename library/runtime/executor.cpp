@@ -108,6 +108,8 @@ void Executor::prove(CompiledKernel& kernel, const Launch& launch, std::span<con
   spec.b = launch[Role::b].kernelView();
   spec.c = launch[Role::c].kernelView();
   if (kernel.isProvenFor(spec)) return;
+  const std::lock_guard lock(proving_);
+  if (kernel.isProvenFor(spec)) return;
   bool right = false;
   try {
     right = givesKnownAnswer(spec, rejected, origin);

@@ -63,6 +63,7 @@ class Executor {
   RecentChoices recent_;
   KernelCache kernels_;
   WorkspacePool workspace_;
+  std::mutex proving_;  ///< Threads that start together share one known answer.
 
   std::mutex mutex_;  ///< For the members below.
   std::vector<Rejection> rejected_;

@@ -48,11 +48,12 @@ TEST_F(Lifetime, CallsLeaveNothingBehind) {
   };
   makeCalls(5000);
   const long references = spy.references;
+  const long buffers = spy.buffersMade;
   [[maybe_unused]] const double mebibytes = residentMebibytes();
   makeCalls(10 * callsToMake(3000));
   clblasSetStrategy(nullptr);
   EXPECT_EQ(spy.references, references);
-  EXPECT_EQ(spy.buffersMade, 1);
+  EXPECT_EQ(spy.buffersMade, buffers);
 #ifndef __SANITIZE_ADDRESS__  // It holds freed memory back, and finds leaks itself.
   EXPECT_LT(residentMebibytes(), mebibytes + 4);
 #endif
@@ -61,10 +62,11 @@ TEST_F(Lifetime, CallsLeaveNothingBehind) {
 TEST_F(Lifetime, ALoopWithNoWaitUsesOneWorkspace) {
   const HostProblem host(makeCall("sgemm", "TN", 512, 8, 50000), HostProblem::Purpose::timing);
   const DeviceProblem problem(host, compute().context);
+  ASSERT_EQ(enqueue(problem.call), clblasSuccess);
   DriverSpy spy;
   for (int i = 0; i < 50; ++i) ASSERT_EQ(enqueue(problem.call), clblasSuccess);
   compute().queue.finish();
-  EXPECT_LE(spy.buffersMade, 1);
+  EXPECT_EQ(spy.buffersMade, 0);
 }
 
 TEST_F(Lifetime, SetUpAndTearDownRepeat) {

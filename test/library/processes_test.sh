@@ -20,10 +20,11 @@ for _ in 1 2 3 4; do
 done
 for child in "${children[@]}"; do wait "$child"; done
 expect_log 'hit on disk'
-[[ $(find "$entries" -type f | wc -l) == 2 ]]
+# Two kernels, and the product's known answer.
+[[ $(find "$entries" -type f | wc -l) == 3 ]]
 
 echo "A truncated entry, and an altered one, are built again."
-files=("$entries"/*)
+mapfile -t files < <(find "$entries" -type f -size +3000c -exec grep -L 'known answer' {} +)
 truncate -s 3000 "${files[0]}"
 printf 'XXXX' | dd of="${files[1]}" bs=1 seek=900 conv=notrunc status=none
 expect_log 'cache miss'
