@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=tools/packages.sh
 source tools/packages.sh
-install_missing clang-tidy-22 shellcheck python3-venv
+install_missing clang-22 clang-tidy-22 shellcheck python3-venv
 linters=build/linters
 [[ -d $linters ]] || /usr/bin/python3 -m venv $linters
 $linters/bin/pip install -q clang-format==23.1.8 ruff==0.17.8 mypy==2.5.0
@@ -16,14 +16,20 @@ $linters/bin/ruff check --no-cache "${folders[@]}"
 $linters/bin/ruff format --no-cache --check "${folders[@]}"
 find "${folders[@]}" -name '*.py' -print0 | xargs -0 $linters/bin/mypy --cache-dir build/mypy
 
+opencl=(-DCL_HPP_ENABLE_EXCEPTIONS -DCL_{TARGET,HPP_TARGET,HPP_MINIMUM}_OPENCL_VERSION=120)
 # A name that two headers define would link in silence. In one file, it does not compile.
 find kgen library tools test -name '*.hpp' -printf '#include "%p"\n' |
-  g++ -std=c++23 -fsyntax-only -w -I. -Ikgen -Ilibrary -Itools -Itest -Iinclude -DCL_HPP_ENABLE_EXCEPTIONS \
-    -DCL_HPP_TARGET_OPENCL_VERSION=120 -DCL_HPP_MINIMUM_OPENCL_VERSION=120 -x c++ -
+  g++ -std=c++23 -fsyntax-only -w -I. -Ikgen -Ilibrary -Itools -Itest -Iinclude "${opencl[@]}" -x c++ -
 
-# Clang cannot read GCC's precompiled headers.
-sed -E 's/ -Winvalid-pch| -include [^ ]*cmake_pch.hxx//g' build/compile_commands.json >$linters/compile_commands.json
-find "${folders[@]}" -name '*.c' -print0 -o -name '*.cpp' -print0 |
-  xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p $linters --extra-arg="$(gcc_library_option)" --quiet 2>&1 |
-  sed '/warnings\? generated/d'
+# Parsing the libraries' headers takes most of the time, so Clang gets a precompiled header of its own.
+sed -E 's/ -Winvalid-pch| -include [^ ]*cmake_pch.hxx| -O[0-9]| -fPI[CE]| -fno-rtti//g' build/compile_commands.json >$linters/compile_commands.json
+printf '#include <%s>\n' algorithm complex expected filesystem format fstream functional list map numeric random ranges \
+  set span thread CL/opencl.hpp gtest/gtest.h nlohmann/json.hpp >$linters/headers.hpp
+clang++-22 "$(gcc_library_option)" -std=c++23 -DNDEBUG "${opencl[@]}" -fpch-instantiate-templates $linters/headers.hpp -o $linters/headers.pch
+tidy() {
+  xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p $linters --extra-arg="$(gcc_library_option)" --quiet "$@" 2>&1 |
+    sed '/warnings\? generated/d'
+}
+find kgen library test tools -name '*.cpp' -print0 | tidy --extra-arg=-include-pch --extra-arg="$PWD/$linters/headers.pch"
+find "${folders[@]}" -name '*.c' -print0 -o -path 'docs/*.cpp' -print0 | tidy
 echo "The linters found nothing."

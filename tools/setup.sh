@@ -17,9 +17,9 @@ mode=${1:-run}
 packages=(ninja-build ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libcli11-dev
   nlohmann-json3-dev libxxhash-dev libffi-dev pkgconf)
 case $mode in
-  run) preset=default ;;
+  run) preset="default" ;;
   test)
-    preset=test
+    preset="test"
     packages+=(libgtest-dev libopenblas0 libclblast1 oclgrind liboclgrind-dev clang python3-pygpu
       python3-matplotlib libblas-test libblas3 liblapack3 libscalapack-openmpi-dev libopenmpi-dev
       openmpi-bin python3-pyopencl dpkg-dev file mesa-opencl-icd)

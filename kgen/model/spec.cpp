@@ -21,8 +21,8 @@ KernelSpec canonical(KernelSpec spec) {
     return spec;
   }
   // A single product is a batch of one, where that costs the kernel nothing.
-  const bool isPlain = spec.a.isGeneral() && spec.b.isGeneral() && spec.gate.rows == 0;
-  if (spec.batching == Batching::none && isPlain && !strategy.usesEngine() && !strategy.packs())
+  const bool isFree = strategy.usesRing() ? !isNarrow(spec.a.type) : !strategy.usesEngine() && !strategy.packs();
+  if (spec.batching == Batching::none && spec.a.isGeneral() && spec.b.isGeneral() && isFree)
     spec.batching = Batching::strided;
 
   const Scheme& scheme = schemeOf(spec.a.type, strategy);

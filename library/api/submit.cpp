@@ -73,8 +73,8 @@ clblasStatus submit(Call call, const Queues& queues) noexcept {
     const PlanOptions options{.engines = library->arithmetic == clblasArithmeticDefault,
                               .strategy = threadState().strategy};
     const auto runOnFirst = [&](std::span<const cl_event> waitList, bool wantsEvent) {
-      const std::unique_ptr<LoggedTally, LoggedTally::Report> tally(library->logs ? new LoggedTally{describe(call)}
-                                                                                  : nullptr);
+      const std::unique_ptr<LoggedTally, LoggedTally::Report> tally(
+          library->logs ? std::make_unique<LoggedTally>(describe(call)).release() : nullptr);
       Outcome outcome = executor->run({[&](Planner& planner) { plan(planner, call, stored); }, options, offsets,
                                        wantsEvent, tally ? &tally->tally : nullptr},
                                       {target.submission.queue, target.submission.inOrder, waitList});

@@ -57,7 +57,7 @@ bool Selection::isAllowed(const Strategy& strategy, const std::optional<Choice>&
 void Selection::search(std::optional<Choice>& best, const std::optional<Choice>& fma, std::vector<Choice>* all) const {
   const Device& device = catalog_.device();
   for (Candidate candidate : catalog_.candidates(product_.a.view.type)) {
-    if ((candidate.strategy.usesEngine()) != fma.has_value()) continue;
+    if (candidate.strategy.usesEngine() != fma.has_value()) continue;
     for (const int parts : usefulParts(device, product_, candidate)) {
       // Parts take a second launch.
       if (parts == 0 ||
@@ -67,8 +67,10 @@ void Selection::search(std::optional<Choice>& best, const std::optional<Choice>&
       if (!isAllowed(candidate.strategy, fma)) continue;
       const std::optional<Choice> choice =
           fit(candidate, best && all == nullptr ? best->estimate.nanoseconds : forever);
-      if (choice && all != nullptr) all->push_back(*choice);
-      if (choice && (!best || choice->estimate.nanoseconds < best->estimate.nanoseconds)) best = choice;
+      // Whole steps may leave fewer parts than were asked for.
+      if (!choice || (choice->strategy.parts != parts && !isAllowed(choice->strategy, fma))) continue;
+      if (all != nullptr) all->push_back(*choice);
+      if (!best || choice->estimate.nanoseconds < best->estimate.nanoseconds) best = choice;
     }
   }
 }

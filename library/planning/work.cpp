@@ -21,10 +21,10 @@ double elementsOf(const Stored& stored) {
 Work workOf(const Call& call) {
   const StoredOperands stored = storedOperands(call);
   Work work;
-  for (std::size_t slot = 0; slot < stored.size(); ++slot) {
-    if (!stored[slot]) continue;
-    const double bytes = elementsOf(*stored[slot]) * bytesOf(stored[slot]->view.type) * real(call.batch);
-    (!stored[slot]->written ? work.read : stored[slot]->read ? work.updated : work.written) += bytes;
+  for (const std::optional<Stored>& operand : stored) {
+    if (!operand) continue;
+    const double bytes = elementsOf(*operand) * bytesOf(operand->view.type) * real(call.batch);
+    (!operand->written ? work.read : operand->read ? work.updated : work.written) += bytes;
   }
   const double m = real(call.m);
   const double n = real(call.n);

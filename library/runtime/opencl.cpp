@@ -19,7 +19,7 @@ cl::Event flushedMarker(cl_command_queue queue, std::span<const cl_event> waitLi
 }
 
 cl::Event enqueueNothing(const Submission& submission) {
-  const auto& [queue, inOrder, waitList] = submission;
+  auto [queue, inOrder, waitList] = submission;
   if (inOrder) return enqueueMarker(queue, waitList);
   // A marker with no list waits for all earlier work of the queue, and on PoCL so does any marker.
   const cl::Buffer byte(cl::CommandQueue(queue, true).getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, 1);

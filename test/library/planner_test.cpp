@@ -49,7 +49,8 @@ TEST(Planner, DeepProductsDivideKAndASideOfOneIsAMatvec) {
 }
 
 TEST(Planner, ManyShapesShareFewKernels) {
-  for (const auto& [name, most] : {std::pair{"avx512", 12U}, {"h100", 30U}}) {
+  // On the H100, each of the four guarded strategies brings its measure, pack and fallbacks.
+  for (const auto& [name, most] : {std::pair{"avx512", 12U}, {"h100", 36U}}) {
     const Catalog catalog(profile(name));
     Random random(5);
     std::vector<KernelSpec> specs;

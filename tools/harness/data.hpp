@@ -8,6 +8,6 @@ namespace kgen {
 std::vector<std::string> dataKinds();
 
 /// Changes the inputs of a level-3 product to data of that kind. Throws if there is no such kind, or routine.
-void reshapeData(HostProblem& problem, std::string_view kind);
+void reshapeData(HostProblem& problem, std::string_view name);
 
 }  // namespace kgen
