@@ -22,7 +22,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 # OpenCL's vector types carry an alignment attribute that template arguments drop, harmlessly.
-add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wno-ignored-attributes)
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wredundant-decls -Wno-sign-conversion -Wno-ignored-attributes)
 if(KGEN_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()

@@ -89,7 +89,7 @@ endforeach()
 get_directory_property(scripts TESTS)
 set_tests_properties(${scripts} PROPERTIES ENVIRONMENT ${environment} TIMEOUT 600 SKIP_RETURN_CODE 77)
 # The second finds its kernels in the driver's cache.
-set_tests_properties(Netlib.xblat3c Netlib.xccblat3 PROPERTIES RESOURCE_LOCK complex COST 100)
+set_tests_properties(Netlib.xblat3d Netlib.xdcblat3 PROPERTIES RESOURCE_LOCK doubles COST 100)
 set_tests_properties(Command Oclgrind PROPERTIES COST 50)
 # Oclgrind reports a fault and carries on. Every report names the kernel.
 set_tests_properties(Oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "Kernel: ")

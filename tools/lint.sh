@@ -23,13 +23,16 @@ find kgen library tools test -name '*.hpp' -printf '#include "%p"\n' |
 
 # Parsing the libraries' headers takes most of the time, so Clang gets a precompiled header of its own.
 sed -E 's/ -Winvalid-pch| -include [^ ]*cmake_pch.hxx| -O[0-9]| -fPI[CE]| -fno-rtti//g' build/compile_commands.json >$linters/compile_commands.json
-printf '#include <%s>\n' algorithm complex expected filesystem format fstream functional list map numeric random ranges \
-  set span thread CL/opencl.hpp gtest/gtest.h nlohmann/json.hpp >$linters/headers.hpp
+printf '#include <%s>\n' algorithm complex filesystem format functional map numeric ranges set span CL/opencl.hpp \
+  >$linters/headers.hpp
 clang++-22 "$(gcc_library_option)" -std=c++23 -DNDEBUG "${opencl[@]}" -fpch-instantiate-templates $linters/headers.hpp -o $linters/headers.pch
 tidy() {
   xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p $linters --extra-arg="$(gcc_library_option)" --quiet "$@" 2>&1 |
     sed '/warnings\? generated/d'
 }
-find kgen library test tools -name '*.cpp' -print0 | tidy --extra-arg=-include-pch --extra-arg="$PWD/$linters/headers.pch"
-find "${folders[@]}" -name '*.c' -print0 -o -path 'docs/*.cpp' -print0 | tidy
+# These bring their own settings or declarations of OpenCL, or use none of it.
+apart=(-path 'docs/*' -o -path 'kgen/*' -o -name driver_spy.cpp -o -name unwritten_reads.cpp)
+find "${folders[@]}" -name '*.cpp' ! \( "${apart[@]}" \) -print0 |
+  tidy --extra-arg=-include-pch --extra-arg="$PWD/$linters/headers.pch"
+find "${folders[@]}" -name '*.c' -print0 -o -name '*.cpp' \( "${apart[@]}" \) -print0 | tidy
 echo "The linters found nothing."

@@ -2,6 +2,7 @@
 
 #include "kernels/generators.hpp"
 #include "model/geometry.hpp"
+#include "model/text.hpp"
 #include "parts/matrix.hpp"
 #include "parts/measures.hpp"
 
@@ -74,10 +75,13 @@ Kernel judge(KgenContext& ctx) {
   const Expr logOfMean = ctx.constant(
       "float", "logOfMean",
       Expr("ofA.z + ofB.z - fmax(ofA.y / terms - 1, 0.0f) * ofA.w - fmax(ofB.y / terms - 1, 0.0f) * ofB.w"));
-  const Expr logOfTerms = admission.byNorm ? Expr("(as_int(terms) - (127 << 23)) * 0x1p-23f") : 0;
+  const Expr logOfTerms =
+      Expr("as_int(terms) - (127 << 23)", Expr::Precedence::sum) * Expr(admission.byNorm ? "0x1p-23f" : "0x1p-24f");
   const Expr isWanted = ctx.integer("isWanted", !isOutsideOutput(ctx, corner, tile));
   const Expr turnedAway = ctx.integer(
-      "turnedAway", isWanted && (cancels || !(terms >= leastTerms && logOfMean + logOfTerms >= admission.leastLog)));
+      "turnedAway",
+      isWanted && (cancels ||
+                   !(terms >= leastTerms && logOfMean + logOfTerms >= Expr(formatted("{:.1f}f", admission.leastLog)))));
   ctx.assign(tileFlag(ctx, Role::scratch, corner, tile), turnedAway);
   ctx.ifThen(isWanted, [&] {
     measures.markNeeded(corner, choose(turnedAway, Measures::neededByFallback, Measures::neededFirst));

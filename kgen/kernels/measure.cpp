@@ -32,7 +32,8 @@ class Measure {
 
   Kernel generate() {
     const Expr stripesOfA = ctx.integer("stripesOfA", ceilDiv(ctx.sizes().m, stripeRows));
-    const Expr ofB = ctx.integer("ofB", groupId(0) >= stripesOfA);
+    const bool hasB = ctx.spec().operation != Operation::gram;
+    const Expr ofB = ctx.integer("ofB", hasB && groupId(0) >= stripesOfA);
     const Expr first = ctx.integer("firstRow", (groupId(0) - ofB * stripesOfA) * stripeRows);
     const Expr extent = ctx.integer("extent", choose(ofB, ctx.sizes().n, ctx.sizes().m));
     ctx.ifThen(ofB, [&] { scan(bindOperand(ctx, Role::b), first); }, [&] { scan(bindOperand(ctx, Role::a), first); });
@@ -42,10 +43,10 @@ class Measure {
       ctx.barrier();
       ctx.ifThen(equal(item, 0) && extent > 0, [&] { finishStripe(); });
     }
-    return ctx.finish("measure", items, "one for each stripe of A, then of B",
-                      [](const Sizes& sizes, const OwnArguments&) {
-                        return Range{ceilDiv(sizes.m, stripeRows) + ceilDiv(sizes.n, stripeRows), 1, sizes.batch};
-                      });
+    return ctx.finish(
+        "measure", items, "one for each stripe of A, then of B", [hasB](const Sizes& sizes, const OwnArguments&) {
+          return Range{ceilDiv(sizes.m, stripeRows) + hasB * ceilDiv(sizes.n, stripeRows), 1, sizes.batch};
+        });
   }
 
  private:

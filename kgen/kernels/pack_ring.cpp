@@ -19,7 +19,7 @@ void packBlock(KgenContext& ctx, Role operand, const Expr& origin) {
   const PanelLayout& layout = panels.layout;
   const int chunkDepth = layout.run / layout.depthParts;
   const int chunksInRow = layout.depthLimit / chunkDepth;
-  const int rows = layout.outer * layout.outerParts;
+
   const Scheme& scheme = layout.scheme;
   const int side = operand == Role::a ? 0 : 1;
   // Eight neighbours store one 128-byte line. Beyond those, neighbours follow the operand's contiguous axis.
@@ -27,14 +27,20 @@ void packBlock(KgenContext& ctx, Role operand, const Expr& origin) {
   const Expr stride =
       scheme.passes > 1 ? ctx.constant("long", "passStride",
                                        cast("long", roundUp(source.cols, layout.depthLimit)) * panels.scalarsPerDepth())
-                        : rows * layout.depthLimit * layout.depthParts;
+                        : layout.place(1, 0, 0);
 
   ctx.jumpIf(origin >= source.rows, "return");
   const std::optional<Measures> measures = scheme.isGuarded() ? std::optional<Measures>(ctx) : std::nullopt;
   const bool isFallback = ctx.spec().gate.rows != 0;
-  if (scheme.admission || isFallback)
-    ctx.jumpIf(!(measures->needs(side, origin) & (isFallback ? Measures::neededByFallback : Measures::neededFirst)),
-               "return");
+  if (scheme.admission || isFallback) {
+    // Shared panels serve the tiles of both sides.
+    const Extent tile = ctx.spec().strategy.group;
+    const int apart = ctx.spec().operation == Operation::gram ? std::min(tile.rows, tile.cols) : layout.outer;
+    Expr needs = measures->needs(side, origin);
+    for (int row = apart; row < layout.outer; row += apart)
+      needs = needs | measures->needs(side, minOf(origin + row, source.rows - 1));
+    ctx.jumpIf(!(needs & (isFallback ? Measures::neededByFallback : Measures::neededFirst)), "return");
+  }
 
   const auto packChunk = [&](const Expr& begin, const Expr& first) {
     const Expr chunk = ctx.integer("chunk", first + localId());
@@ -47,7 +53,7 @@ void packBlock(KgenContext& ctx, Role operand, const Expr& origin) {
     if (scheme.parts == 2) tile = operand == Role::a ? tile.realFormOfA() : tile.realFormOfB();
     for (int part = 0; part < layout.outerParts; ++part) {
       const Expr to =
-          panels.block(origin, begin) + (depth / chunkDepth * rows + outer * layout.outerParts + part) * layout.run;
+          panels.block(origin, begin) + layout.place(0, outer * layout.outerParts + part, depth * layout.depthParts);
       scheme.storePlanes(ctx, ctx.constant(panels.memory.pointerType(), "to", to), stride,
                          tile.transposed().columnTile(part), row);
     }
@@ -65,17 +71,23 @@ void packBlock(KgenContext& ctx, Role operand, const Expr& origin) {
 
 Kernel packForRing(KgenContext& ctx) {
   const Strategy& strategy = ctx.spec().strategy;
-  const Expr panelsOfA = ctx.integer("panelsOfA", ceilDiv(ctx.sizes().m, strategy.group.rows));
+  // Shared panels are packed once, by the side with the larger blocks.
+  const bool isShared = ctx.spec().operation == Operation::gram;
+  const bool packsA = !isShared || strategy.group.rows >= strategy.group.cols;
+  const bool packsB = !isShared || !packsA;
+  const Expr panelsOfA = ctx.integer("panelsOfA", packsA ? ceilDiv(ctx.sizes().m, strategy.group.rows) : 0);
   ctx.ifThen(
-      groupId(1) < panelsOfA, [&] { packBlock(ctx, Role::a, ctx.integer("origin", groupId(1) * strategy.group.rows)); },
+      !packsB || (packsA && groupId(1) < panelsOfA),
+      [&] { packBlock(ctx, Role::a, ctx.integer("origin", groupId(1) * strategy.group.rows)); },
       [&] { packBlock(ctx, Role::b, ctx.integer("origin", (groupId(1) - panelsOfA) * strategy.group.cols)); });
-  return ctx.finish("pack", groupItems, "one for each K step and each panel of A, then of B",
-                    [strategy, most = ctx.spec().gate.rows != 0 ? fallbackGroupsAlongK : largestSize](
-                        const Sizes& sizes, const OwnArguments&) {
-                      return Range{minOf(ceilDiv(sizes.k, strategy.depth), most),
-                                   ceilDiv(sizes.m, strategy.group.rows) + ceilDiv(sizes.n, strategy.group.cols),
-                                   sizes.batch};
-                    });
+  const std::int64_t mostAlongK = ctx.spec().gate.rows != 0 ? fallbackGroupsAlongK : largestSize;
+  return ctx.finish(
+      "pack", groupItems, "one for each K step and each panel of A, then of B",
+      [=](const Sizes& sizes, const OwnArguments&) {
+        return Range{minOf(ceilDiv(sizes.k, strategy.depth), mostAlongK),
+                     packsA * ceilDiv(sizes.m, strategy.group.rows) + packsB * ceilDiv(sizes.n, strategy.group.cols),
+                     sizes.batch};
+      });
 }
 
 }  // namespace kgen

@@ -66,7 +66,8 @@ std::string describeProblem(const KernelSpec& spec) {
                                   "sum of the parts of K",
                                   "sum of a few parts of K",
                                   "short lines",
-                                  "chained"};
+                                  "chained",
+                                  "B is A"};
   if (!followsStrategy(spec.generator)) {
     const std::string_view operation = operations.at(std::to_underlying(spec.operation));
     return formatted("{}{}input ({}), output ({})", operation, operation.empty() ? "" : ", ", describe(spec.a),
@@ -75,6 +76,7 @@ std::string describeProblem(const KernelSpec& spec) {
   constexpr std::array batchings{"", ", strided batch", ", listed batch"};
   std::string text = formatted("A ({}), B ({}), C ({}){}", describe(spec.a), describe(spec.b.transposed()),
                                describe(spec.c), batchings.at(std::to_underlying(spec.batching)));
+  if (spec.operation == Operation::gram) text += ", B is A";
   if (spec.gate.rows != 0) text += formatted(", flagged {}x{} tiles only", spec.gate.rows, spec.gate.cols);
   return text;
 }

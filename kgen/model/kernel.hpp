@@ -57,6 +57,7 @@ enum class Operation : std::uint8_t {
   sumFewParts,  ///< The same, with an item for each element.
   shortLines,   ///< A matvec or a rank-one update of a narrow band or a thin matrix.
   chained,      ///< A vector solve whose groups wait for each other.
+  gram,         ///< A product whose B is A, so that the two share their measures and panels.
 };
 
 constexpr bool sumsParts(Operation operation) {

@@ -14,7 +14,8 @@ inline constexpr int stripeWords = 40;
 /// How one operand is packed. Edges are padded with zeros. For a ring, complex operands take their real form.
 ///
 /// A block holds `outer` rows of A (or columns of B) for one stretch of K. Blocks lie stretch after stretch, so that
-/// those which run together are together in memory. A block is [plane][K / run][outer][run] scalars.
+/// those which run together are together in memory. A ring's block is [outer / 8][plane][K / run][8][run]
+/// scalars, so that the size of a tile makes no difference to where a row lies.
 /// The passes of a scheme follow each other as further stretches of K would.
 struct PanelLayout {
   PanelLayout(const KernelSpec& spec, Role operand)
@@ -29,6 +30,7 @@ struct PanelLayout {
         depthLimit(isNarrow(spec.c.type) && !ring ? static_cast<int>(largestSize) : spec.strategy.depth) {
     const Extent tile = ring ? spec.strategy.group : spec.strategy.item;
     outer = operand == Role::a ? tile.rows : tile.cols;
+    padding = spec.operation == Operation::gram ? std::max(tile.rows, tile.cols) : outer;
   }
 
   /// The K of every block. A CPU's blocks share K evenly, and it adds their products in C, unless C is too narrow
@@ -42,9 +44,23 @@ struct PanelLayout {
   /// The scalars that a block has for each value of K.
   [[nodiscard]] int scalarsPerDepth() const { return scheme.planes * outer * outerParts * depthParts; }
 
+  /// The blocks of one stretch of K.
+  template <class Integer>
+  [[nodiscard]] Integer count(const Integer& extent) const {
+    return ceilDiv(extent, padding) * (padding / outer);
+  }
+
+  /// Where a scalar lies in a ring's block. The row and the depth are those of the real form.
+  template <class Integer>
+  [[nodiscard]] Integer place(int plane, const Integer& row, const Integer& depth) const {
+    const int planeScalars = 8 * depthLimit * depthParts;
+    return row / 8 * (scheme.planes * planeScalars) + row % 8 * run + depth / run * (8 * run) + depth % run +
+           plane * planeScalars;
+  }
+
   /// The scalars that all blocks of an operand with `extent` rows (or columns) take.
   [[nodiscard]] std::int64_t scalars(std::int64_t extent, std::int64_t k) const {
-    return ceilDiv(extent, outer) * roundUp(k, blockDepth(k)) * scalarsPerDepth() * scheme.passes;
+    return count(extent) * roundUp(k, blockDepth(k)) * scalarsPerDepth() * scheme.passes;
   }
 
   bool ring;
@@ -55,6 +71,7 @@ struct PanelLayout {
   int outerParts;  ///< and across it.
   int depthLimit;
   int outer = 0;
+  int padding = 0;  ///< The rows are padded to a multiple of this.
 };
 
 }  // namespace kgen

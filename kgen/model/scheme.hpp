@@ -39,9 +39,9 @@ struct Scheme {
   struct Admission {
     bool byNorm;  ///< Whether a row's unit is its 2-norm, or else its largest magnitude.
     double bits;  ///< Each row is scaled by a power of two that brings its unit just under 2^bits.
-    /// The base-2 logarithm, in those units, that |A||B| must be shown to reach: as a sum if `byNorm`, else for each
-    /// term.
-    int leastLog;
+    /// The base-2 logarithm, in those units, that |A||B| must be shown to reach: as it is if `byNorm`, else over the
+    /// square root of its number of terms.
+    float leastLog;
     int exactIntegerBits = 0;  ///< If not 0, a row of integers with more bits is turned away.
     /// If not 0, a tile is turned away afterwards unless some running sum is 2^this times the size of a term.
     int leastSumLog = 0;

@@ -26,6 +26,7 @@ KernelSpec canonical(KernelSpec spec) {
     spec.batching = Batching::strided;
 
   const Scheme& scheme = schemeOf(spec.a.type, strategy);
+  if (!strategy.usesRing()) spec.operation = Operation::none;
   const bool samples = spec.generator == Generator::judge && scheme.admission->samples;
   const bool packing = spec.generator == Generator::pack || spec.generator == Generator::measure || samples;
   const auto reduce = [&](View& view, bool packed) {

@@ -13,6 +13,7 @@ Measures::Measures(KgenContext& ctx)
                          ctx.buffer(Role::measures, "global int*") + workspaceOffset(ctx, Role::measures))) {}
 
 Expr Measures::stripe(int side, const Expr& row) const {
+  if (ctx_.spec().operation == Operation::gram) side = 0;
   return base_ + (row / stripeRows + side * ceilDiv(extent(0), stripeRows)) * stripeWords;
 }
 

@@ -19,8 +19,7 @@ Ring::Ring(KgenContext& ctx) : ctx_(ctx) {
 
 Expr Ring::packedOffset(int side, int plane, const Expr& outer, const Expr& k) const {
   const PanelLayout& layout = panels_[side].layout;
-  return (k / layout.run * (layout.outer * layout.outerParts) + outer) * alignedBytes +
-         k % layout.run * bytesOf(layout.scalar) + plane * layout_.tileBytes(side) / layout.scheme.planes;
+  return layout.place(plane, outer, k) * bytesOf(layout.scalar);
 }
 
 Tile Ring::readFragments(const Expr& slot, int side, int plane, const Axis& outer, int k, const Expr& lane) const {

@@ -30,7 +30,7 @@ std::optional<Scheme> halves(Type type) {
       .sumsOutside = true,
       .mostDepth = 1 << 20,
       .admission =
-          Scheme::Admission{.byNorm = false, .bits = 15.9, .leastLog = -15, .exactIntegerBits = 11, .leastSumLog = 3},
+          Scheme::Admission{.byNorm = false, .bits = 15.9, .leastLog = -12.5, .exactIntegerBits = 11, .leastSumLog = 3},
       .storePlanes = storeHalves,
       .finish = unscale,
       .isAccurate = [](std::int64_t k, std::int64_t fmaSplit) {

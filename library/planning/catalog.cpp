@@ -146,7 +146,13 @@ Strategies solverStrategies(const Device& device, Type type) {
                     Loop::tiled,
                     Feed::local};
   };
-  return {bytes == 16 ? tiled(8, 128) : tiled(32 / bytes, 256), tiled(8, 128), tiled(4, 64), tiled(1, 4)};
+  // Three shapes of one size of group, and then smaller groups.
+  const int items = bytes == 4 ? 512 : 256;
+  Strategies strategies;
+  for (int unknowns = bytes == 16 ? 128 : 256; unknowns >= 64; unknowns /= 2)
+    strategies.push_back(tiled(items * 4 / unknowns, unknowns));
+  strategies.insert(strategies.end(), {tiled(8, 128), tiled(4, 64), tiled(1, 4)});
+  return strategies;
 }
 
 /// The strategies that the device can run.

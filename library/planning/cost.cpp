@@ -28,7 +28,9 @@ double packBytes(const Product& product, const Strategy& strategy) {
            real(extent) * real(product.sizes.k) * bytesOf(spec.a.type);
   };
   return real(product.sizes.batch) * ((strategy.packsA() ? traffic(Role::a, product.sizes.m) : 0) +
-                                      (strategy.packsB() ? traffic(Role::b, product.sizes.n) : 0));
+                                      (strategy.packsB() && specOf(product, strategy).operation != Operation::gram
+                                           ? traffic(Role::b, product.sizes.n)
+                                           : 0));
 }
 
 /// The clocks for each register vector that a walking item reads of an operand for one block of C.
@@ -135,7 +137,7 @@ Estimate estimate(const Device& device, const Product& product, const Candidate&
   const double outputBytes = real(m) * real(n) * real(batch) * bytesOf(product.c.view.type);
   const Scheme& scheme = schemeOf(product.a.view.type, strategy);
   const double measuredBytes =
-      scheme.isGuarded() ? real(m + n) * real(k) * real(batch) * bytesOf(product.a.view.type) : 0;
+      scheme.isGuarded() ? real(product.isGram ? m : m + n) * real(k) * real(batch) * bytesOf(product.a.view.type) : 0;
   const double rebuiltBytes =
       scheme.passes > 1 ? (real(m) * real(n) * real(batch) * scheme.passes + outputBytes) * triangleShare(product) : 0;
   const double extraBytes = (strategy.packs() ? packBytes(product, strategy) : 0) +

@@ -9,8 +9,17 @@
 namespace kgen {
 
 KernelSpec specOf(const Product& product, const Strategy& strategy) {
-  return {Generator::matmul,      product.batching,       Operation::none, product.a.kernelView(),
-          product.b.kernelView(), product.c.kernelView(), strategy};
+  const auto [rows, cols] = strategy.group;
+  const Type type = product.a.view.type;
+  const bool sharesPanels = product.isGram && !isComplex(type) && schemeOf(type, strategy).isGuarded() &&
+                            (rows % cols == 0 || cols % rows == 0) && std::min(rows, cols) % stripeRows == 0;
+  return {Generator::matmul,
+          product.batching,
+          sharesPanels ? Operation::gram : Operation::none,
+          product.a.kernelView(),
+          product.b.kernelView(),
+          product.c.kernelView(),
+          strategy};
 }
 
 Product arranged(const Product& product, const Strategy& strategy) {
@@ -34,7 +43,8 @@ Product arranged(const Product& product, const Strategy& strategy) {
               1,
               0,
               Batching::strided,
-              parts * each - k};
+              parts * each - k,
+              product.isGram};
   }
   return strategy.flips() ? result.transposed() : result;
 }
@@ -91,7 +101,8 @@ Product blockOf(const Product& whole, std::int64_t row, std::int64_t col, std::i
           whole.alpha,
           depth == 0 ? whole.beta : 1,
           whole.batching,
-          whole.shortfall};
+          whole.shortfall,
+          whole.isGram && row == col && minOf(block.m, m - row) == minOf(block.n, n - col)};
 }
 
 std::optional<Sizes> fitBlock(const Device& device, const Product& product, const Strategy& strategy,

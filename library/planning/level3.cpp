@@ -25,7 +25,13 @@ void planLevel3(Planner& planner, const Call& call, const Operands& operands) {
       return planner.multiply({left ? a : b, (left ? b : a).transposed(), c, {m, n, k}, call.alpha, call.beta});
     case Routine::syrk:
     case Routine::herk:
-      return planner.multiply({a, partner(a), c, {n, n, k}, call.alpha, call.beta});
+      return planner.multiply({.a = a,
+                               .b = partner(a),
+                               .c = c,
+                               .sizes = {n, n, k},
+                               .alpha = call.alpha,
+                               .beta = call.beta,
+                               .isGram = !call.isHermitian()});
     case Routine::syr2k:
     case Routine::her2k:
       return planner.addUp(

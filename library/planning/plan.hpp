@@ -85,6 +85,7 @@ struct Product {
   Scalar beta = 0;
   Batching batching = Batching::none;
   std::int64_t shortfall = 0;  ///< By which the K of the last product of a batch is less.
+  bool isGram = false;         ///< Whether B is the same matrix as A.
 
   /// One product of the batch.
   [[nodiscard]] Product single(std::int64_t index) const {
@@ -99,7 +100,7 @@ struct Product {
 
   /// The same product as C' = B * A'.
   [[nodiscard]] Product transposed() const {
-    return {b, a, c.transposed(), {sizes.n, sizes.m, sizes.k, sizes.batch}, alpha, beta, batching, shortfall};
+    return {b, a, c.transposed(), {sizes.n, sizes.m, sizes.k, sizes.batch}, alpha, beta, batching, shortfall, isGram};
   }
 };
 

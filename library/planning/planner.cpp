@@ -19,7 +19,7 @@ Product withColumnMajorOutput(const Product& product) {
 
 /// A product with one column as a matrix times a vector, if a matvec can do it.
 std::optional<MatrixVector> asMatrixVector(const Product& product) {
-  const auto& [a, b, c, sizes, alpha, beta, batching, shortfall] = product;
+  const auto& [a, b, c, sizes, alpha, beta, batching, shortfall, isGram] = product;
   if (sizes.n != 1 || sizes.k == 0 || batching != Batching::none || maxOf(sizes.m, sizes.k) > largestSize ||
       !a.view.isGeneral() || !b.view.isGeneral() || !c.view.isGeneral()) {
     return std::nullopt;
@@ -52,14 +52,19 @@ Planner::Planner(const Catalog& catalog, const PlanOptions& options)
 Selection Planner::selection(const Product& product) const { return {catalog_, options_, product, workspaceLimit()}; }
 
 Strategy Planner::chooseSolver(Type type, std::int64_t rightHandSides) const {
+  const Strategy* best = nullptr;
   for (const auto& [strategy, resources] : catalog_.solvers(type)) {
     const std::int64_t packedBytes = std::int64_t{strategy.depth} * strategy.depth * bytesOf(type) + workspaceAlignment;
     // Packing the triangle pays once several strips read it.
     const bool packingPays = rightHandSides > std::int64_t{4} * strategy.item.rows && packedBytes <= workspaceLimit();
-    if (std::ranges::count(options_.rejected, Rejection{type, strategy}) == 0 && (!strategy.packs() || packingPays))
-      return strategy;
+    if (std::ranges::contains(options_.rejected, Rejection{type, strategy}) || (strategy.packs() && !packingPays))
+      continue;
+    // Substitution waits on each step, so it is quickest with all its groups resident at once.
+    const bool isCrowded = best != nullptr && ceilDiv(rightHandSides, best->group.rows) > device().units;
+    if (best == nullptr || (isCrowded && strategy.group.rows > best->group.rows)) best = &strategy;
   }
-  throw StrategyError("no solver works on this device");
+  if (best == nullptr) throw StrategyError("no solver works on this device");
+  return *best;
 }
 
 void Planner::launch(Generator generator, const Product& product, const Strategy& strategy) {

@@ -129,7 +129,9 @@ bool Executor::givesKnownAnswer(const KernelSpec& spec, std::span<const Rejectio
     return planner.takePlan();
   };
   std::string question = "Do these give the known answer?\n";
-  for (const Launch& launch : planOf({{spec.a}, {spec.b}, {spec.c}, {1, 1, 1}, 1, 0, spec.batching}).launches)
+  for (const Launch& launch :
+       planOf({{spec.a}, {spec.b}, {spec.c}, {1, 1, 1}, 1, 0, spec.batching, 0, spec.operation == Operation::gram})
+           .launches)
     question += kernels_.get(launch.spec, origin).source();
   if (const std::optional<std::string> answer = kernels_.recall(question)) return answer == "yes";
 

@@ -42,7 +42,9 @@ KnownAnswer::KnownAnswer(const KernelSpec& spec, const cl::Context& context) {
   if (isJudged) sizes.k = std::max<std::int64_t>(sizes.k, 392);
   if (spec.a.isMirrored()) sizes.m = sizes.k = std::max(sizes.m, sizes.k);
   if (spec.b.isMirrored()) sizes.n = sizes.k = std::max(sizes.n, sizes.k);
-  product_ = {{spec.a}, {spec.b}, {spec.c}, sizes, 1, solves ? 0 : 2, spec.batching};
+  const bool isGram = spec.operation == Operation::gram;
+  if (isGram) sizes.m = sizes.n = std::max(sizes.m, sizes.n);
+  product_ = {{spec.a}, {spec.b}, {spec.c}, sizes, 1, solves ? 0 : 2, spec.batching, 0, isGram};
 
   std::minstd_rand random(1);
   const auto integer = [&] {
@@ -55,7 +57,8 @@ KnownAnswer::KnownAnswer(const KernelSpec& spec, const cl::Context& context) {
     // A guard admits only a triangle that is nearly full.
     if (isJudged && operand.view.isTriangular()) operand.diagonal = operand.view.lower ? cols - 8 : 8 - rows;
     HostArray& array = values_.emplace_back(operand.view.type, indexOf(operand, rows - 1, cols - 1) + 1);
-    const bool takesFractions = !isC && !solves && !isNarrow(operand.view.type) && !operand.view.isMirrored();
+    const bool takesFractions =
+        !isC && !solves && !isGram && !isNarrow(operand.view.type) && !operand.view.isMirrored();
     for (std::int64_t row = 0; row < rows; ++row) {
       for (std::int64_t col = 0; col < cols; ++col) {
         // Fractions fill a second plane, and never meet each other. A's last rows are sparse, and go to the fallback.
@@ -67,6 +70,7 @@ KnownAnswer::KnownAnswer(const KernelSpec& spec, const cl::Context& context) {
   };
   fill(product_.a, sizes.m, sizes.k);
   fill(product_.b, sizes.n, sizes.k);
+  if (isGram) values_[1] = values_[0];
   fill(product_.c, sizes.m, sizes.n);
   if (solves) {
     for (std::int64_t i = 0; i < sizes.n; ++i) values_[1].set(indexOf(product_.b, i, i), i % 2 == 0 ? 2 : -1);

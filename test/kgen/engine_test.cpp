@@ -36,10 +36,10 @@ INSTANTIATE_TEST_SUITE_P(Engines, Imitated,
                                          Case{"ztrmm", "RLTN", "local,g8x16,i8x16,k4,r2,mma"},
                                          Case{"hgemm", "NT", "panel,g32x32,i32x16,k32,r3,mma", true},
                                          Case{"cgemm", "NC", "panel,g16x16,i8x16,k8,r2,mma", false, "h100", 2},
-                                         Case{"ssyrk", "LN", "panel,g16x128,i16x64,k16,r2,wgmma"},
+                                         Case{"ssyrk", "LN", "panel,g32x128,i32x64,k16,r2,wgmma"},
                                          Case{"strmm", "LUNN", "panel,g32x64,i16x64,k16,r3,wgmma"},
                                          Case{"cgemm", "TN", "panel,g32x32,i16x32,k8,r2,mma,halves"},
-                                         Case{"dsyrk", "UT", "panel,g32x32,i32x16,k32,r2,mma,residues"},
+                                         Case{"dsyrk", "UT", "panel,g64x32,i32x16,k32,r2,mma,residues"},
                                          Case{"bsgemm", "NN", "tensor,g64x128,i64x64,k64,r2,wgmma", true},
                                          Case{"hgemm", "TT", "tensor,g128x64,i128x64,k64,r2,wgmma", true, "h100", 2}));
 
@@ -53,7 +53,7 @@ TEST(Engines, EveryCandidateIsRight) {
   if (testDevice().engines.empty()) GTEST_SKIP() << "the device has no matrix engine";
   const Catalog catalog(testDevice());
   Random random(1);
-  for (const char* routine : {"sgemm", "dgemm", "cgemm", "zgemm", "hgemm", "bsgemm"}) {
+  for (const char* routine : {"sgemm", "dgemm", "cgemm", "zgemm", "hgemm", "bsgemm", "ssyrk", "dsyrk"}) {
     for (const auto& [strategy, resources] : catalog.candidates(findRoutine(routine).type)) {
       if (!strategy.usesEngine()) continue;
       const std::string variant = random.among(variantsOf(findRoutine(routine)));

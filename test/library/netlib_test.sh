@@ -16,7 +16,7 @@ logged() { grep -qE "$1" log || { echo "the log lacks /$1/:" && tail log && retu
 case $2 in
   reference)
     # Each precision compiles for a minute, and they share all their code.
-    [[ $3 == xblat3c || $3 == xccblat3 || -n ${KGEN_TEST_ALL:-} ]] || exit 77
+    [[ $3 == xblat3d || $3 == xdcblat3 || -n ${KGEN_TEST_ALL:-} ]] || exit 77
     # The CBLAS programs need the reference library's own globals.
     [[ $3 == xblat3? ]] && input=${3: -1}blat3.in || input=${3:1:1}in3
     LD_LIBRARY_PATH=$system/blas preloaded "$system/blas/$3" <"$system/blas/$input"
