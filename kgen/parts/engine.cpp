@@ -32,8 +32,8 @@ Expr reducedSums(KgenContext& ctx, const Corner& corner, const Expr& pass, const
   const Extent tile = strategy.group;
   const Expr index = cast("long", pass) * tileCount(ctx.sizes(), tile) + tileIndex(ctx, corner, tile);
   const Expr first = workspaceOffset(ctx, Role::sums) + index * (tile.rows * tile.cols);
-  return cast("global uint2*", ctx.buffer(Role::sums, "global char*") +
-                                   first)[item + run * (strategy.subgroups() * instructionOf(ctx).lanes)];
+  const Expr own = cast("global uint2*", ctx.buffer(Role::sums, "global char*") + first) + item;
+  return own[run * (strategy.subgroups() * instructionOf(ctx).lanes)];
 }
 
 Axis lengthenRuns(KgenContext& ctx, const Tile& sum, const Expr& lane, int run) {

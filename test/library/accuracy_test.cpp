@@ -93,15 +93,18 @@ TEST_P(Schemes, KeepTheContract) {
   const bool isJudged = schemeOf(type, strategy).admission.has_value();
   const std::size_t least = isJudged ? 512 : 256;
   const std::size_t side = 32;
+  const bool isLong = isReal || std::getenv("KGEN_TEST_ALL") != nullptr;
   const std::vector<std::size_t> depths =
-      isReal ? std::vector<std::size_t>{least, 856, 1024, 1536, 2056, 3456, 6144, 70000} : std::vector{least};
+      isLong ? std::vector<std::size_t>{least, 856, 1024, 1536, 2056, 3456, 6144, 70000} : std::vector{least};
 
   for (const std::size_t depth : depths) {
     for (const std::string& kind : dataKinds()) {
       const auto host = problemOf(side, depth);
       reshapeData(*host, kind);
       // These sums have a few terms, or one that dwarfs the others, which FMA rounds only a few times.
-      const bool isShort = kind == "sparse" || kind == "triangle" || kind == "rotated";
+      // One complex term is already a sum of two.
+      const bool isShort = kind == "sparse" || kind == "triangle" || kind == "rotated" ||
+                           (isComplex(type) && (kind == "diagonal" || kind == "permutation"));
       const bool passed = expectContractKept(*host, kind, !isShort);
       if (kind == "uniform" || kind == "bell" || kind == "positive" || kind == "tiny" || kind == "rows") {
         EXPECT_TRUE(passed) << kind << ": " << fallbacks;
@@ -123,7 +126,7 @@ TEST_P(Schemes, KeepTheContract) {
   }
 
   // Each family gets harder with its parameter. Bisection finds the hardest that the guard admits.
-  for (unsigned seed = 0; isJudged && seed < (isReal ? 40U : 4U); ++seed) {
+  for (unsigned seed = 0; isJudged && seed < (isLong ? 40U : 4U); ++seed) {
     double admitted = 0;
     double refused = 48;
     for (int step = 0; step < 8; ++step) {
