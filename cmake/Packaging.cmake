@@ -7,11 +7,23 @@ write_basic_package_version_file(clBLASConfigVersion.cmake VERSION 2.12.0 COMPAT
 install(FILES cmake/clBLASConfig.cmake ${PROJECT_BINARY_DIR}/clBLASConfigVersion.cmake DESTINATION ${config_folder})
 
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+set(pc_to_include ${lib_to_include})
 foreach(library clBLAS kgen)
   get_target_property(version ${library} VERSION)
   configure_file(cmake/library.pc.in ${library}.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/${library}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endforeach()
+
+set(apart ${CMAKE_INSTALL_LIBDIR}/kgenblas)
+install(TARGETS clblast LIBRARY DESTINATION ${apart} FILE_SET HEADERS DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kgenblas)
+set(library clblast)
+get_target_property(version clblast VERSION)
+set(pc_to_include ../${lib_to_include}/kgenblas)
+configure_file(cmake/library.pc.in clblast.pc @ONLY)
+configure_file(cmake/CLBlastConfig.cmake.in package/CLBlastConfig.cmake @ONLY)
+write_basic_package_version_file(package/CLBlastConfigVersion.cmake VERSION ${version} COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/clblast.pc DESTINATION ${apart}/pkgconfig)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${apart}/cmake)
 
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

@@ -11,6 +11,9 @@ target_precompile_headers(kgen_core PRIVATE ${opencl_headers})
 # Conversions of 16-bit floats come from the static library, since a system's libgcc_s may be too old to have them.
 target_link_libraries(kgen_core PUBLIC gcc)
 
+string(REPLACE . _ release ${PROJECT_VERSION})
+target_compile_definitions(kgen_core INTERFACE KGEN_SUBMIT=kgenSubmit_${release})
+
 function(add_public_library name folder version)
   add_library(${name} SHARED ${ARGN})
   add_library(clBLAS::${name} ALIAS ${name})
@@ -37,7 +40,15 @@ target_link_libraries(clBLAS PUBLIC OpenCL::OpenCL)
 target_link_libraries(kgen PUBLIC OpenCL::OpenCL)
 target_precompile_headers(clBLAS PRIVATE ${opencl_headers})
 
+# It has a folder of its own, so that it never shadows a real CLBlast unasked.
+add_public_library(clblast clblast 1.7.0 clblast/forward.cpp clblast/functions.cpp)
+file(GLOB clblast_headers CONFIGURE_DEPENDS ${include}/kgenblas/*)
+target_sources(clblast PUBLIC FILE_SET HEADERS BASE_DIRS ${include}/kgenblas FILES ${clblast_headers})
+target_link_libraries(clblast PUBLIC OpenCL::OpenCL PRIVATE clBLAS)
+set_target_properties(clblast PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/kgenblas
+  INSTALL_RPATH "$ORIGIN/..")
+
 # Another project builds only what it links.
 if(NOT PROJECT_IS_TOP_LEVEL)
-  set_target_properties(kgen_generator kgen_core clBLAS kgen kgenblas_netlib PROPERTIES EXCLUDE_FROM_ALL ON)
+  set_target_properties(kgen_generator kgen_core clBLAS clblast kgen kgenblas_netlib PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

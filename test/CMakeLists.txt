@@ -8,6 +8,8 @@ target_include_directories(kgen_tests PRIVATE .)
 # The tests spend their time in the driver's compiler, so optimising them would only lengthen the build.
 target_compile_options(kgen_tests PRIVATE -O0)
 target_link_libraries(kgen_tests PRIVATE kgen_harness kgen GTest::gtest_main)
+# The real CLBlast has the same name, so ours is never linked: the harness loads it by its path.
+add_dependencies(kgen_tests clblast)
 target_link_options(kgen_tests PRIVATE -static-libstdc++)
 target_precompile_headers(kgen_tests PRIVATE ${opencl_headers} <random> <gtest/gtest.h>)
 set_source_files_properties(support/driver_spy.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
@@ -15,6 +17,8 @@ set_source_files_properties(support/driver_spy.cpp PROPERTIES SKIP_PRECOMPILE_HE
 # The Install test runs these against the installed files. Here they get the project's warnings and linters.
 add_executable(c_program library/c_program.c)
 target_link_libraries(c_program PRIVATE clBLAS)
+add_executable(clblast_program library/clblast_program.c)
+target_link_libraries(clblast_program PRIVATE clblast)
 add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples examples EXCLUDE_FROM_ALL)
 
 add_executable(exit_program library/exit_program.c)
@@ -45,8 +49,12 @@ add_test(NAME Processes COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library/processes_te
 add_test(NAME Oclgrind COMMAND ${CMAKE_COMMAND} -E env KGEN_DEVICE=Oclgrind
   ${OCLGRIND} --data-races --uniform-writes --plugins $<TARGET_FILE:unwritten_reads>
   $<TARGET_FILE:kgen_tests> --gtest_filter=Simulated.*)
-add_test(NAME Pygpu COMMAND ${CMAKE_COMMAND} -E env LD_LIBRARY_PATH=$<TARGET_FILE_DIR:clBLAS>
-  /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/library/pygpu_test.py $<TARGET_FILE:clBLAS>)
+foreach(library clBLAS clblast)
+  add_test(NAME Pygpu.${library} COMMAND ${CMAKE_COMMAND} -E env LD_LIBRARY_PATH=$<TARGET_FILE_DIR:${library}>
+    /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/library/pygpu_test.py $<TARGET_FILE:${library}>)
+endforeach()
+add_test(NAME ClblastPrograms COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library/clblast_programs_test.sh $<TARGET_FILE:clblast>
+  asum axpybatched had col2im convgemm)
 add_test(NAME TwoDevices COMMAND ${CMAKE_COMMAND} -E env "POCL_DEVICES=pthread pthread" KGEN_DEVICE=PoCL
   $<TARGET_FILE:kgen_tests> --gtest_filter=Sharing.Queues*:Sharing/SharedCall.Waits*)
 

@@ -15,7 +15,7 @@ target_link_libraries(kgen_command PRIVATE kgen_harness CLI11::CLI11)
 target_link_options(kgen_command PRIVATE -static-libstdc++)
 target_precompile_headers(kgen_command PRIVATE ${opencl_headers})
 target_compile_definitions(kgen_command PRIVATE KGEN_VERSION="${PROJECT_VERSION}")
-add_dependencies(kgen_command kgenblas_netlib)
+add_dependencies(kgen_command kgenblas_netlib clblast)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(kgen_command PROPERTIES OUTPUT_NAME kgen INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 

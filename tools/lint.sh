@@ -19,7 +19,7 @@ find "${folders[@]}" -name '*.py' -print0 | xargs -0 $linters/bin/mypy --cache-d
 opencl=(-DCL_HPP_ENABLE_EXCEPTIONS -DCL_{TARGET,HPP_TARGET,HPP_MINIMUM}_OPENCL_VERSION=120)
 # A name that two headers define would link in silence. In one file, it does not compile.
 find kgen library tools test -name '*.hpp' -printf '#include "%p"\n' |
-  g++ -std=c++23 -fsyntax-only -w -I. -Ikgen -Ilibrary -Itools -Itest -Iinclude "${opencl[@]}" -x c++ -
+  g++ -std=c++23 -fsyntax-only -w -I. -Ikgen -Ilibrary -Itools -Itest -Iinclude -Iinclude/kgenblas "${opencl[@]}" -x c++ -
 
 # Parsing the libraries' headers takes most of the time, so Clang gets a precompiled header of its own.
 sed -E 's/ -Winvalid-pch| -include [^ ]*cmake_pch.hxx| -O[0-9]| -fPI[CE]| -fno-rtti//g' build/compile_commands.json >$linters/compile_commands.json

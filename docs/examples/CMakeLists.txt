@@ -4,6 +4,7 @@ project(examples LANGUAGES C CXX)
 
 if(NOT TARGET clBLAS::clBLAS)
   find_package(clBLAS REQUIRED)
+  find_package(CLBlast REQUIRED)
 endif()
 
 add_executable(sgemm sgemm.c)
@@ -17,3 +18,7 @@ endforeach()
 
 add_executable(fused_gemm fused_gemm.cpp)
 target_link_libraries(fused_gemm PRIVATE clBLAS::kgen)
+
+add_executable(clblast_gemm clblast_gemm.cpp)
+target_link_libraries(clblast_gemm PRIVATE clblast)
+target_compile_definitions(clblast_gemm PRIVATE CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)

@@ -24,12 +24,38 @@ std::string registerType(Type type, int lanes) {
 KgenContext::KgenContext(const Device& device, const KernelSpec& spec, const UserEpilogue* epilogue)
     : device_(device), spec_(spec), epilogue_(epilogue) {
   // Arguments are added on demand, so their names are set aside now.
-  function_.names = {"m", "n", "k", "count", "groups", "shares", "alpha", "beta"};
+  function_.names = {"m", "n", "k", "count", "groups", "firstIndex", "shares", "alpha", "beta"};
   if (isDouble(spec.a.type) || isDouble(spec.c.type)) preamble("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
   if (spec.batching == Batching::strided) {
     const Expr isLast = equal(groupId(batchDimension) + 1, groupCount(batchDimension));
     depth_ = integer("ownK", scalar(Field::k) - choose(isLast, scalar(Field::shortfall), 0));
   }
+  if (spec.batching == Batching::scaled) {
+    const std::string type = elementType(spec.c.type);
+    const Expr beta = scalar(Field::beta);
+    const Expr adds = equal(isComplex(spec.c.type) ? beta.member("x") : beta, 1);
+    ownScalars_ = {constant(type, "ownAlpha", listedScalar(ListEntry::alpha)),
+                   constant(type, "ownBeta", choose(adds, beta, listedScalar(ListEntry::beta)))};
+  }
+}
+
+Expr KgenContext::listed(const Expr& place) {
+  const Expr entry = cast("long", groupId(batchDimension)) * ListEntry::sizeFor(spec_.batching);
+  // An idle launch has no list.
+  return choose(scalar(Field::m) > 0, buffer(Role::offsets, "const global long*")[entry + place], 0);
+}
+
+Expr KgenContext::listedScalar(int place) {
+  const Type type = spec_.c.type;
+  const Expr first = call(isDouble(type) ? "as_double" : "as_float2", {listed(place)});
+  if (!isDouble(type)) return isComplex(type) ? first : first.member("x");
+  return isComplex(type) ? call("(double2)", {first, call("as_double", {listed(place + 1)})}) : first;
+}
+
+Expr KgenContext::offsetInBatch(Role role) {
+  const Expr first = field(role, Field::offset);
+  if (spec_.batching == Batching::strided) return first + groupId(batchDimension) * field(role, Field::stride);
+  return isListed(spec_.batching) ? first + listed(field(role, Field::placeInList)) : first;
 }
 
 Expr KgenContext::parameter(Parameter parameter, std::string_view type) {
@@ -44,6 +70,8 @@ Expr KgenContext::parameter(Parameter parameter, std::string_view type) {
 SizesOf<Expr> KgenContext::sizes() { return {scalar(Field::m), scalar(Field::n), depth_ ? *depth_ : scalar(Field::k)}; }
 
 Expr KgenContext::scalar(Field field) {
+  if (!ownScalars_.empty() && (field == Field::alpha || field == Field::beta))
+    return ownScalars_[field == Field::alpha ? 0 : 1];
   const bool isReal = field == Field::cosine || field == Field::sine;
   const std::string number = isReal ? registerType(spec_.c.type, 1) : elementType(spec_.c.type);
   return parameter({field}, traitsOf(field).type.empty() ? number : traitsOf(field).type);

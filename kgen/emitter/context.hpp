@@ -40,6 +40,8 @@ class KgenContext {
   Expr scalar(Field field);
   Expr field(Role role, Field field);
   Expr buffer(Role role, std::string_view pointerType);
+  /// Where the operand starts for this group's product of the batch.
+  Expr offsetInBatch(Role role);
 
   /// Declarations return the name, made unique. An `int` constant whose value is known folds away instead.
   Expr constant(std::string_view type, std::string_view name, const Expr& value);
@@ -89,6 +91,8 @@ class KgenContext {
   };
 
   std::string uniqueName(std::string_view stem);
+  Expr listed(const Expr& place);
+  Expr listedScalar(int place);
   Expr parameter(Parameter parameter, std::string_view type);
   void indented(const Body& body);
 
@@ -100,6 +104,7 @@ class KgenContext {
   std::vector<Declared> parameters_;
   std::set<std::string> helpers_;
   std::optional<Expr> depth_;
+  std::vector<Expr> ownScalars_;  ///< Alpha and beta, if they come from the batch's list.
   std::shared_ptr<Spelling> spelling_;
   std::string buildNote_;
 };

@@ -10,7 +10,10 @@ Kernel generate(const Device& device, const KernelSpec& spec, const UserEpilogue
   const Strategy& strategy = spec.strategy;
   if (followsStrategy(spec.generator)) validate(device, spec.a.type, strategy);
   if (!canRead(strategy, spec.a) || !canRead(strategy, spec.b)) {
-    throw StrategyError("the feed 'tensor' needs general operands whose offsets and leading dimensions span 16 bytes");
+    throw StrategyError(
+        strategy.feed == Feed::tensor
+            ? "the feed 'tensor' needs general operands whose offsets and leading dimensions span 16 bytes"
+            : "an engine cannot multiply by a 16-bit triangle");
   }
   KgenContext ctx(device, spec, epilogue);
   // clang-format off
@@ -24,6 +27,7 @@ Kernel generate(const Device& device, const KernelSpec& spec, const UserEpilogue
     case Generator::copy: return copy(ctx);
     case Generator::store: return store(ctx);
     case Generator::fill: return fill(ctx);
+    case Generator::fold: return fold(ctx);
     case Generator::map: return map(ctx);
     case Generator::reduce: case Generator::combine: return reduce(ctx);
     case Generator::makeRotation: return makeRotation(ctx);

@@ -27,16 +27,21 @@ Kernel rebuild(KgenContext& ctx);
 /// group tile has columns. The K step of a tiled strategy is the item's columns.
 Kernel solve(KgenContext& ctx);
 
-/// Copies A to C, both column-major.
+/// C = alpha * A, where C is column-major.
 Kernel copy(KgenContext& ctx);
 /// C = alpha * A + beta * C, both column-major.
 Kernel store(KgenContext& ctx);
 /// Sets m x n elements of C, of `accessBytes` each, to the start of the pattern.
 Kernel fill(KgenContext& ctx);
 
-/// SWAP, SCAL, COPY, AXPY, ROT and ROTM on `count` elements of x and y.
+/// Adds each element of the matrix A to the pixel of the image C that it stands for. C has m pixels in each of n
+/// channels, and A has k rows.
+Kernel fold(KgenContext& ctx);
+
+/// SWAP, SCAL, COPY, AXPY, ROT and ROTM on `count` elements of x and y. HAD's z is C.
 Kernel map(KgenContext& ctx);
-/// DOT, NRM2, ASUM and AMAX into C. Several groups leave partial results, which `Generator::combine` adds up.
+/// DOT, NRM2, the sums and the searches into C. Several groups leave partial results, which `Generator::combine` adds
+/// up.
 Kernel reduce(KgenContext& ctx);
 /// ROTG and ROTMG.
 Kernel makeRotation(KgenContext& ctx);

@@ -23,10 +23,48 @@ std::array<Expr, 4> rotationMatrix(KgenContext& ctx, const Expr& count) {
           entry("h22", equal(flag, 0), 1, 4)};
 }
 
+Kernel finishMap(KgenContext& ctx, const Streaming& streaming) {
+  return ctx.finish("map", streaming.items, "in any number, which share the elements evenly",
+                    [streaming](const Sizes& sizes, const OwnArguments& own) {
+                      return Range{streaming.vectorGroups(own.vectors.count, false), 1, sizes.batch};
+                    });
+}
+
+/// z = alpha * x * y + beta * z.
+Kernel hadamard(KgenContext& ctx) {
+  const Type type = ctx.spec().c.type;
+  const Streaming streaming(ctx.device(), type);
+  const Vector x = bindVector(ctx, Role::x, {type}, false);
+  const Vector y = bindVector(ctx, Role::y, {type}, false);
+  const Vector z = bindVector(ctx, Role::c, {type}, true);
+  const Expr alpha = ctx.scalar(Field::alpha);
+  const Expr beta = ctx.scalar(Field::beta);
+  const Expr contiguous = equal(x.increment, 1) && equal(y.increment, 1) && equal(z.increment, 1);
+  forEachBatch(ctx, streaming, ctx.scalar(Field::count), contiguous, [&](const std::vector<Expr>& indices, int length) {
+    std::vector<std::array<Tile, 3>> loaded;
+    loaded.reserve(indices.size());
+    for (const Expr& index : indices) {
+      loaded.push_back({x.load(ctx, "x", index, length, isNonzero(type, alpha)),
+                        y.load(ctx, "y", index, length, isNonzero(type, alpha)),
+                        z.load(ctx, "z", index, length, isNonzero(type, beta))});
+    }
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+      const auto& [oldX, oldY, oldZ] = loaded[i];
+      const Expr scaled = ctx.constant(registerType(type, length * partsOf(type)), "scaled",
+                                       scale(ctx, type, alpha, oldX.column(0, 0, length), length));
+      z.store(ctx, indices[i], length,
+              productAdd(ctx, asColumn(type, scaled, length), oldY,
+                         scale(ctx, type, beta, oldZ.column(0, 0, length), length)));
+    }
+  });
+  return finishMap(ctx, streaming);
+}
+
 }  // namespace
 
 Kernel map(KgenContext& ctx) {
   const Operation operation = ctx.spec().operation;
+  if (operation == Operation::had) return hadamard(ctx);
   const Type type = ctx.spec().c.type;
   const Streaming streaming(ctx.device(), type);
   const bool rotates = operation == Operation::rot || operation == Operation::rotm;
@@ -57,10 +95,7 @@ Kernel map(KgenContext& ctx) {
                    if (hasY) y.store(ctx, indices[i], length, newY);
                  }
                });
-  return ctx.finish("map", streaming.items, "in any number, which share the elements evenly",
-                    [streaming](const Sizes& /*sizes*/, const OwnArguments& own) {
-                      return Range{streaming.vectorGroups(own.vectors.count, false), 1, 1};
-                    });
+  return finishMap(ctx, streaming);
 }
 
 }  // namespace kgen

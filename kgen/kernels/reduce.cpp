@@ -9,7 +9,7 @@ namespace {
 /// A partial result: a few real variables, each a vector with a lane for each element that is taken at once.
 using State = std::vector<Expr>;
 
-/// DOT keeps its real and imaginary parts, and ASUM its sum. AMAX keeps a magnitude and the bits of its index.
+/// DOT and SUM keep real and imaginary parts, and ASUM its sum. A search keeps the greatest score and its index's bits.
 /// NRM2 keeps the squares of small, middling and large parts apart, each scaled so that it can neither overflow nor
 /// underflow (Blue's algorithm).
 class Reduction {
@@ -51,7 +51,7 @@ class Reduction {
     State state;
     for (int i = 0; i < states; ++i) {
       state.push_back(ctx.variable(registerType(type, lanes), formatted("{}{}", name, i),
-                                   operation == Operation::amax && i == 0 ? -1 : 0));
+                                   searches && i == 0 ? Expr("-INFINITY") : 0));
     }
     return state;
   }
@@ -67,7 +67,7 @@ class Reduction {
   }
 
   void combine(const State& into, const State& other) {
-    if (operation == Operation::amax) {
+    if (searches) {
       const auto index = [&](const State& state) { return call("as_" + indexType(1), {state[1]}); };
       return ctx.ifThen(other[0] > into[0] || (equal(other[0], into[0]) && index(other) < index(into)),
                         [&] { copy(into, other); });
@@ -105,9 +105,15 @@ class Reduction {
         addSquare(1, choose(small || large, zero, size));
         addSquare(2, choose(large, size, zero) * downScale);
       }
+    } else if (operation == Operation::sum) {
+      for (int which = 0; which < parts; ++which) ctx.assign(state[which], state[which] + part(x, which));
     } else {
+      // Complex numbers have no order, so MAX and MIN take their magnitudes too.
+      const bool isSigned = parts == 1 && (operation == Operation::max || operation == Operation::min);
+      const Expr value =
+          isSigned ? part(x, 0) : call("fabs", {part(x, 0)}) + (parts == 2 ? call("fabs", {part(x, 1)}) : 0);
       const Expr size =
-          ctx.constant(vector, "size", call("fabs", {part(x, 0)}) + (parts == 2 ? call("fabs", {part(x, 1)}) : 0));
+          ctx.constant(vector, "size", operation == Operation::amin || operation == Operation::min ? -value : value);
       if (operation == Operation::asum) return ctx.assign(state[0], state[0] + size);
       std::vector<Expr> steps;
       steps.reserve(length);
@@ -192,11 +198,7 @@ class Reduction {
   }
 
   void storeResult(const State& total) {
-    const Vector result = bindVector(ctx, Role::c,
-                                     {operation == Operation::amax  ? Type::word
-                                      : operation == Operation::dot ? type
-                                                                    : real},
-                                     true);
+    const Vector result = bindVector(ctx, Role::c, {searches ? Type::word : keepsParts ? type : realOf(type)}, true);
     Expr value = cast(elementType(result.memory.type), Expr(commaList(total)));
     if (operation == Operation::nrm2) {
       const auto root = [](const Expr& square) { return call("sqrt", {square}); };
@@ -204,13 +206,16 @@ class Reduction {
       const Expr small = root(total[0]) * power(-86, -563);
       const Expr both = choose(total[1] > 0, call("hypot", {root(total[1]), small}), small + total[1]);
       value = choose(total[2] > 0, large, choose(total[0] > 0, both, root(total[1])));
-    } else if (operation == Operation::amax) {
-      // Nothing is larger than a NaN that comes first, as in reference BLAS.
+    } else if (searches) {
+      // Nothing beats a NaN that comes first, as in reference BLAS.
       const Expr any = ctx.scalar(Field::count) > 0;
       const Tile first = bindVector(ctx, Role::x, ctx.spec().a, false).load(ctx, "first", 0, 1, any);
       const Expr startsWithNan =
           call("isnan", {first.scalar(0, 0)}) || (parts == 2 && call("isnan", {first.scalar(0, 0, parts - 1)}));
-      value = choose(any, choose(startsWithNan, 1, cast("uint", call("as_" + indexType(1), {total[1]})) + 1), 0);
+      value = choose(any,
+                     choose(startsWithNan, 0, cast("uint", call("as_" + indexType(1), {total[1]}))) +
+                         ctx.scalar(Field::firstIndex),
+                     0);
     }
     result.store(ctx, 0, 1, value);
   }
@@ -218,13 +223,12 @@ class Reduction {
   KgenContext& ctx;
   const Operation operation = ctx.spec().operation;
   const Type type = ctx.spec().a.type;
-  const Type real = realOf(type);
+  const Type real = realOf(computedAs(type));
+  const bool searches = findsIndex(operation);
+  const bool keepsParts = operation == Operation::dot || operation == Operation::sum;
   const int parts = partsOf(type);
   const Streaming streaming{ctx.device(), type};
-  const int states = operation == Operation::nrm2   ? 3
-                     : operation == Operation::amax ? 2
-                     : operation == Operation::dot  ? parts
-                                                    : 1;
+  const int states = operation == Operation::nrm2 ? 3 : searches ? 2 : keepsParts ? parts : 1;
   const Expr upScale = power(86, 563);
   const Expr downScale = power(-84, -538);
 };

@@ -12,6 +12,7 @@ const FieldTraits& traitsOf(Field field) {
                                                              {"k", "int"},
                                                              {"shortfall", "int"},
                                                              {"groups", "int"},
+                                                             {"firstIndex", "uint"},
                                                              {"shares", "int"},
                                                              {"blockRows", "int"},
                                                              {"outputRows", "int"},
@@ -28,7 +29,15 @@ const FieldTraits& traitsOf(Field field) {
                                                              {"placeInList", "long", true},
                                                              {"diagonal", "int", true},
                                                              {"lowest", "int", true},
-                                                             {"highest", "int", true}});
+                                                             {"highest", "int", true},
+                                                             {"corner", "int4", true},
+                                                             {"alongY", "int4", true},
+                                                             {"alongX", "int4", true},
+                                                             {"byOutputs", "int4", true},
+                                                             {"byWindow", "int4", true},
+                                                             {"byTaps", "int4", true},
+                                                             {"byStrideY", "int4", true},
+                                                             {"byStrideX", "int4", true}});
   return fields.at(std::to_underlying(field));
 }
 
@@ -57,10 +66,15 @@ std::string describeProblem(const KernelSpec& spec) {
                                   "axpy",
                                   "rot",
                                   "rotm",
+                                  "had",
                                   "dot",
                                   "nrm2",
                                   "asum",
+                                  "sum",
                                   "amax",
+                                  "amin",
+                                  "max",
+                                  "min",
                                   "both triangles",
                                   "sum of columns",
                                   "sum of the parts of K",
@@ -73,7 +87,7 @@ std::string describeProblem(const KernelSpec& spec) {
     return formatted("{}{}input ({}), output ({})", operation, operation.empty() ? "" : ", ", describe(spec.a),
                      describe(spec.c));
   }
-  constexpr std::array batchings{"", ", strided batch", ", listed batch"};
+  constexpr std::array batchings{"", ", strided batch", ", listed batch", ", listed batch with its own scalars"};
   std::string text = formatted("A ({}), B ({}), C ({}){}", describe(spec.a), describe(spec.b.transposed()),
                                describe(spec.c), batchings.at(std::to_underlying(spec.batching)));
   if (spec.operation == Operation::gram) text += ", B is A";

@@ -22,6 +22,7 @@ enum class Generator : std::uint8_t {
   copy,
   store,
   fill,
+  fold,
   map,
   reduce,
   combine,
@@ -47,10 +48,15 @@ enum class Operation : std::uint8_t {
   axpy,
   rot,
   rotm,
+  had,
   dot,
   nrm2,
   asum,
+  sum,
   amax,
+  amin,
+  max,
+  min,
   bothWays,     ///< A matvec or a rank update also takes the mirror image.
   sumColumns,   ///< A matvec whose x is all ones.
   sumParts,     ///< As `sumColumns`, where each column is a matrix and y is C.
@@ -64,10 +70,27 @@ constexpr bool sumsParts(Operation operation) {
   return operation == Operation::sumParts || operation == Operation::sumFewParts;
 }
 
+/// Whether a reduction gives an element's index.
+constexpr bool findsIndex(Operation operation) {
+  using enum Operation;
+  return std::ranges::contains(std::array{amax, amin, max, min}, operation);
+}
+
 enum class Batching : std::uint8_t {
   none,
   strided,
   listed,  ///< A buffer holds the offsets of A, B and C for each product.
+  /// That list also has each product's alpha and beta. A launch whose own beta is 1 adds to C instead.
+  scaled,
+};
+
+constexpr bool isListed(Batching batching) { return batching == Batching::listed || batching == Batching::scaled; }
+
+/// Where a product's entry of the list has what, in units of 64 bits.
+struct ListEntry {
+  static constexpr int alpha = 3;
+  static constexpr int beta = 5;
+  static constexpr int sizeFor(Batching batching) { return batching == Batching::scaled ? 7 : 3; }
 };
 
 /// All that a kernel is specialised on. It has no padding, so its bytes are its cache key.
@@ -119,6 +142,7 @@ struct OwnArguments {
   struct {
     std::int64_t count = 0;
     std::int64_t groups = 0;  ///< Those of a reduction's first launch.
+    std::int64_t firstIndex = 1;
   } vectors{};
   struct {
     double cosine = 0;
@@ -135,8 +159,10 @@ struct OwnArguments {
 /// The kinds of kernel argument. Offsets, leading dimensions and strides count elements.
 // clang-format off
 enum class Field : std::uint8_t {
-  m, n, k, shortfall, groups, shares, blockRows, outputRows, count, pattern, alpha, beta, cosine, sine,
-  buffer, offset, ld, stride, placeInList, diagonal, lowest, highest
+  m, n, k, shortfall, groups, firstIndex, shares, blockRows, outputRows, count, pattern, alpha, beta, cosine, sine,
+  buffer, offset, ld, stride, placeInList, diagonal, lowest, highest,
+  // Of patches. `parts/patches.hpp` describes them.
+  corner, alongY, alongX, byOutputs, byWindow, byTaps, byStrideY, byStrideX
 };
 // clang-format on
 

@@ -16,6 +16,10 @@ Strategy canonical(Strategy strategy) {
 KernelSpec canonical(KernelSpec spec) {
   const Strategy& strategy = spec.strategy;
   spec.strategy = canonical(strategy);
+  if (spec.generator == Generator::copy) {
+    spec.a.aligned = spec.c.aligned = spec.a.aligned && spec.c.aligned;
+    return spec;
+  }
   if (!followsStrategy(spec.generator) || spec.generator == Generator::solve) {
     spec.a.aligned = spec.b.aligned = spec.c.aligned = false;
     return spec;

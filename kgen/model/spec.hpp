@@ -7,7 +7,9 @@
 namespace kgen {
 
 inline bool canRead(const Strategy& strategy, const View& operand) {
-  return strategy.feed != Feed::tensor || (operand.aligned && operand.isGeneral());
+  // An engine would multiply a triangle's zeros by an Inf, and 16-bit types have no guard to notice.
+  if (strategy.usesRing() && isNarrow(operand.type) && operand.isTriangular()) return false;
+  return strategy.feed != Feed::tensor || (operand.aligned && operand.isGeneral() && !operand.isPatches());
 }
 
 /// Clears the traits that make no difference to the kernel, so that equal kernels have equal specs.

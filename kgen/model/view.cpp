@@ -12,7 +12,7 @@ std::string describe(const View& view, char separator) {
   addIf(view.conjugate, "conj");
   addIf(!view.isGeneral(), structures.at(std::to_underlying(view.structure)));
   addIf(!view.isGeneral(), view.lower ? "lower" : "upper");
-  addIf(view.storage != Storage::strided, "packed");
+  addIf(view.storage != Storage::strided, view.isPatches() ? "patches" : "packed");
   addIf(view.aligned, "aligned");
   return text;
 }

@@ -11,7 +11,8 @@ enum class Structure : std::uint8_t { general, symmetric, hermitian, triangular,
 
 /// How far apart the lines of a matrix are: the leading dimension, or in packed storage that plus or minus the line's
 /// number. Banded storage is strided, with each line shifted by one.
-enum class Storage : std::uint8_t { strided, growing, shrinking };
+/// With `patches` only an image is stored. Each row of the matrix is what one place of a convolution's window covers.
+enum class Storage : std::uint8_t { strided, growing, shrinking, patches };
 
 /// The alignment class that `View::aligned` promises.
 inline constexpr int alignedBytes = 16;
@@ -33,6 +34,7 @@ struct View {
   [[nodiscard]] bool isTriangular() const {
     return structure == Structure::triangular || structure == Structure::unitTriangular;
   }
+  [[nodiscard]] bool isPatches() const { return storage == Storage::patches; }
   [[nodiscard]] bool isMirrored() const { return !isGeneral() && !isTriangular(); }
 
   [[nodiscard]] View transposed() const {

@@ -144,7 +144,13 @@ void update(KgenContext& ctx, const Matrix& c, const Axis& rows, const Axis& col
   const Update tile{ctx, c, rows, cols, sum, alpha, beta, isLast};
   // Turning a whole tile in registers would take long to compile.
   const bool turns = ctx.spec().strategy.caches() && c.view.rowMajor;
-  ctx.ifThen(!turns && c.isPlain(regionOf(rows, cols)), [&] { tile.interior(); }, [&] { tile.edge(); });
+  const auto edge = [&] {
+    if (ctx.device().cpu || rows.count < 64) return tile.edge();
+    // The old values of several such columns would not fit in registers.
+    for (int col = 0; col < cols.count; ++col)
+      ctx.block("", [&] { Update{ctx, c, rows, {cols.at(col)}, sum.columnTile(col), alpha, beta, isLast}.edge(); });
+  };
+  ctx.ifThen(!turns && c.isPlain(regionOf(rows, cols)), [&] { tile.interior(); }, edge);
 }
 
 }  // namespace kgen

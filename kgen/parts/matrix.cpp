@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "model/text.hpp"
+#include "parts/patches.hpp"
 
 namespace kgen {
 namespace {
@@ -54,7 +55,7 @@ Expr Matrix::address(const Expr& row, const Expr& col) const {
   return base + (view.rowMajor ? row * ld + col : col * ld + row) * partsOf(view.type);
 }
 
-Matrix Matrix::transposed() const { return {view.transposed(), space, base, ld, cols, rows, -diagonal}; }
+Matrix Matrix::transposed() const { return {view.transposed(), space, base, ld, cols, rows, -diagonal, role}; }
 
 Matrix Matrix::mirror() const {
   Matrix other = *this;
@@ -65,6 +66,7 @@ Matrix Matrix::mirror() const {
 }
 
 Expr Matrix::isPlain(const Region& region) const {
+  if (view.isPatches()) return 0;
   if (view.isGeneral()) return inBounds(*this, region);
   const Expr least = view.lower ? depthInTriangle(true, diagonal, region.row, region.lastCol)
                                 : depthInTriangle(false, diagonal, region.lastRow, region.col);
@@ -89,13 +91,8 @@ Matrix bindOperand(KgenContext& ctx, Role role) {
                 role == Role::b ? n : m,
                 role == Role::c ? n : k};
   if (!matrix.view.isGeneral()) matrix.diagonal = ctx.field(role, Field::diagonal);
-  Expr offset = ctx.field(role, Field::offset);
-  if (spec.batching == Batching::strided) offset = offset + groupId(batchDimension) * ctx.field(role, Field::stride);
-  if (spec.batching == Batching::listed) {
-    const Expr list = ctx.buffer(Role::offsets, "const global long*");
-    offset = offset + choose(matrix.rows > 0,
-                             list[groupId(batchDimension) * Expr("3L") + ctx.field(role, Field::placeInList)], 0);
-  }
+  matrix.role = role;
+  const Expr offset = ctx.offsetInBatch(role);
   const std::string pointer = matrix.memory().pointerType();
   matrix.base = ctx.constant(pointer, std::array{"a", "b", "c"}.at(index),
                              ctx.buffer(role, pointer) + offset * partsOf(matrix.view.type));
@@ -137,6 +134,7 @@ void write(KgenContext& ctx, const Matrix& matrix, const Axis& rows, const Axis&
 }
 
 Tile readGuarded(KgenContext& ctx, std::string_view name, const Matrix& matrix, const Axis& rows, const Axis& cols) {
+  if (matrix.view.isPatches()) return readPatches(ctx, name, matrix, rows, cols);
   const std::string function = elementFunction(ctx, matrix.view);
   int count = 0;
   const Tile tile(matrix.view.type, {rows.count, cols.count}, partsOf(matrix.view.type), [&](int row, int col) {

@@ -29,6 +29,7 @@ struct Matrix {
   Expr rows = 0;
   Expr cols = 0;
   Expr diagonal = 0;
+  Role role = Role::a;  ///< Whose arguments describe its patches.
 
   [[nodiscard]] Memory memory() const { return {view.type, space, view.aligned}; }
   [[nodiscard]] Expr address(const Expr& row, const Expr& col) const;

@@ -14,7 +14,8 @@ std::vector<Lane> lanesOf(const Tile& tile) {
   return lanes;
 }
 
-/// The same for a tile whose rows are a vector each, by zipping pairs of vectors. Compilers find nothing so short.
+}  // namespace
+
 std::vector<Lane> zippedLanesOf(KgenContext& ctx, const Tile& tile) {
   const int parts = partsOf(tile.type());
   const int width = tile.cols() * parts;
@@ -33,8 +34,6 @@ std::vector<Lane> zippedLanesOf(KgenContext& ctx, const Tile& tile) {
   }
   return lanes;
 }
-
-}  // namespace
 
 void packBlock(KgenContext& ctx, const Matrix& source, const Interval& outer, const Interval& depth, int tile,
                const Memory& memory, const std::function<Expr(const Expr&)>& panelOf) {
@@ -56,11 +55,12 @@ void packBlock(KgenContext& ctx, const Matrix& source, const Interval& outer, co
                                  panelOf(first) + (cast("long", k - depth.begin) * tile + (row - first)) * parts);
     const auto whole = [&](const Matrix& plain) {
       // Ask for what lies a little further along K.
-      for (int line = 0; line < (plain.view.rowMajor ? height : step); ++line) {
+      for (int line = 0; !plain.view.isPatches() && line < (plain.view.rowMajor ? height : step); ++line) {
         prefetch(ctx, plain.view.rowMajor ? plain.address(row + line, k + 256 / bytesOf(type))
                                           : plain.address(row, k + (step + line)));
       }
-      const Tile piece = read(ctx, "x", plain, {row, height}, {k, step}, widest);
+      const Tile piece = plain.view.isPatches() ? readGuarded(ctx, "x", plain, {row, height}, {k, step})
+                                                : read(ctx, "x", plain, {row, height}, {k, step}, widest);
       const std::vector<Lane> lanes = zips && plain.view.rowMajor ? zippedLanesOf(ctx, piece) : lanesOf(piece);
       const int width = std::gcd(height * step, widest) * parts;
       for (int lane = 0; lane < std::ssize(lanes); lane += width) {
@@ -81,6 +81,7 @@ void packBlock(KgenContext& ctx, const Matrix& source, const Interval& outer, co
           },
           1);
     };
+    if (source.view.isPatches()) return ctx.ifThen(k + step <= depth.end, [&] { whole(block); }, byElement);
     branchOnStorage(ctx, block, regionOf({row, height}, {k, step}), whole, byElement);
   };
   const Expr end = ctx.integer("paddedEnd", roundUp(outer.end, tile));

@@ -9,4 +9,8 @@ namespace kgen {
 void packBlock(KgenContext& ctx, const Matrix& source, const Interval& outer, const Interval& depth, int tile,
                const Memory& memory, const std::function<Expr(const Expr& row)>& panelOf);
 
+/// The lanes of a tile whose rows are a vector each, column after column, by zipping pairs of vectors. Compilers find
+/// nothing so short.
+std::vector<Lane> zippedLanesOf(KgenContext& ctx, const Tile& tile);
+
 }  // namespace kgen

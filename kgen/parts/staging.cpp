@@ -104,14 +104,15 @@ void StagedOperand::startCopy(const Expr& buffer, const Expr& k, int piece, int 
   const Axis& cols = flip ? outer_ : depth_;
   const Axis fromRows = rows.shifted(flip ? k : origin_);
   const Axis fromCols = cols.shifted(flip ? origin_ : k);
-  // Near a diagonal, values are not just what is stored. Such a share goes through registers, all at once.
-  const Expr stored = from.view.isGeneral() ? 1 : from.isPlain(regionOf(fromRows, fromCols));
+  // Near a diagonal, or in patches, values are not just what is stored. Such a share goes through registers, all at
+  // once.
+  const Expr stored = from.view.isGeneral() ? !from.view.isPatches() : from.isPlain(regionOf(fromRows, fromCols));
   ctx_.ifThen(piece == 0 && copies_ && !stored,
               [&] { write(ctx_, to, rows, cols, readGuarded(ctx_, "x", from, fromRows, fromCols), widest_); });
 
   const int firstCol = cols.count * piece / pieces;
   const Extent part{rows.count, cols.count * (piece + 1) / pieces - firstCol};
-  if (part.cols == 0) return;
+  if (part.cols == 0 || stored.is(0)) return;
   const int elementBytes = bytesOf(from.view.type);
   const int runBytes = rows.run * elementBytes;
   const int copyBytes = from.view.aligned ? runBytes : bytesOf(Type::f64);

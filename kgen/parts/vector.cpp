@@ -36,7 +36,7 @@ void Vector::store(KgenContext& ctx, const Expr& index, int length, const Expr& 
 
 Vector bindVector(KgenContext& ctx, Role role, const View& view, bool written) {
   const Memory memory{view.type, written ? "global" : "const global"};
-  const Expr base = ctx.buffer(role, memory.pointerType()) + ctx.field(role, Field::offset) * partsOf(view.type);
+  const Expr base = ctx.buffer(role, memory.pointerType()) + ctx.offsetInBatch(role) * partsOf(view.type);
   return {memory, ctx.constant(memory.pointerType(), "vector" + std::string(nameOf(role)), base),
           ctx.field(role, Field::ld), view.conjugate};
 }

@@ -43,7 +43,7 @@ void sumProducts(KgenContext& ctx, const Tile& result, const Interval& range, in
 }
 
 /// Past the edge, B in place repeats its last row, which gives sums that nobody stores.
-bool repeatsLastRow(const Strip& b) { return !b.padded && b.matrix.view.isGeneral(); }
+bool repeatsLastRow(const Strip& b) { return !b.padded && b.matrix.view.isGeneral() && !b.matrix.view.isPatches(); }
 
 /// The loop is a function that is never inlined: beside other code, compilers spill its sums and run at a quarter of
 /// the speed.

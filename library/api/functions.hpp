@@ -1,6 +1,8 @@
 #pragma once
 
-// What the C functions of all three levels share. Each function only gathers its arguments into a `Call`.
+// What the C functions of all levels share. Each function only gathers its arguments into a `Call`.
+
+#include <clBLAS-ext.h>
 
 #include "api/submit.hpp"
 
@@ -32,5 +34,10 @@ inline Scalar scalar(DoubleComplex value) { return {CREAL(value), CIMAG(value)};
 #define FLAT_ARGUMENT(X) {X, off##X}
 #define VECTOR(X) cl_mem X, size_t off##X, int inc##X
 #define VECTOR_ARGUMENT(X) {.buffer = X, .offset = off##X, .increment = inc##X}
+#define STRIDED(X) MATRIX(X), size_t stride##X
+#define STRIDED_ARGUMENT(X) {X, off##X, ld##X, stride##X}
+#define LISTED(X) cl_mem X, const size_t* offsets##X, size_t ld##X
+#define LISTED_ARGUMENT(X) {X, 0, ld##X, 0, offsets##X}
+#define BATCH(KIND) .batching = kgen::Batching::KIND, .batch = batch
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on

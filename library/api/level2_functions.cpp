@@ -1,5 +1,3 @@
-#include <clBLAS-ext.h>
-
 #include "api/functions.hpp"
 
 // clang-format off
@@ -40,11 +38,13 @@
   FUNCTION(PREFIX##BANDED##mv, BANDED##mv, TYPE, (clblasOrder order, clblasUplo uplo, size_t n, size_t k, PRODUCT(T, MATRIX)), \
            .order = order, .uplo = uplo, .n = n, .above = k, PRODUCT_FIELDS(MATRIX)) \
   FUNCTION(PREFIX##trmv, trmv, TYPE, (TRIANGLE, MATRIX(A), VECTOR(X), cl_mem), TRIANGLE_FIELDS, A_AND_X(MATRIX)) \
-  FUNCTION(PREFIX##trsv, trsv, TYPE, (TRIANGLE, MATRIX(A), VECTOR(X)), TRIANGLE_FIELDS, A_AND_X(MATRIX)) \
   FUNCTION(PREFIX##tpmv, tpmv, TYPE, (TRIANGLE, FLAT(A), VECTOR(X), cl_mem), TRIANGLE_FIELDS, A_AND_X(FLAT)) \
-  FUNCTION(PREFIX##tpsv, tpsv, TYPE, (TRIANGLE, FLAT(A), VECTOR(X)), TRIANGLE_FIELDS, A_AND_X(FLAT)) \
   FUNCTION(PREFIX##tbmv, tbmv, TYPE, (TRIANGLE, size_t k, MATRIX(A), VECTOR(X), cl_mem), \
-           TRIANGLE_FIELDS, .above = k, A_AND_X(MATRIX)) \
+           TRIANGLE_FIELDS, .above = k, A_AND_X(MATRIX))
+
+#define SOLVES(PREFIX, TYPE) \
+  FUNCTION(PREFIX##trsv, trsv, TYPE, (TRIANGLE, MATRIX(A), VECTOR(X)), TRIANGLE_FIELDS, A_AND_X(MATRIX)) \
+  FUNCTION(PREFIX##tpsv, tpsv, TYPE, (TRIANGLE, FLAT(A), VECTOR(X)), TRIANGLE_FIELDS, A_AND_X(FLAT)) \
   FUNCTION(PREFIX##tbsv, tbsv, TYPE, (TRIANGLE, size_t k, MATRIX(A), VECTOR(X)), TRIANGLE_FIELDS, .above = k, A_AND_X(MATRIX))
 
 PRECISION(S, sy, sb, sp, f32, cl_float, cl_float)
@@ -57,6 +57,11 @@ GER(C, geru, c32, FloatComplex)
 GER(C, gerc, c32, FloatComplex)
 GER(Z, geru, c64, DoubleComplex)
 GER(Z, gerc, c64, DoubleComplex)
-GEMV(H, f16, cl_float)
+PRECISION(H, sy, sb, sp, f16, cl_float, cl_float)
+GER(H, ger, f16, cl_float)
+SOLVES(S, f32)
+SOLVES(D, f64)
+SOLVES(C, c32)
+SOLVES(Z, c64)
 // NOLINTEND(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name)
 // clang-format on

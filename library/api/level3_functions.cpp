@@ -22,11 +22,6 @@ clblasStatus submitMixed(clblasElementType input, clblasElementType output, kgen
 
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name)
-#define STRIDED(X) MATRIX(X), size_t stride##X
-#define STRIDED_ARGUMENT(X) {X, off##X, ld##X, stride##X}
-#define LISTED(X) cl_mem X, const size_t* offsets##X, size_t ld##X
-#define LISTED_ARGUMENT(X) {X, 0, ld##X, 0, offsets##X}
-#define BATCH(KIND) .batching = kgen::Batching::KIND, .batch = batch
 #define SCALARS .alpha = scalar(alpha), .beta = scalar(beta)
 #define ALL_THREE(FORM) .operands = {{FORM##_ARGUMENT(A), FORM##_ARGUMENT(B), FORM##_ARGUMENT(C)}}
 
@@ -73,6 +68,8 @@ PRECISION(Z, c64, DoubleComplex)
 MIRRORED(C, he, c32, FloatComplex, cl_float)
 MIRRORED(Z, he, c64, DoubleComplex, cl_double)
 GEMM(H, f16, cl_float)
+MIRRORED(H, sy, f16, cl_float, cl_float)
+TRIANGULAR(H, trmm, f16, cl_float)
 
 #define TYPES clblasElementType input, clblasElementType output
 

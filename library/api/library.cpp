@@ -99,6 +99,7 @@ clblasStatus reportCurrentError() noexcept {
   try {
     const Error error = currentError();
     threadState().errorText = error.what();
+    threadState().refusedSlot = error.slot;
     if (logsByEnvironment()) std::fprintf(stderr, "kgen: error %d: %s\n", error.status(), error.what());
     return static_cast<clblasStatus>(error.status());
   } catch (...) {

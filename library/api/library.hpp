@@ -50,6 +50,7 @@ class Library {
 struct ThreadState {
   std::optional<Strategy> strategy;
   std::string errorText;
+  std::optional<std::size_t> refusedSlot;
 };
 
 ThreadState& threadState();

@@ -62,7 +62,7 @@ struct Footprint {
 std::size_t startOf(const Call& call, const Placed& placed, std::size_t product) {
   const Argument& argument = *placed.argument;
   const std::size_t offset =
-      call.batching == Batching::listed ? argument.offsets[product] : argument.offset + product * argument.stride;
+      isListed(call.batching) ? argument.offsets[product] : argument.offset + product * argument.stride;
   return placed.origin + offset * bytesOf(placed.stored->view.type);
 }
 
@@ -92,11 +92,14 @@ bool overlap(const Call& call, const Placed& first, const Placed& second) {
 
 bool outputsOverlap(const Call& call, const Stored& stored, const Argument& argument) {
   const std::size_t span = stored.span(argument);
-  const std::size_t run = stored.contiguous();
+  const auto step = static_cast<std::size_t>(std::abs(std::int64_t{argument.increment}));
+  const bool isVector = stored.form == Form::vector;
+  const std::size_t run = isVector && step != 1 ? 1 : stored.contiguous();
+  const std::size_t ld = isVector ? std::max(run, step) : argument.ld;
   if (call.batching == Batching::strided) {
     for (std::size_t apart = 1; apart < call.batch && apart * argument.stride < span; ++apart) {
-      const std::size_t shift = apart * argument.stride % argument.ld;
-      if (shift < run || argument.ld - shift < run) return true;
+      const std::size_t shift = apart * argument.stride % ld;
+      if (shift < run || ld - shift < run) return true;
     }
     return false;
   }
@@ -104,12 +107,12 @@ bool outputsOverlap(const Call& call, const Stored& stored, const Argument& argu
   thread_local std::vector<std::size_t> lastAccepted;
   std::vector<std::size_t> sorted(argument.offsets, argument.offsets + call.batch);
   std::vector<std::size_t> question = sorted;
-  question.insert(question.end(), {span, run, argument.ld});
+  question.insert(question.end(), {span, run, ld});
   if (question == lastAccepted) return false;
   std::sort(sorted.begin(), sorted.end());
   for (auto first = sorted.begin(); first + 1 != sorted.end(); ++first) {
     if (first[1] - *first >= span) continue;
-    for (std::size_t line = *first; line < *first + span; line += argument.ld) {
+    for (std::size_t line = *first; line < *first + span; line += ld) {
       const auto other = std::lower_bound(first + 1, sorted.end(), line - std::min(line, run - 1));
       if (other != sorted.end() && *other < line + run) return true;
     }

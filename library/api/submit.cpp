@@ -47,7 +47,8 @@ struct LoggedTally {
 
 /// Gives null, having enqueued nothing, if the call is better left to the first queue.
 cl::Event share(Library& library, const Call& call, const PlanOptions& options, const QueueSet& queues) {
-  if (call.level() != 3 || call.batching != Batching::none) return {};
+  if (call.level() != 3 || call.batching != Batching::none || (isNarrow(call.type) && call.routine != Routine::gemm))
+    return {};
   const std::vector<sharing::Team::Owner> owners = queues.owners(library, call);
   if (owners.size() < 2 || !sharing::QueueTeam::gains(owners, call, options)) return {};
   cl::Event done =
@@ -92,3 +93,10 @@ clblasStatus submit(Call call, const Queues& queues) noexcept {
 }
 
 }  // namespace kgen
+
+clblasStatus KGEN_SUBMIT(const kgen::Call& call, const kgen::Queues& queues,
+                         std::optional<std::size_t>& refusedSlot) noexcept {
+  const clblasStatus status = kgen::submit(call, queues);
+  if (status != clblasSuccess) refusedSlot = kgen::threadState().refusedSlot;
+  return status;
+}

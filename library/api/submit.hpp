@@ -8,3 +8,8 @@ namespace kgen {
 clblasStatus submit(Call call, const Queues& queues) noexcept;
 
 }  // namespace kgen
+
+/// `submit` for our other libraries, so that a process has one runtime. It also tells whose buffer was refused, if any.
+/// Its name has the release in it, since a `Call` is not stable.
+extern "C" clblasStatus KGEN_SUBMIT(const kgen::Call& call, const kgen::Queues& queues,
+                                    std::optional<std::size_t>& refusedSlot) noexcept;

@@ -17,8 +17,9 @@ void require(bool holds, cl_int status, std::format_string<Args...> reason, Args
 }
 
 /// The statuses for A, B, C, X and Y follow each other. So do the leading dimensions' and the increments'.
+/// Z has those of C.
 cl_int statusFor(const Stored& stored, clblasStatus ofA) {
-  return ofA + static_cast<cl_int>(std::string_view("ABCXY").find(stored.name));
+  return ofA + static_cast<cl_int>(std::string_view("ABCXY").find(stored.name == 'Z' ? 'C' : stored.name));
 }
 
 /// The operand as messages name it.
@@ -30,7 +31,7 @@ std::string_view nameOf(const Call& call, const Stored& stored, std::size_t slot
 }
 
 std::size_t lastOffset(const Call& call, const Argument& argument) {
-  if (call.batching == Batching::listed) return *std::max_element(argument.offsets, argument.offsets + call.batch);
+  if (isListed(call.batching)) return *std::max_element(argument.offsets, argument.offsets + call.batch);
   return saturated(argument.offset, call.batch - 1, argument.stride);
 }
 
@@ -40,11 +41,68 @@ bool query(cl_mem buffer, cl_mem_info name, Value& value) {
   return clGetMemObjectInfo(buffer, name, sizeof(Value), &value, nullptr) == CL_SUCCESS;
 }
 
-/// Whether each element of the two vectors is one that the routine reads before it writes, and needs only once.
+/// Whether each element of the two operands is one that the routine reads before it writes, and needs only once.
 bool worksInPlace(const Call& call, const Placed& x, const Placed& y) {
-  const auto start = [&](const Placed& each) { return each.origin + each.argument->offset * bytesOf(call.type); };
-  return (call.routine == Routine::copy || call.routine == Routine::axpy || call.routine == Routine::swap) &&
-         start(x) == start(y) && (call.n == 1 || x.argument->increment == y.argument->increment);
+  const auto start = [&](const Placed& each) {
+    return each.origin + lastOffset(call, *each.argument) * bytesOf(call.type);
+  };
+  using enum Routine;
+  if (call.batch > 1 || start(x) != start(y)) return false;
+  if (call.routine == omatcopy) return call.transA == clblasNoTrans && x.argument->ld == y.argument->ld;
+  return std::ranges::contains(std::array{copy, axpy, swap, had}, call.routine) &&
+         (call.n == 1 || x.argument->increment == y.argument->increment);
+}
+
+void validateImage(const Convolution& shape) {
+  const auto isWithin = [](std::size_t count, std::size_t each = 1) {
+    return count != 0 && each != 0 && saturated(0, count, each) <= largestSize;
+  };
+  require(static_cast<unsigned>(shape.mode) < 2, clblasInvalidValue, "mode is {}, which is out of range", shape.mode);
+  for (const Convolution::Along& axis : {shape.y, shape.x}) {
+    require(isWithin(axis.size) && isWithin(saturated(axis.size, 2, axis.padding)) && isWithin(axis.stride) &&
+                isWithin(axis.taps, axis.dilation),
+            clblasInvalidDim,
+            "the padded image, the dilated window and the stride must each span from 1 to 2^29 pixels");
+  }
+  require(isWithin(shape.pixels()) && isWithin(shape.patches()) && isWithin(shape.channels, shape.window()) &&
+              shape.elements() <= largestBatch,
+          clblasInvalidDim,
+          "an image must have from 1 to 2^29 pixels, patches and values in a patch, and under 2^31 values");
+  require(shape.images != 0 && shape.images <= largestBatch, clblasInvalidDim, "batchCount must be from 1 to {}",
+          largestBatch);
+}
+
+Placed validateBuffer(Call& call, const Stored& stored, std::size_t slot, cl_context context) {
+  Argument& argument = call.operands.at(slot);
+  const std::string_view name = nameOf(call, stored, slot);
+  cl_mem_object_type kind = 0;
+  std::size_t bytes = 0;
+  cl_context owner = nullptr;
+  std::uintptr_t hostPointer = 0;
+  cl_mem_flags flags = 0;
+  Placed place{&stored, &argument};
+  require(argument.buffer != nullptr && query(argument.buffer, CL_MEM_TYPE, kind) && kind == CL_MEM_OBJECT_BUFFER &&
+              query(argument.buffer, CL_MEM_SIZE, bytes) && query(argument.buffer, CL_MEM_CONTEXT, owner) &&
+              query(argument.buffer, CL_MEM_HOST_PTR, hostPointer) && query(argument.buffer, CL_MEM_FLAGS, flags) &&
+              query(argument.buffer, CL_MEM_ASSOCIATED_MEMOBJECT, place.root) &&
+              (place.root == nullptr || query(argument.buffer, CL_MEM_OFFSET, place.origin)),
+          statusFor(stored, clblasInvalidMatA), "{} is not a buffer", name);
+  require(owner == context, clblasInvalidContext, "{} belongs to another context than the queue", name);
+  const std::size_t held = bytes / static_cast<std::size_t>(bytesOf(stored.view.type));
+  const std::size_t needed = saturated(lastOffset(call, argument), 1, stored.span(argument));
+  require(needed <= held, statusFor(stored, clblasInsufficientMemMatA), "{} needs {} elements, but its buffer holds {}",
+          name, needed, held);
+  argument.writeOnly = (flags & CL_MEM_WRITE_ONLY) != 0;
+  require(!stored.written || (flags & CL_MEM_READ_ONLY) == 0, statusFor(stored, clblasInvalidMatA),
+          "{} is written, but its buffer is CL_MEM_READ_ONLY", name);
+  require(!argument.writeOnly || !stored.read, statusFor(stored, clblasInvalidMatA),
+          "{} is read, but its buffer is CL_MEM_WRITE_ONLY", name);
+  if (place.root == nullptr) place.root = argument.buffer;
+  if (hostPointer != 0) place = {place.stored, &argument, nullptr, hostPointer};
+  argument.bufferAligned = hostPointer % alignedBytes == 0;
+  // A single line's leading dimension may be anything, but kernels multiply by it.
+  if (stored.strided() == 1) argument.ld = std::min(argument.ld, roundUp(held, std::size_t{alignedBytes}));
+  return place;
 }
 
 void requireApart(const Call& call, const std::array<Placed, mostOperands>& places) {
@@ -109,13 +167,14 @@ StoredOperands validateShape(const Call& call) {
           call.isHermitian() ? "clblasConjTrans" : "clblasTrans");
   const auto requireSize = [&](Takes parameter, char name, std::size_t size) {
     require(size != 0 || !call.has(parameter), clblasInvalidDim, "{} is 0", name);
-    require(call.level() != 2 || size <= largestSize, clblasInvalidDim, "{} is above 2^29, the limit in level 2", name);
+    require(call.level() == 1 || call.level() == 3 || size <= largestSize, clblasInvalidDim,
+            "{} is above 2^29, the limit outside levels 1 and 3", name);
   };
   requireSize(Takes::m, 'M', call.m);
   requireSize(Takes::n, 'N', call.n);
   if (call.isRankK()) requireSize(Takes::k, 'K', call.k);
-  require(call.routine != Routine::amax || call.n <= UINT32_MAX, clblasInvalidDim,
-          "N is above what the result can count");
+  if (call.hasImage()) validateImage(call.convolution);
+  require(!call.isSearch() || call.n <= UINT32_MAX, clblasInvalidDim, "N is above what the result can count");
   require(call.batch != 0 && call.batch <= largestBatch, clblasInvalidDim, "batchCount must be from 1 to {}",
           largestBatch);
   StoredOperands stored = storedOperands(call);
@@ -130,7 +189,7 @@ StoredOperands validateShape(const Call& call) {
     }
     require(argument.increment != 0, statusFor(operand, clblasInvalidLeadDimA), "the increment of {} is 0",
             operand.name);
-    require(call.batching != Batching::listed || argument.offsets != nullptr, clblasInvalidValue,
+    require(!isListed(call.batching) || argument.offsets != nullptr, clblasInvalidValue,
             "the list of offsets of {} is null", operand.name);
   }
   return stored;
@@ -140,38 +199,16 @@ void validateBuffers(Call& call, const StoredOperands& stored, cl_context contex
   std::array<Placed, mostOperands> places;
   for (std::size_t i = 0; i < stored.size(); ++i) {
     if (!stored[i]) continue;
-    Argument& argument = call.operands[i];
-    const std::string_view name = nameOf(call, *stored[i], i);
-    cl_mem_object_type kind = 0;
-    std::size_t bytes = 0;
-    cl_context owner = nullptr;
-    std::uintptr_t hostPointer = 0;
-    cl_mem_flags flags = 0;
-    Placed& place = places.at(i) = {&*stored[i], &argument};
-    require(argument.buffer != nullptr && query(argument.buffer, CL_MEM_TYPE, kind) && kind == CL_MEM_OBJECT_BUFFER &&
-                query(argument.buffer, CL_MEM_SIZE, bytes) && query(argument.buffer, CL_MEM_CONTEXT, owner) &&
-                query(argument.buffer, CL_MEM_HOST_PTR, hostPointer) && query(argument.buffer, CL_MEM_FLAGS, flags) &&
-                query(argument.buffer, CL_MEM_ASSOCIATED_MEMOBJECT, place.root) &&
-                (place.root == nullptr || query(argument.buffer, CL_MEM_OFFSET, place.origin)),
-            statusFor(*stored[i], clblasInvalidMatA), "{} is not a buffer", name);
-    require(owner == context, clblasInvalidContext, "{} belongs to another context than the queue", name);
-    const std::size_t held = bytes / static_cast<std::size_t>(bytesOf(stored[i]->view.type));
-    const std::size_t needed = saturated(lastOffset(call, argument), 1, stored[i]->span(argument));
-    require(needed <= held, statusFor(*stored[i], clblasInsufficientMemMatA),
-            "{} needs {} elements, but its buffer holds {}", name, needed, held);
-    argument.writeOnly = (flags & CL_MEM_WRITE_ONLY) != 0;
-    require(!stored[i]->written || (flags & CL_MEM_READ_ONLY) == 0, statusFor(*stored[i], clblasInvalidMatA),
-            "{} is written, but its buffer is CL_MEM_READ_ONLY", name);
-    require(!argument.writeOnly || !stored[i]->read, statusFor(*stored[i], clblasInvalidMatA),
-            "{} is read, but its buffer is CL_MEM_WRITE_ONLY", name);
-    if (place.root == nullptr) place.root = argument.buffer;
-    if (hostPointer != 0) place = {place.stored, &argument, nullptr, hostPointer};
-    argument.bufferAligned = hostPointer % alignedBytes == 0;
-    // A single line's leading dimension may be anything, but kernels multiply by it.
-    if (stored[i]->strided() == 1) argument.ld = std::min(argument.ld, roundUp(held, std::size_t{alignedBytes}));
+    try {
+      places.at(i) = validateBuffer(call, *stored[i], i, context);
+    } catch (Error& error) {
+      error.slot = i;
+      throw;
+    }
   }
   requireApart(call, places);
-  require(call.batch == 1 || !outputsOverlap(call, *stored[2], call.operands[2]), clblasInvalidValue,
+  const std::size_t output = call.routine == Routine::axpy ? 1 : 2;
+  require(call.batch == 1 || !outputsOverlap(call, *stored[output], call.operands[output]), clblasInvalidValue,
           "the outputs of the batch overlap");
 }
 

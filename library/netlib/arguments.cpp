@@ -34,7 +34,7 @@ std::expected<Call, int> parse(const Function& function, std::span<const Value> 
       call.operands.at(formal.slot) = {.ld = static_cast<std::size_t>(ld), .host = const_cast<void*>(value.pointer)};
     } else if (formal.kind == Formal::Kind::size) {
       valid = value.integer >= 0;
-      (what == Takes::m ? call.m : what == Takes::n ? call.n : call.k) = static_cast<std::size_t>(value.integer);
+      call.setSize(what, static_cast<std::size_t>(value.integer));
     } else if (formal.kind == Formal::Kind::scalar) {
       (what == Takes::alpha ? call.alpha : call.beta) =
           value.pointer == nullptr ? value.real : decode(formal.isReal ? realOf(call.type) : call.type, value.pointer);

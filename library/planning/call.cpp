@@ -25,6 +25,16 @@ StoredOperands shapesOf(const Call& call) {
   const Stored real = column(realOf(call.type), 1);
   const Stored whole = general(call.outputType, clblasNoTrans, call.m, call.n);
 
+  if (call.routine == Routine::omatcopy) return {whole, general(call.type, call.transA, call.m, call.n)};
+  if (call.hasImage()) {
+    const Convolution& shape = call.convolution;
+    const Stored image = column(call.type, saturated(0, shape.images, shape.elements()));
+    const Stored unfolded = column(call.type, shape.patches() * shape.patchSize());
+    if (call.routine == Routine::im2col) return {image, unfolded};
+    if (call.routine == Routine::col2im) return {unfolded, image};
+    return {image, column(call.type, call.n * shape.patchSize()),
+            column(call.type, saturated(0, shape.images, call.n * shape.patches()))};
+  }
   if (call.routine == Routine::gemm) {
     if (call.k == 0) return {std::nullopt, std::nullopt, whole};
     return {general(call.type, call.transA, call.m, call.k), general(call.type, call.transB, call.k, call.n), whole};
@@ -44,16 +54,26 @@ StoredOperands shapesOf(const Call& call) {
   if (call.level() == 2) return {vector, vector, square(call.n)};
 
   const Stored modifiedRotation = column(call.type, 5);
-  if (call.traits().action == Action::map) return {vector, vector, modifiedRotation};
-  if (call.traits().operation == Operation::dot) return {scalar, vector, vector};
-  if (call.isReduction()) return {call.routine == Routine::amax ? column(Type::word, 1) : real, vector};
+  if (call.traits().action == Action::map)
+    return {vector, vector, call.routine == Routine::had ? vector : modifiedRotation};
+  if (call.traits().operation == Operation::dot || call.routine == Routine::sum) return {scalar, vector, vector};
+  if (call.isReduction()) return {call.isSearch() ? column(Type::word, 1) : real, vector};
   return {scalar, scalar, real, scalar, modifiedRotation};
+}
+
+auto& sizeIn(auto& call, Takes parameter) {
+  auto& [mode, channels, y, x, images] = call.convolution;
+  const std::array sizes{&call.m,   &call.n,   &call.k,     &call.below, &call.above, &channels,
+                         &y.size,   &x.size,   &y.taps,     &x.taps,     &y.padding,  &x.padding,
+                         &y.stride, &x.stride, &y.dilation, &x.dilation, &images};
+  return *sizes.at(std::to_underlying(parameter) - std::to_underlying(Takes::m));
 }
 
 }  // namespace
 
 int Call::option(Takes parameter) const {
-  return std::array<int, 6>{order, side, uplo, transA, transB, diag}.at(std::to_underlying(parameter));
+  return std::array<int, 7>{order, side, uplo, transA, transB, diag, convolution.mode}.at(
+      std::to_underlying(parameter));
 }
 
 void Call::setOption(Takes parameter, int value) {
@@ -63,6 +83,18 @@ void Call::setOption(Takes parameter, int value) {
   if (parameter == Takes::diag) diag = static_cast<clblasDiag>(value);
   if (parameter == Takes::transA) transA = static_cast<clblasTranspose>(value);
   if (parameter == Takes::transB) transB = static_cast<clblasTranspose>(value);
+  if (parameter == Takes::mode) convolution.mode = value;
+}
+
+std::size_t Call::size(Takes parameter) const { return sizeIn(*this, parameter); }
+
+void Call::setSize(Takes parameter, std::size_t value) { sizeIn(*this, parameter) = value; }
+
+void Call::setScalar(Takes parameter, Scalar value) {
+  if (parameter == Takes::alpha) alpha = value;
+  if (parameter == Takes::beta) beta = value;
+  if (parameter == Takes::cosine) cosine = value.real();
+  if (parameter == Takes::sine) sine = value.real();
 }
 
 std::size_t saturated(std::size_t first, std::size_t count, std::size_t step) {
@@ -107,8 +139,9 @@ std::string routineName(const Call& call) {
   const std::string real = isComplex(call.type) ? letter(realOf(call.type)) : "";
   if (call.outputType != call.type) prefix += letter(call.outputType);
   if (call.routine == Routine::realScal || call.routine == Routine::rot) prefix += real;
-  if (call.routine == Routine::nrm2 || call.routine == Routine::asum) prefix = real + prefix;
-  if (call.routine == Routine::amax) prefix = 'i' + prefix;
+  if (call.routine == Routine::nrm2 || call.routine == Routine::asum || call.routine == Routine::sum)
+    prefix = real + prefix;
+  if (call.isSearch()) prefix = 'i' + prefix;
   return prefix + std::string(traitsOf(call.routine).name);
 }
 
@@ -150,8 +183,13 @@ std::string describe(const Call& call) {
   if (call.has(Takes::above))
     text +=
         call.has(Takes::below) ? formatted(" band {},{}", call.below, call.above) : formatted(" band {}", call.above);
+  if (call.hasImage()) {
+    const auto& [mode, channels, y, x, images] = call.convolution;
+    text += formatted(" on {}x{}x{}x{} window {}x{} pad {}x{} stride {}x{} dilation {}x{}", images, channels, y.size,
+                      x.size, y.taps, x.taps, y.padding, x.padding, y.stride, x.stride, y.dilation, x.dilation);
+  }
   if (call.batching != Batching::none)
-    text += formatted(" {} {}", call.batching == Batching::listed ? "list" : "batch", call.batch);
+    text += formatted(" {} {}", isListed(call.batching) ? "list" : "batch", call.batch);
   return text;
 }
 

@@ -39,6 +39,7 @@ struct Call {
   std::size_t k = 0;
   std::size_t below = 0;  ///< GBMV's KL.
   std::size_t above = 0;  ///< GBMV's KU, or the K of another banded routine.
+  Convolution convolution{};
   Scalar alpha = 1;
   Scalar beta = 0;
   double cosine = 1;
@@ -46,6 +47,8 @@ struct Call {
   std::array<Argument, mostOperands> operands{};
   Batching batching = Batching::none;
   std::size_t batch = 1;
+  const Scalars* scalars = nullptr;  ///< Each product's, if the batch is `scaled`.
+  int firstIndex = 1;                ///< From which a search counts.
 
   [[nodiscard]] const RoutineTraits& traits() const { return traitsOf(routine); }
   [[nodiscard]] bool has(Takes parameter) const { return traits().has(parameter); }
@@ -55,6 +58,8 @@ struct Call {
   [[nodiscard]] bool isSolve() const { return traits().action == Action::solve; }
   [[nodiscard]] bool isUpdate() const { return traits().action == Action::update; }
   [[nodiscard]] bool isReduction() const { return traits().action == Action::reduce; }
+  [[nodiscard]] bool isSearch() const { return findsIndex(traits().operation); }
+  [[nodiscard]] bool hasImage() const { return has(Takes::mode); }
   /// SYRK, HERK, SYR2K or HER2K.
   [[nodiscard]] bool isRankK() const { return isUpdate() && level() == 3; }
   /// An update of one triangle from two operands, which adds a product and its mirror image.
@@ -74,15 +79,15 @@ struct Call {
   // Any parameter of its kind.
   [[nodiscard]] int option(Takes parameter) const;
   void setOption(Takes parameter, int value);
-  [[nodiscard]] std::size_t size(Takes parameter) const {
-    return std::array{m, n, k, below, above}.at(std::to_underlying(parameter) - std::to_underlying(Takes::m));
-  }
+  [[nodiscard]] std::size_t size(Takes parameter) const;
+  void setSize(Takes parameter, std::size_t value);
   [[nodiscard]] Scalar scalar(Takes parameter) const {
     return parameter == Takes::alpha    ? alpha
            : parameter == Takes::beta   ? beta
            : parameter == Takes::cosine ? cosine
                                         : sine;
   }
+  void setScalar(Takes parameter, Scalar value);
 };
 
 /// An operand as it is stored, before any transposition. A vector, or a few scalars, is one column.

@@ -37,7 +37,8 @@ double packBytes(const Product& product, const Strategy& strategy) {
 double readClocks(const Strategy& strategy, Role role, const Operand& operand) {
   const View& view = operand.view;
   if (role == Role::a ? strategy.packsA() : strategy.packsB()) return 0;
-  if (strategy.caches() && isCopied(role, view)) return view.rowMajor || !view.isGeneral() ? 11 : 5;
+  if (strategy.caches() && isCopied(role, view))
+    return view.isPatches() && role == Role::b ? 50 : view.rowMajor || !view.isGeneral() || view.isPatches() ? 11 : 5;
   // Lines a whole number of pages apart compete for one set of the cache.
   if (strategy.caches()) return operand.ld * bytesOf(view.type) % 4096 == 0 ? 3 : 0.5;
   return 50;

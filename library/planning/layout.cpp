@@ -29,7 +29,10 @@ Product arranged(const Product& product, const Strategy& strategy) {
   const int unit = strategy.walks() ? 64 : std::lcm(strategy.groupDepth(), 8);
   const std::int64_t each = strategy.parts == 1 ? k : roundUp(ceilDiv(k, strategy.parts), unit);
   if (each < k && canDivideDepth(product, strategy)) {
-    for (Operand* operand : {&result.a, &result.b}) operand->stride = operand->block(0, each).offset - operand->offset;
+    for (Operand* operand : {&result.a, &result.b}) {
+      operand->stride = operand->block(0, each).offset - operand->offset;
+      operand->patches.colStride = static_cast<int>(each);
+    }
     View view = product.c.view;
     view.type = computedAs(view.type);
     // A part's diagonal is complex until alpha has been applied.

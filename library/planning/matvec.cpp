@@ -94,14 +94,14 @@ void multiplyInParts(PlanBuilder& builder, const MatrixVector& product, Operatio
   addUnshared(builder, {parts, {}, y, m, columns, alpha, beta}, Operation::sumColumns);
 }
 
-/// Adds two products up in the workspace, for a y that may not be read.
+/// Adds two products up in the workspace, for a y that may not be read or would round the first.
 void multiplyAside(PlanBuilder& builder, const std::array<MatrixVector, 2>& terms) {
   const auto& [a, x, y, m, n, alpha, beta] = terms.front();
-  Operand sums = builder.temporary(a.view.type, m);
+  Operand sums = builder.temporary(computedAs(a.view.type), m);
   for (const MatrixVector& term : terms)
-    addUnshared(builder, {term.a, x, sums, m, n, 1, term.beta}, operationOf(builder, term));
+    addUnshared(builder, {term.a, x, sums, m, n, 1, &term == terms.data() ? 0 : 1}, operationOf(builder, term));
   sums.ld = m;
-  addUnshared(builder, {sums, {}, y, m, 1, alpha}, Operation::sumColumns);
+  addUnshared(builder, {sums, {}, y, m, 1, alpha, beta}, Operation::sumColumns);
 }
 
 }  // namespace
@@ -143,7 +143,7 @@ void multiplySymmetric(PlanBuilder& builder, MatrixVector product) {
     return multiplyInParts(builder, product, Operation::bothWays, division, columns);
   }
   const MatrixVector mirrored{mirrorOf(a).general(), product.x, product.y, product.m, product.n, product.alpha, 1};
-  if (product.y.writeOnly) return multiplyAside(builder, std::array{product, mirrored});
+  if (product.y.writeOnly || isNarrow(a.view.type)) return multiplyAside(builder, std::array{product, mirrored});
   multiply(builder, product);
   multiply(builder, mirrored);
 }

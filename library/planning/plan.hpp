@@ -5,10 +5,18 @@
 #include <complex>
 
 #include "model/kernel.hpp"
+#include "planning/convolution.hpp"
 
 namespace kgen {
 
 using Scalar = std::complex<double>;
+
+struct Scalars {
+  Scalar alpha;
+  Scalar beta;
+
+  bool operator==(const Scalars&) const = default;
+};
 
 /// A view of a place in a buffer. Offsets and strides count elements. A vector is one row: `ld` is its increment.
 struct Operand {
@@ -24,10 +32,22 @@ struct Operand {
   bool writeOnly = false;                  ///< No kernel may read it.
   const std::size_t* offsets = nullptr;    ///< Those of a listed batch.
   int placeInList = 0;                     ///< Which of each product's three offsets is this operand's.
+  /// Patches have no addresses, so a block of them is known by where it starts.
+  struct {
+    int row = 0;
+    int col = 0;
+    int colStride = 0;  ///< Between the products of a batch.
+    const Convolution* convolution = nullptr;
+  } patches{};
 
   /// The part from this row and column on.
   [[nodiscard]] Operand block(std::int64_t row, std::int64_t col) const {
     Operand part = *this;
+    if (view.isPatches()) {
+      part.patches.row += static_cast<int>(row);
+      part.patches.col += static_cast<int>(col);
+      return part;
+    }
     const std::int64_t line = view.rowMajor ? row : col;
     const std::int64_t growth = view.storage == Storage::strided ? 0 : view.storage == Storage::growing ? 1 : -1;
     part.offset += line * ld + growth * line * (line + 1) / 2 + (view.rowMajor ? col : row);
@@ -84,12 +104,14 @@ struct Product {
   Scalar alpha = 1;
   Scalar beta = 0;
   Batching batching = Batching::none;
-  std::int64_t shortfall = 0;  ///< By which the K of the last product of a batch is less.
-  bool isGram = false;         ///< Whether B is the same matrix as A.
+  std::int64_t shortfall = 0;        ///< By which the K of the last product of a batch is less.
+  bool isGram = false;               ///< Whether B is the same matrix as A.
+  const Scalars* scalars = nullptr;  ///< Each product's, if the batch is `scaled`.
 
   /// One product of the batch.
   [[nodiscard]] Product single(std::int64_t index) const {
     Product one{a, b, c, {sizes.m, sizes.n, sizes.k}, alpha, beta};
+    if (scalars != nullptr) std::tie(one.alpha, one.beta) = std::pair(scalars[index].alpha, scalars[index].beta);
     for (Operand* operand : {&one.a, &one.b, &one.c}) {
       operand->offset +=
           operand->offsets != nullptr ? static_cast<std::int64_t>(operand->offsets[index]) : index * operand->stride;
@@ -100,7 +122,8 @@ struct Product {
 
   /// The same product as C' = B * A'.
   [[nodiscard]] Product transposed() const {
-    return {b, a, c.transposed(), {sizes.n, sizes.m, sizes.k, sizes.batch}, alpha, beta, batching, shortfall, isGram};
+    return {b,         a,      c.transposed(), {sizes.n, sizes.m, sizes.k, sizes.batch}, alpha, beta, batching,
+            shortfall, isGram, scalars};
   }
 };
 

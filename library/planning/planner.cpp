@@ -19,9 +19,9 @@ Product withColumnMajorOutput(const Product& product) {
 
 /// A product with one column as a matrix times a vector, if a matvec can do it.
 std::optional<MatrixVector> asMatrixVector(const Product& product) {
-  const auto& [a, b, c, sizes, alpha, beta, batching, shortfall, isGram] = product;
+  const auto& [a, b, c, sizes, alpha, beta, batching, shortfall, isGram, scalars] = product;
   if (sizes.n != 1 || sizes.k == 0 || batching != Batching::none || maxOf(sizes.m, sizes.k) > largestSize ||
-      !a.view.isGeneral() || !b.view.isGeneral() || !c.view.isGeneral()) {
+      a.view.isPatches() || b.view.isPatches() || !a.view.isGeneral() || !b.view.isGeneral() || !c.view.isGeneral()) {
     return std::nullopt;
   }
   const auto firstRow = [](Operand matrix) {
@@ -125,7 +125,8 @@ void Planner::multiply(Product product) {
 }
 
 void Planner::addUp(std::span<const Product> terms) {
-  if (terms.front().c.writeOnly && terms.front().alpha != 0.0) return addUpAside(terms);
+  const Operand& c = terms.front().c;
+  if ((c.writeOnly || isNarrow(c.view.type)) && terms.front().alpha != 0.0) return addUpAside(terms);
   for (const Product& term : terms) multiply(term);
 }
 
@@ -177,14 +178,17 @@ bool Planner::multiplyInPlace(const Product& product) {
   const auto [m, n, k, batch] = oriented.sizes;
   const auto [strategy, block, cost] = selection(oriented).choose();
   // Panels are a copy already, unless a fall-back may read the operand again.
-  const bool packsInput = (inputIsA ? strategy.packsA() : strategy.packsB()) && !schemeOf(type, strategy).isGuarded();
+  const bool packsInput =
+      (inputIsA ? strategy.packsA() : strategy.packsB()) && !schemeOf(type, strategy).isGuarded() && !isNarrow(type);
   if (packsInput && block.m == m && block.n == n && block.k == k) {
     launch(Generator::matmul, oriented, strategy);
     return true;
   }
   const std::int64_t ld = roundUp(m, alignedBytes / bytesOf(type));
   const std::int64_t copyBytes = roundUp(ld * n * bytesOf(type), workspaceAlignment);
-  if (!packsInput && copyBytes <= workspaceLimit() / 2) {
+  // A 16-bit result is rounded once, so a strip of it is copied even beyond the limit.
+  const bool isStrip = isNarrow(type) && (inputIsA ? m : n) <= 128;
+  if (!packsInput && (isStrip || copyBytes <= workspaceLimit() / 2)) {
     const Operand copy{.view = {.type = type, .aligned = true}, .ld = ld, .inWorkspace = true};
     launch(Generator::copy, {oriented.c, {.view = {type}}, copy, {m, n, n}}, lastResort);
     (inputIsA ? oriented.a : oriented.b) = inputIsA ? copy : copy.transposed();

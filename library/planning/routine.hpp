@@ -14,15 +14,19 @@ enum class Routine : std::uint8_t {
   gemv, gbmv, symv, hemv, sbmv, hbmv, spmv, hpmv, trmv, tbmv, tpmv, trsv, tbsv, tpsv,
   ger, geru, gerc, syr, her, spr, hpr, syr2, her2, spr2, hpr2,
   swap, scal, realScal, copy, axpy, rot, rotm, dot, dotu, dotc, nrm2, asum, amax, rotg, rotmg,
+  had, sum, amin, max, min, omatcopy, im2col, col2im, convgemm,
 };
 
 /// What a parameter is. `below` and `above` are bandwidths, and `scratch` is a buffer that we never need.
 enum class Takes : std::uint8_t {
-  order, side, uplo, transA, transB, diag, m, n, k, below, above, alpha, beta, cosine, sine, scratch, operand
+  order, side, uplo, transA, transB, diag, mode,
+  m, n, k, below, above, channels, height, width, tapsY, tapsX, padY, padX, strideY, strideX, dilationY, dilationX, images,
+  alpha, beta, cosine, sine, scratch, operand
 };
 // clang-format on
 
-enum class Form : std::uint8_t { matrix, banded, packed, vector, scalars };
+/// A `dense` operand is an array with no gaps, such as an image.
+enum class Form : std::uint8_t { matrix, banded, packed, vector, scalars, dense };
 
 /// A parameter of a routine, before the queues.
 struct Formal {
@@ -44,8 +48,12 @@ enum class Action : std::uint8_t {
   update,  ///< Adds the products of vectors, or of tall matrices, to a matrix.
   map,
   reduce,
-  makeRotation
+  makeRotation,
+  copy
 };
+
+/// The level of the routines on matrices and images that BLAS lacks.
+inline constexpr int beyondBlas = 4;
 
 struct RoutineTraits {
   Routine routine;

@@ -7,7 +7,7 @@ bool isAligned(const Call& call, const Argument& argument, Type type) {
   // The lowest set bit of all the strides is that of their bitwise or.
   std::size_t strides = argument.ld;
   if (call.batching == Batching::strided && call.batch > 1) strides |= argument.stride;
-  if (call.batching == Batching::listed) {
+  if (isListed(call.batching)) {
     for (const std::size_t offset : std::span(argument.offsets, call.batch)) strides |= offset;
   }
   return argument.bufferAligned && strides * static_cast<std::size_t>(bytesOf(type)) % alignedBytes == 0;
@@ -17,11 +17,14 @@ Operand operandOf(const Call& call, const Stored& stored, std::size_t slot) {
   const Argument& argument = call.operands.at(slot);
   Operand operand{stored.view, argument.buffer, toSigned(argument.offset), toSigned(argument.ld)};
   operand.writeOnly = argument.writeOnly;
-  if (call.level() == 3) {
-    operand.offsets = call.batching == Batching::listed ? argument.offsets : nullptr;
-    operand.view.aligned = isAligned(call, argument, stored.view.type);
-    if (call.batching == Batching::listed) operand.placeInList = static_cast<int>(slot);
-    if (call.batching == Batching::strided && call.batch > 1) operand.stride = toSigned(argument.stride);
+  if (isListed(call.batching)) {
+    operand.offsets = argument.offsets;
+    operand.placeInList = static_cast<int>(slot);
+  }
+  if (call.batching == Batching::strided && call.batch > 1) operand.stride = toSigned(argument.stride);
+  if (call.level() >= 3) {
+    operand.view.aligned =
+        stored.form == Form::dense ? argument.bufferAligned : isAligned(call, argument, stored.view.type);
     return operand;
   }
   if (!stored.view.isGeneral()) (stored.view.lower ? operand.highest : operand.lowest) = 0;
@@ -44,24 +47,12 @@ Operand operandOf(const Call& call, const Stored& stored, std::size_t slot) {
 
 }  // namespace
 
-std::vector<cl_long> offsetList(const Call& call) {
-  std::vector<cl_long> list;
-  if (call.batching != Batching::listed) return list;
-  list.resize(3 * call.batch);
-  for (std::size_t matrix = 0; matrix < 3; ++matrix) {
-    const std::size_t* const offsets = call.operands[matrix].offsets;
-    for (std::size_t i = 0; offsets != nullptr && i < call.batch; ++i)
-      list[3 * i + matrix] = static_cast<cl_long>(offsets[i]);
-  }
-  return list;
-}
-
 void plan(Planner& planner, const Call& call, const StoredOperands& stored) {
   Operands operands;
   for (std::size_t slot = 0; slot < operands.size(); ++slot) {
     operands.at(slot) = stored.at(slot) ? operandOf(call, *stored.at(slot), slot) : Operand{.view = {call.type}};
   }
-  (call.level() == 3 ? planLevel3 : call.level() == 2 ? planLevel2 : planLevel1)(planner, call, operands);
+  std::array{planLevel1, planLevel2, planLevel3, planBeyondBlas}.at(call.level() - 1)(planner, call, operands);
 }
 
 }  // namespace kgen

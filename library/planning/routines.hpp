@@ -9,15 +9,13 @@ namespace kgen {
 void plan(Planner& planner, const Call& call, const StoredOperands& stored);
 inline void plan(Planner& planner, const Call& call) { plan(planner, call, storedOperands(call)); }
 
-/// A's, B's and C's offset for each product of a listed batch, as kernels read them.
-std::vector<cl_long> offsetList(const Call& call);
-
 /// The call's operands as views, in the order of `Call::operands`.
 using Operands = std::array<Operand, mostOperands>;
 
 void planLevel1(Planner& planner, const Call& call, const Operands& operands);
 void planLevel2(Planner& planner, const Call& call, const Operands& operands);
 void planLevel3(Planner& planner, const Call& call, const Operands& operands);
+void planBeyondBlas(Planner& planner, const Call& call, const Operands& operands);
 
 inline Operand applied(clblasTranspose transpose, const Operand& operand) {
   if (transpose == clblasNoTrans) return operand;

@@ -98,7 +98,7 @@ std::optional<Choice> Selection::admit(const Strategy& strategy) const {
 Choice Selection::choose() const {
   if (options_.recent == nullptr || options_.strategy || options_.observer || !options_.rejected.empty())
     return chooseAfresh();
-  const auto& [a, b, c, sizes, alpha, beta, batching, shortfall, isGram] = product_;
+  const auto& [a, b, c, sizes, alpha, beta, batching, shortfall, isGram, scalars] = product_;
   const RecentChoices::Key key{{sizes.m, sizes.n, sizes.k, sizes.batch, a.ld, b.ld, workspaceBytes_},
                                {a.kernelView(), b.kernelView(), c.kernelView()},
                                batching,

@@ -45,7 +45,7 @@ std::array<TriangularSystem, 2> halveColumns(const TriangularSystem& system) {
 void multiplyTriangular(Planner& planner, const TriangularSystem& system, Scalar alpha) {
   if (alpha == 0.0) return planner.multiply(productOf(system, 0));
   if (system.cols <= largestSize && planner.multiplyInPlace(productOf(system, alpha))) return;
-  if (system.cols > largestSize ||
+  if (system.cols > largestSize || isNarrow(system.x.view.type) ||
       (planner.hasWorkspace() && system.cols > std::max<std::int64_t>(system.rows, 1024))) {
     for (const TriangularSystem& part : halveColumns(system)) multiplyTriangular(planner, part, alpha);
     return;

@@ -36,7 +36,11 @@ Work workOf(const Call& call) {
     const bool twice = !call.isUpdate() ? matrix.view.isMirrored() : call.isRankTwo();
     products = elementsOf(matrix) * (twice ? 2 : 1);
   }
-  if (call.level() == 1) products = call.has(Takes::n) ? n : 1;
+  if (call.level() == 1) products = (call.has(Takes::n) ? n : 1) * real(call.batch);
+  const Convolution& shape = call.convolution;
+  if (call.routine == Routine::omatcopy) products = m * n / 2;
+  if (call.hasImage())
+    products = real(shape.patches() * shape.patchSize()) * (call.has(Takes::n) ? n * real(shape.images) : 0.5);
   work.flops = products * (isComplex(call.type) ? 8 : 2);
   return work;
 }

@@ -1,8 +1,10 @@
 #include "runtime/arguments.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
+#include "model/integers.hpp"
 #include "runtime/host_values.hpp"
 
 namespace kgen {
@@ -22,6 +24,37 @@ ArgumentValue asScalar(Type type, Scalar value) {
   return result;
 }
 
+using Four = std::array<cl_int, 4>;
+
+Four four(auto... numbers) { return {static_cast<cl_int>(numbers)...}; }
+
+/// Numbers below 2^31, times the multiplier and shifted, give their quotients exactly.
+Four divisor(std::size_t value, std::size_t also = 0) {
+  const int shift = 31 + std::bit_width(value - 1);
+  return four(value, ceilDiv(std::uint64_t{1} << shift, value), shift, also);
+}
+
+Four ofPatches(Field field, const Operand& operand) {
+  const auto [row, col, colStride, shape] = operand.patches;
+  if (shape == nullptr) return {};
+  const auto along = [flips = shape->mode != 0](const Convolution::Along& axis) {
+    return four(axis.size, axis.stride, (flips ? axis.reach() : 0) - axis.padding,
+                flips ? -axis.dilation : axis.dilation);
+  };
+  // clang-format off
+  switch (field) {
+    case Field::alongY: return along(shape->y);
+    case Field::alongX: return along(shape->x);
+    case Field::byOutputs: return divisor(shape->x.places(), shape->y.places());
+    case Field::byWindow: return divisor(shape->window());
+    case Field::byTaps: return divisor(shape->x.taps, shape->y.taps);
+    case Field::byStrideY: return divisor(shape->y.stride);
+    case Field::byStrideX: return divisor(shape->x.stride);
+    default: return four(row, col, colStride, shape->elements());
+  }
+  // clang-format on
+}
+
 }  // namespace
 
 ArgumentValue valueOf(Parameter parameter, const Launch& launch, const PlanBuffers& buffers) {
@@ -33,6 +66,7 @@ ArgumentValue valueOf(Parameter parameter, const Launch& launch, const PlanBuffe
     case Field::k: return as<cl_int>(launch.sizes.k);
     case Field::shortfall: return as<cl_int>(launch.own.batch.shortfall);
     case Field::groups: return as<cl_int>(launch.own.vectors.groups);
+    case Field::firstIndex: return as<cl_uint>(launch.own.vectors.firstIndex);
     case Field::shares: return as<cl_int>(launch.own.matvec.shares);
     case Field::blockRows: return as<cl_int>(launch.own.matvec.blockRows);
     case Field::outputRows: return as<cl_int>(launch.own.matvec.outputRows);
@@ -49,11 +83,29 @@ ArgumentValue valueOf(Parameter parameter, const Launch& launch, const PlanBuffe
     case Field::diagonal: return as<cl_int>(operand.diagonal);
     case Field::lowest: return as<cl_int>(std::max(operand.lowest, -largestSize));
     case Field::highest: return as<cl_int>(std::min(operand.highest, largestSize));
+    case Field::corner: case Field::alongY: case Field::alongX: case Field::byOutputs: case Field::byWindow:
+    case Field::byTaps: case Field::byStrideY: case Field::byStrideX:
+      return as<Four>(ofPatches(parameter.field, operand));
     case Field::buffer: break;
   }
   // clang-format on
   if (parameter.role == Role::offsets) return as<cl_mem>(buffers.offsets);
   return as<cl_mem>(operand.inWorkspace ? buffers.workspace : operand.buffer);
+}
+
+std::vector<cl_long> offsetList(const Call& call) {
+  const std::size_t size = ListEntry::sizeFor(call.batching);
+  std::vector<cl_long> list(isListed(call.batching) ? size * call.batch : 0);
+  for (std::size_t i = 0; i < list.size() / size; ++i) {
+    for (std::size_t slot = 0; slot < 3; ++slot) {
+      if (const std::size_t* const offsets = call.operands[slot].offsets)
+        list[size * i + slot] = static_cast<cl_long>(offsets[i]);
+    }
+    if (call.batching != Batching::scaled) continue;
+    encode(computedAs(call.type), call.scalars[i].alpha, &list[size * i + ListEntry::alpha]);
+    encode(computedAs(call.type), call.scalars[i].beta, &list[size * i + ListEntry::beta]);
+  }
+  return list;
 }
 
 }  // namespace kgen

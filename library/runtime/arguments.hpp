@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planning/plan.hpp"
+#include "planning/call.hpp"
 
 namespace kgen {
 
@@ -19,5 +19,8 @@ struct ArgumentValue {
 };
 
 ArgumentValue valueOf(Parameter parameter, const Launch& launch, const PlanBuffers& buffers);
+
+/// The `ListEntry` of each product of a listed batch.
+std::vector<cl_long> offsetList(const Call& call);
 
 }  // namespace kgen

@@ -139,8 +139,10 @@ bool Executor::givesKnownAnswer(const KernelSpec& spec, std::span<const Rejectio
   const Plan plan = planOf(problem.product());
   const cl::CommandQueue queue = makeQueue();
   const cl::Buffer workspace(context_, CL_MEM_READ_WRITE, static_cast<std::size_t>(plan.workspaceBytes) + 1);
-  std::array<cl_long, 3> zeros{};
-  const cl::Buffer offsets(context_, CL_MEM_COPY_HOST_PTR, sizeof zeros, zeros.data());
+  std::array<cl_long, ListEntry::sizeFor(Batching::scaled)> entry{};
+  encode(computedAs(spec.c.type), problem.product().alpha, &entry[ListEntry::alpha]);
+  encode(computedAs(spec.c.type), problem.product().beta, &entry[ListEntry::beta]);
+  const cl::Buffer offsets(context_, CL_MEM_COPY_HOST_PTR, sizeof entry, entry.data());
   for (const Launch& launch : plan.launches)
     kernels_.get(launch.spec, origin).enqueue(queue(), launch, {workspace(), offsets()}, {}, nullptr);
   const bool right = problem.isRight(queue);

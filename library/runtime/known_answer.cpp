@@ -10,7 +10,7 @@ namespace kgen {
 namespace {
 
 std::size_t indexOf(const Operand& operand, std::int64_t row, std::int64_t col) {
-  return static_cast<std::size_t>(operand.block(row, col).offset);
+  return static_cast<std::size_t>(operand.view.rowMajor ? row * operand.ld + col : col * operand.ld + row);
 }
 
 bool isStored(const Operand& operand, std::int64_t row, std::int64_t col) {
@@ -54,6 +54,11 @@ KnownAnswer::KnownAnswer(const KernelSpec& spec, const cl::Context& context) {
   const auto fill = [&](Operand& operand, std::int64_t rows, std::int64_t cols) {
     const bool isC = &operand == &product_.c;
     operand.ld = roundUp(operand.view.rowMajor ? cols : rows, alignedBytes);
+    if (operand.view.isPatches()) {
+      // A window of one pixel makes each channel a column.
+      image_ = {.channels = static_cast<std::size_t>(cols), .x = {static_cast<std::size_t>(operand.ld = rows)}};
+      operand.patches.convolution = &image_;
+    }
     // A guard admits only a triangle that is nearly full.
     if (isJudged && operand.view.isTriangular()) operand.diagonal = operand.view.lower ? cols - 8 : 8 - rows;
     HostArray& array = values_.emplace_back(operand.view.type, indexOf(operand, rows - 1, cols - 1) + 1);

@@ -21,6 +21,7 @@ class KnownAnswer {
   /// A * transpose(B) + beta * C, in the layout of C.
   [[nodiscard]] HostArray multiplied(const Operand& left, const HostArray& values) const;
 
+  Convolution image_;
   Product product_;
   std::vector<HostArray> values_;
   std::vector<cl::Buffer> buffers_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <CL/opencl.hpp>
+#include <optional>
 #include <span>
 #include <stdexcept>
 
@@ -12,6 +13,8 @@ class Error : public std::runtime_error {
   Error(cl_int status, const std::string& reason) : std::runtime_error(reason), status_(status) {}
 
   [[nodiscard]] cl_int status() const { return status_; }
+
+  std::optional<std::size_t> slot;  ///< Of the operand whose buffer was refused.
 
  private:
   cl_int status_;

@@ -24,7 +24,8 @@ TEST(Arguments, EachBadOperandOfEachRoutineHasItsStatus) {
       const auto stored = storedOperands(shape);
       for (std::size_t i = 0; i < stored.size(); ++i) {
         if (!stored[i]) continue;
-        const int role = static_cast<int>(std::string_view("ABCXY").find(stored[i]->name));
+        const int role =
+            static_cast<int>(std::string_view("ABCXY").find(stored[i]->name == 'Z' ? 'C' : stored[i]->name));
         const auto expect = [&](clblasStatus ofA, const char* reason, const std::function<void(Argument&)>& spoil) {
           expectRefused(shape, static_cast<clblasStatus>(ofA + role), reason,
                         [&](Call& call, Queues& /*queues*/) { spoil(call.operands.at(i)); });

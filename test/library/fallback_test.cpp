@@ -19,7 +19,7 @@ Device withEngine(const Instruction& instruction) {
   device.units = 1;
   device.localBytes = 32768;
   device.floatFmaPerClock = device.doubleFmaPerClock = 1;
-  device.engineLocalBytes = profile("h100").engineLocalBytes;
+  device.engineLocalBytes = 32768;
   device.engines = {{instruction, 100000}};
   return device;
 }

@@ -13,9 +13,9 @@ exported() { nm -D --defined-only "$1" | awk '{ print $3 }' | sort; }
 
 readelf -d "$library" | grep -F 'soname: [libclBLAS.so.2]'
 declared=$(grep -ohE '\bclblas[A-Za-z0-9]+\(' "$prefix"/include/*.h | tr -d '(' | sort -u)
-diff <(echo "$declared") <(exported "$library")
+diff <(echo "$declared") <(exported "$library" | grep -v '^kgenSubmit_')
 [[ $(exported "$folder/libkgenblas_netlib.so" | wc -l) == 60 && $(exported "$folder/libkgen.so" | grep -vc __cxa_get_globals) == 2 ]]
-if readelf -d "$folder"/*.so | grep NEEDED | grep -vE 'lib(OpenCL|m|gcc_s|c)\.so|ld-linux'; then
+if readelf -d "$folder"/{,kgenblas/}*.so | grep NEEDED | grep -vE 'lib(clBLAS|OpenCL|m|gcc_s|c)\.so|ld-linux'; then
   echo "a library needs more than OpenCL and the C library"
   exit 1
 fi
@@ -30,10 +30,21 @@ read -ra flags < <(PKG_CONFIG_PATH=$folder/pkgconfig pkg-config --cflags --libs 
 cc -std=c99 "${strict[@]}" "$source/test/library/c_program.c" -o "$scratch/program" "${flags[@]}" -Wl,-rpath,"$folder"
 "$scratch/program"
 
-cmake -S "$source/docs/examples" -B "$scratch/examples" -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_COMPILER=clang++ \
+echo "Our CLBlast has all of the real one's interface, and is found only by those who ask for it."
+ours=$folder/kgenblas/libclblast.so.1
+real=/usr/lib/$(cc -print-multiarch)/libclblast.so.1
+interface() { exported "$1" | grep -E '^CLBlast|^_ZN7clblast.*NS_10StatusCodeE|^_ZN7clblast[0-9]+(ClearCache|FillCache|[A-Za-z]+Parameters)E'; }
+if comm -23 <(interface "$real") <(interface "$ours") | grep -vE 'TunerAPI|DispatchException|Error|ToString'; then exit 1; fi
+[[ $(exported "$ours" | grep -c ^CLBlast) == 235 && -z $(find "$folder" "$prefix/include" -maxdepth 1 -iname '*clblast*') ]]
+read -ra flags < <(PKG_CONFIG_PATH=$folder/kgenblas/pkgconfig pkg-config --cflags --libs clblast)
+cc -std=c99 "${strict[@]}" "$source/test/library/clblast_program.c" -o "$scratch/program" "${flags[@]}"
+LD_LIBRARY_PATH=$folder/kgenblas KGEN_LOG=1 "$scratch/program" 2>&1 | grep 'kgen: isamin'
+if LD_LIBRARY_PATH=$folder/kgenblas "$prefix/bin/kgen" bench saxpy -s 9 --seconds 0 --api clblast | grep clblast; then exit 1; fi
+
+cmake -S "$source/docs/examples" -B "$scratch/examples" -DCMAKE_PREFIX_PATH="$prefix;$folder/kgenblas" -DCMAKE_CXX_COMPILER=clang++ \
   -DCMAKE_CXX_FLAGS="-std=c++11 ${strict[*]} -I$prefix/include" >/dev/null
 cmake --build "$scratch/examples"
-for example in sgemm gemm cholesky fused_gemm; do "$scratch/examples/$example"; done
+for example in sgemm gemm cholesky fused_gemm clblast_gemm; do "$scratch/examples/$example"; done
 diff <(sed -n '/^#include <CL/,/^}/p' "$source/README.md") <(sed 's| *// NOLINT.*||' "$source/docs/examples/gemm.cpp")
 shown() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/p" "$source/docs/first-steps.md" | sed '1d;$d'; }
 diff <(shown c) "$source/docs/examples/sgemm.c"

@@ -30,7 +30,11 @@ TEST_P(Level1, IsRightWithAnyLengthAndIncrement) {
       const Call call = withIncrements(makeCall(GetParam(), "", 0, n, 0), incx, incy);
       expectRight(call);
       // OpenBLAS's releases differ on NRM2 with a negative increment.
-      if (n == 1000 && call.has(Takes::n) && (incx > 0 || call.routine != Routine::nrm2))
+      const bool isOpenblas =
+          !isNarrow(call.type) &&
+          !std::ranges::contains(std::array{Routine::had, Routine::sum, Routine::amin, Routine::max, Routine::min},
+                                 call.routine);
+      if (n == 1000 && isOpenblas && call.has(Takes::n) && (incx > 0 || call.routine != Routine::nrm2))
         expectAgreement(call, openblasContender);
     }
   }

@@ -25,12 +25,12 @@ TEST_F(Lifetime, ContextsComeAndGo) {
     const DeviceProblem problem(host, context);
     ASSERT_EQ(callClblas(problem.call, {1, &queue(), 0, nullptr, nullptr}), clblasSuccess) << clblasGetErrorText();
     expectRight(problem, queue);
-    if (i <= static_cast<int>(Library::mostExecutors)) mostReferences = std::max(mostReferences, spy.references + i);
-    // The spy does not see contexts being made, so each one's release counts against the total.
-    ASSERT_LE(spy.references + i, mostReferences);
+    if (i <= static_cast<int>(Library::mostExecutors)) mostReferences = std::max(mostReferences, spy.references);
+
+    ASSERT_LE(spy.references, mostReferences);
   }
   clblasTeardown();
-  EXPECT_EQ(spy.references + count, 0);
+  EXPECT_EQ(spy.references, 0);
 }
 
 TEST_F(Lifetime, CallsLeaveNothingBehind) {

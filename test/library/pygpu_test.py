@@ -1,6 +1,6 @@
-"""A program built for clBLAS runs unchanged: pygpu, which loads libclBLAS.so by name.
+"""A program built for clBLAS or CLBlast runs unchanged: pygpu, which loads libclBLAS.so or else libclblast.so.
 
-pygpu falls back to CLBlast in silence, so this also proves which library answered.
+It falls back in silence, so this also proves which library answered.
 Usage: pygpu_test.py PATH_TO_LIBRARY
 """
 
@@ -46,9 +46,10 @@ def main() -> None:
     context = pygpu.init("opencl0:0")
     check_precision("s", np.float32, context)
     check_precision("d", np.float64, context)
-    loaded = Path("/proc/self/maps").read_text()
-    assert str(Path(sys.argv[1]).resolve()) in loaded
-    assert "libclblast" not in loaded
+    loaded = {line.split()[-1] for line in Path("/proc/self/maps").read_text().splitlines()}
+    library = str(Path(sys.argv[1]).resolve())
+    assert library in loaded
+    assert {path for path in loaded if "libclblast" in path} <= {library}
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ std::size_t sizeUpTo(Random& random, int bits) {
 }
 
 Call randomCall(Random& random, const Call& routine, const std::string& variant, clblasOrder order) {
-  const int bits = std::array{18, 9, 8}.at(routine.level() - 1);
+  const int bits = std::array{18, 9, 8, 9}.at(routine.level() - 1);
   // One side in a few is long, so that products are skinny or deep too.
   std::array sizes{sizeUpTo(random, bits), sizeUpTo(random, bits), sizeUpTo(random, bits)};
   if (routine.level() > 1 && random.between(0, 3) == 0) {

@@ -21,9 +21,10 @@ namespace {
 /// Every element of a small product is checked, and a sample of a large one.
 std::size_t elementsToCheck(const Call& call) {
   constexpr std::size_t budget = 30'000'000;
-  const std::size_t depth = call.routine == Routine::gemm || call.isRankK() ? call.k
-                            : call.level() == 1                             ? 1
-                                                                            : std::max(call.m, call.n);
+  const std::size_t depth = call.hasImage()                                   ? 10 * call.convolution.patchSize()
+                            : call.routine == Routine::gemm || call.isRankK() ? call.k
+                            : call.level() == 1                               ? 1
+                                                                              : std::max(call.m, call.n);
   return std::max<std::size_t>(64, budget / (depth + 1));
 }
 
@@ -55,6 +56,14 @@ Call makeCall(std::string_view routine, std::string_view variant, std::size_t m,
   setScalars(call, {0.75, -0.5}, {-1.25, 0.25});
   if (call.has(Takes::above)) call.above = k;
   if (call.has(Takes::below)) call.below = k / 2;
+  if (call.hasImage()) {
+    call.n = 1 + (n - 1) % 150;
+    call.convolution = {call.convolution.mode,
+                        1 + k % 11,
+                        {1 + m % 29, 1 + k % 3, m % 3, 1 + n % 2, 1 + m / 3 % 2},
+                        {1 + n % 37, 1 + k / 3 % 4, n % 3, 1 + k / 7 % 3, 1 + n / 5 % 2},
+                        call.has(Takes::images) ? 1 + m % 3 : 1};
+  }
   layOut(call, 3);
   for (std::size_t i = 0; i < call.operands.size(); ++i) call.operands[i].offset = 2 * i + 1;
   return call;

@@ -78,7 +78,7 @@ DriverSpy::~DriverSpy() { watching = nullptr; }
 
 SPY(clBuildProgram, 6) SPY(clSetKernelArg, 4) SPY(clWaitForEvents, 2) SPY(clFlush, 1) SPY(clFinish, 1)
 SPY(clSetEventCallback, 4) SPY(clCreateUserEvent, 2) SPY(clSetUserEventStatus, 2) SPY(clEnqueueMigrateMemObjects, 7)
-SPY(clCreateBuffer, 5) SPY(clCreateCommandQueue, 4) SPY(clCreateKernel, 3)
+SPY(clCreateBuffer, 5) SPY(clCreateCommandQueue, 4) SPY(clCreateKernel, 3) SPY(clCreateContext, 6)
 SPY(clCreateProgramWithBinary, 7) SPY(clCreateProgramWithSource, 5)
 SPY(clEnqueueBarrierWithWaitList, 4) SPY(clEnqueueMarkerWithWaitList, 4) SPY(clEnqueueNDRangeKernel, 9)
 SPY(clEnqueueCopyBuffer, 9) SPY(clEnqueueFillBuffer, 9) SPY(clEnqueueReadBuffer, 9) SPY(clEnqueueWriteBuffer, 9)

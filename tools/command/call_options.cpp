@@ -56,9 +56,18 @@ std::vector<Call> callsOf(const CallOptions& options) {
                  0.8);
     call.below = call.above = options.band;
     for (Argument& argument : call.operands) argument.increment = options.increment;
-    if (options.batch != 0) {
-      if (call.routine != Routine::gemm) throw std::invalid_argument("only GEMM has a batched form");
-      call.batching = options.listed ? Batching::listed : Batching::strided;
+    if (call.hasImage()) {
+      const auto [height, width, channels] = parseSize(options.image);
+      call.convolution = {.channels = channels,
+                          .y = {height, options.window, options.window / 2, options.stride},
+                          .x = {width, options.window, options.window / 2, options.stride}};
+    }
+    if (options.batch != 0 && call.routine == Routine::convgemm) {
+      call.convolution.images = options.batch;
+    } else if (options.batch != 0) {
+      if (call.routine != Routine::gemm && call.routine != Routine::axpy)
+        throw std::invalid_argument("only GEMM, AXPY and CONVGEMM have batches");
+      call.batching = options.listed || call.routine == Routine::axpy ? Batching::listed : Batching::strided;
       call.batch = options.batch;
     }
     std::mt19937 random(options.seed);

@@ -22,6 +22,9 @@ struct CallOptions {
   bool listed = false;
   std::size_t padding = 0;
   std::size_t band = 64;
+  std::string image = "56x56x64";
+  std::size_t window = 3;
+  std::size_t stride = 1;
   int increment = 1;
   double beta = 0;
   bool fma = false;
@@ -41,6 +44,7 @@ struct BenchOptions : CallOptions {
   std::vector<std::string> peers;
   std::vector<std::string> kinds{"uniform"};
   bool withoutFp64Engine = false;
+  std::string api = "clblas";
   std::size_t queues = 1;
   bool host = false;
   std::vector<std::size_t> mebibytes;

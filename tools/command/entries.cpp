@@ -41,7 +41,9 @@ std::vector<Entry> enterContenders(const BenchOptions& options, const HostProble
   if (!alone && (problem.call.level() != 3 || problem.call.batching != Batching::none))
     throw std::invalid_argument("--host and --queues are for level 3, without batches");
   std::vector<Entry> entries;
-  if (alone) entries.push_back({"kgen", ours, kgenContender(problem, first)});
+  if (alone)
+    entries.push_back(
+        {"kgen", ours, options.api == "clblast" ? dropInContender(problem, first) : kgenContender(problem, first)});
   if (options.host) enterStreamed(entries, options, problem, first);
   if (computes.size() > 1) enterShared(entries, problem, computes);
   for (const std::string& strategy : options.strategies)

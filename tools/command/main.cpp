@@ -59,12 +59,17 @@ void addCallOptions(CLI::App& command, kgen::CallOptions& options) {
                      "LUNN for trsm; or all");
   command.add_option("--layout", options.layout, "Column-major (default) or row-major")
       ->transform(CLI::IsMember({"col", "row"}, CLI::ignore_case));
-  CLI::Option* batch =
-      command.add_option("--batch", options.batch, "Products in a strided batch")->check(CLI::Range(1, 1 << 24));
+  CLI::Option* batch = command.add_option("--batch", options.batch, "Products, vectors or images in a batch")
+                           ->check(CLI::Range(1, 1 << 24));
   command.add_flag("--list", options.listed, "Give the batch as lists of offsets")->needs(batch);
   command.add_option("--pad", options.padding, "Add this to each leading dimension")->check(CLI::Range(0, 1 << 24));
   command.add_option("--band", options.band, "Diagonals on each stored side of a band (default: 64)")
       ->check(CLI::Range(0, 1 << 24));
+  command.add_option("--image", options.image,
+                     "A convolution's height x width x channels (default: 56x56x64). N counts its kernels");
+  command.add_option("--window", options.window, "The side of its kernels, half of which is the padding (default: 3)")
+      ->check(side);
+  command.add_option("--stride", options.stride, "Its stride (default: 1)")->check(side);
   command.add_option("--inc", options.increment, "The increment of each vector (default: 1)")
       ->check(CLI::Range(-(1 << 20), 1 << 20));
   command.add_option("--beta", options.beta, "Beta (default: 0)")->check(numberIn(-1, 1));
@@ -116,6 +121,10 @@ int run(int argc, char** argv) {
   CLI::Option* host =
       bench->add_flag("--host", benchOptions.host, "Stream level 3 from host memory, through libkgenblas_netlib.so")
           ->excludes(queues);
+  bench->add_option("--api", benchOptions.api, "The interface through which our library is called (default: clblas)")
+      ->transform(CLI::IsMember({"clblas", "clblast"}, CLI::ignore_case))
+      ->excludes(host)
+      ->excludes(queues);
   bench->add_option("--memory", benchOptions.mebibytes, "Also time it with only so many MiB of the device")
       ->check(CLI::Range(16, 1 << 30))
       ->needs(host);

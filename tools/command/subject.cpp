@@ -27,7 +27,7 @@ Plan Subject::plan(Call call, const decltype(PlanOptions::observer)& observer) c
 
 std::shared_ptr<void> attachLists(Call& call) {
   const auto lists = std::make_shared<std::array<std::vector<std::size_t>, 3>>();
-  for (std::size_t i = 0; i < lists->size() && call.batching == Batching::listed; ++i) {
+  for (std::size_t i = 0; i < lists->size() && isListed(call.batching); ++i) {
     lists->at(i).assign(call.batch, call.operands[i].stride);
     call.operands[i].offsets = lists->at(i).data();
   }

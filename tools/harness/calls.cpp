@@ -20,6 +20,7 @@ std::string_view choicesOf(const Call& call, Takes option) {
   if (option == Takes::side) return "LR";
   if (option == Takes::uplo) return "UL";
   if (option == Takes::diag) return "NU";
+  if (option == Takes::mode) return "XC";
   if (call.isRankK()) return call.isHermitian() ? "NC" : "NT";
   return isComplex(call.type) ? "NTC" : "NT";
 }
@@ -51,11 +52,8 @@ void setVariant(Call& call, std::string_view letters) {
 
 void setScalars(Call& call, Scalar alpha, Scalar beta) {
   for (const Formal& formal : call.traits().signature) {
-    const auto as = [&](Scalar value) { return isComplex(call.type) && !formal.isReal ? value : value.real(); };
-    if (formal.what == Takes::alpha) call.alpha = as(alpha);
-    if (formal.what == Takes::beta) call.beta = as(beta);
-    if (formal.what == Takes::cosine) call.cosine = alpha.real();
-    if (formal.what == Takes::sine) call.sine = beta.real();
+    const Scalar value = formal.what == Takes::alpha || formal.what == Takes::cosine ? alpha : beta;
+    call.setScalar(formal.what, isComplex(call.type) && !formal.isReal ? value : value.real());
   }
 }
 
@@ -64,7 +62,9 @@ void layOut(Call& call, std::size_t padding) {
   for (std::size_t i = 0; i < stored.size(); ++i) {
     if (!stored[i]) continue;
     call.operands[i].ld = stored[i]->contiguous() + padding;
-    call.operands[i].stride = call.operands[i].ld * stored[i]->strided();
+    const bool isVector = stored[i]->form == Form::vector;
+    call.operands[i].stride =
+        isVector ? stored[i]->span(call.operands[i]) + padding : call.operands[i].ld * stored[i]->strided();
   }
 }
 

@@ -24,6 +24,10 @@ class Contender {
   virtual HostArray operand(std::size_t slot) = 0;
 };
 
+class SharedLibrary;
+/// Our libclblast.so.1.
+const SharedLibrary& dropInLibrary();
+
 Outputs outputsOf(const HostProblem& problem, Contender& contender);
 
 // Each gives null if the library is not installed or lacks the routine. The problem must outlive the contender.
@@ -34,6 +38,8 @@ std::unique_ptr<Contender> kgenContender(const HostProblem& problem, const Compu
                                          const std::string& strategy = "", std::span<const Compute> others = {});
 /// Ours on host matrices, through CBLAS. It reads the environment at its first call.
 std::unique_ptr<Contender> netlibContender(const HostProblem& problem);
+/// Ours, through CLBlast's C API.
+std::unique_ptr<Contender> dropInContender(const HostProblem& problem, const Compute& compute);
 std::unique_ptr<Contender> clblastContender(const HostProblem& problem, const Compute& compute);
 std::unique_ptr<Contender> openblasContender(const HostProblem& problem);
 /// On the first CUDA device, for column-major calls.
@@ -51,7 +57,7 @@ std::unique_ptr<Contender> hostTeamContender(const HostProblem& problem, std::sp
 std::unique_ptr<Contender> queueTeamContender(const HostProblem& problem, std::span<const Compute> computes,
                                               std::optional<std::size_t> memoryBytes, bool multiplies = true);
 
-/// CBLAS and CLBlast count AMAX's result from zero. Any other array stays as it is.
+/// CBLAS and CLBlast count a search's result from zero. Any other array stays as it is.
 HostArray countedFromOne(const Call& call, HostArray array);
 
 /// Calls the function of our C API that takes these arguments.

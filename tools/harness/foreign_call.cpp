@@ -27,7 +27,8 @@ void NativeCall::addScalar(Type type, Scalar value, bool byAddress) {
   static ffi_type floatPair{sizeof(cl_float2), alignof(cl_float2), FFI_TYPE_STRUCT, floats.data()};
   static ffi_type doublePair{sizeof(cl_double2), alignof(cl_double2), FFI_TYPE_STRUCT, doubles.data()};
   ffi_type* const pair = isDouble(type) ? &doublePair : &floatPair;
-  void* const place = byAddress ? &storage_.emplace_back() : slot(isComplex(type) ? pair : pair->elements[0]);
+  ffi_type* const real = isNarrow(type) ? &ffi_type_uint16 : pair->elements[0];
+  void* const place = byAddress ? &storage_.emplace_back() : slot(isComplex(type) ? pair : real);
   encode(type, value, place);
   if (byAddress) add(place);
 }
@@ -64,8 +65,11 @@ void spell(NativeCall& native, const Call& call, const Dialect& dialect,
     } else if (formal.kind == size) {
       dialect.intSizes ? native.add(static_cast<int>(call.size(what))) : native.add(call.size(what));
     } else if (formal.kind == scalar) {
-      const Type type = formal.isReal ? realOf(call.type) : computedAs(call.type);
-      native.addScalar(type, call.scalar(what), isComplex(type) ? dialect.complexByAddress : dialect.realByAddress);
+      const Type whole = dialect.halfScalars ? call.type : computedAs(call.type);
+      const Type type = formal.isReal ? realOf(whole) : whole;
+      dialect.addScalar ? dialect.addScalar(what, type)
+                        : native.addScalar(type, call.scalar(what),
+                                           isComplex(type) ? dialect.complexByAddress : dialect.realByAddress);
     } else if (formal.kind == scratch && dialect.takesScratch) {
       native.add(nullptr);
     } else if (formal.kind == operand) {

@@ -64,6 +64,9 @@ struct Dialect {
   bool intSizes = false;
   bool realByAddress = false;
   bool complexByAddress = false;
+  bool halfScalars = false;  ///< Whether a half routine's scalars are halves, or else floats.
+  /// If set, it adds each scalar in place of the above.
+  std::function<void(Takes, Type)> addScalar{};
 };
 
 /// The values of CBLAS, which CLBlast shares.

@@ -25,6 +25,7 @@ using Judge = std::function<Verdict(const Place&)>;
 /// For levels 2 and 3.
 Judge productJudge(const HostProblem& problem, const HostArray& result);
 Judge level1Judge(const HostProblem& problem, const Outputs& outputs);
+Judge beyondBlasJudge(const HostProblem& problem, const HostArray& result);
 
 inline double magnitude(Scalar value) { return std::abs(value.real()) + std::abs(value.imag()); }
 
@@ -35,6 +36,12 @@ inline double roundoff(Type type) {
 /// The bound on the error of a sum of products whose magnitudes add up to `size`.
 inline double sumBound(Type type, std::size_t terms, double size) {
   return static_cast<double>(terms + 4) * roundoff(computedAs(type)) * size * (isComplex(type) ? 3 : 1);
+}
+
+/// The bound once a result of this magnitude has been stored, which rounds a 16-bit type again.
+inline double storedBound(Type type, double bound, double result) {
+  const double leastHalf = std::ldexp(1.0, -25);
+  return isNarrow(type) ? bound + roundoff(type) * (result + bound) + leastHalf : bound;
 }
 
 }  // namespace kgen

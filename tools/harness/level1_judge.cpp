@@ -12,15 +12,16 @@ class Level1Judge {
   Verdict operator()(const Place& place) const {
     if (call_.routine == Routine::rotg) return givens();
     if (call_.routine == Routine::rotmg) return modifiedGivens();
-    return call_.isReduction() ? reduction() : element(place);
+    if (call_.routine == Routine::had) return hadamard(place.row);
+    return call_.isSearch() ? search() : call_.isReduction() ? reduction() : element(place);
   }
 
  private:
-  [[nodiscard]] Scalar before(std::size_t slot, std::size_t row = 0) const {
-    return problem_.arrays[slot].get(problem_.indexOf(slot, row));
+  [[nodiscard]] Scalar before(std::size_t slot, std::size_t row = 0, std::size_t product = 0) const {
+    return problem_.arrays[slot].get(problem_.indexOf(slot, row, 0, product));
   }
-  [[nodiscard]] Scalar after(std::size_t output, std::size_t row = 0) const {
-    return outputs_[output].get(problem_.indexOf(problem_.outputSlots[output], row));
+  [[nodiscard]] Scalar after(std::size_t output, std::size_t row = 0, std::size_t product = 0) const {
+    return outputs_[output].get(problem_.indexOf(problem_.outputSlots[output], row, 0, product));
   }
 
   /// The rows of the matrix that ROTM's five parameters stand for.
@@ -35,7 +36,7 @@ class Level1Judge {
     std::array<Scalar, 4> matrix{0, 1, 1, 0};
     const bool scales = call_.traits().operation == Operation::scal;
     if (scales) matrix = {call_.operands[0].increment > 0 ? call_.alpha : 1};
-    if (call_.routine == Routine::axpy) matrix = {1, 0, call_.alpha, 1};
+    if (call_.routine == Routine::axpy) matrix = {1, 0, problem_.scalarsOf(place.product).alpha, 1};
     if (call_.routine == Routine::rot) matrix = {call_.cosine, call_.sine, -call_.sine, call_.cosine};
     if (call_.routine == Routine::rotm) matrix = modifiedRotation([&](std::size_t i) { return before(2, i); });
     Wide exact = 0;
@@ -43,11 +44,37 @@ class Level1Judge {
     for (std::size_t slot = 0; slot < 2; ++slot) {
       const Scalar factor = matrix.at(2 * problem_.outputSlots[place.output] + slot);
       if (factor == 0.0) continue;
-      exact += Wide(factor) * Wide(before(slot, place.row));
-      size += magnitude(factor) * magnitude(before(slot, place.row));
+      exact += Wide(factor) * Wide(before(slot, place.row, place.product));
+      size += magnitude(factor) * magnitude(before(slot, place.row, place.product));
     }
     const bool moves = call_.routine == Routine::swap || call_.routine == Routine::copy;
-    return {magnitude(Scalar(exact - Wide(after(place.output, place.row)))), moves ? 0 : sumBound(call_.type, 0, size)};
+    return {magnitude(Scalar(exact - Wide(after(place.output, place.row, place.product)))),
+            moves ? 0 : boundOf(exact, 0, size)};
+  }
+
+  [[nodiscard]] double boundOf(Wide exact, std::size_t terms, double size) const {
+    return storedBound(call_.type, sumBound(call_.type, problem_.roundingsIn(terms), size), magnitude(Scalar(exact)));
+  }
+
+  [[nodiscard]] Verdict hadamard(std::size_t row) const {
+    const Wide product = call_.alpha == 0.0 ? 0 : Wide(call_.alpha) * Wide(before(0, row)) * Wide(before(1, row));
+    const Wide old = call_.beta == 0.0 ? 0 : Wide(call_.beta) * Wide(before(2, row));
+    return {magnitude(Scalar(product + old - Wide(after(0, row)))),
+            boundOf(product + old, 0, magnitude(Scalar(product)) + magnitude(Scalar(old)))};
+  }
+
+  /// The first among the best, counted from 1.
+  [[nodiscard]] Verdict search() const {
+    const bool isSigned = !isComplex(call_.type) && (call_.routine == Routine::max || call_.routine == Routine::min);
+    const double direction = call_.routine == Routine::amin || call_.routine == Routine::min ? -1 : 1;
+    double best = 0;
+    std::size_t found = 0;
+    for (std::size_t i = 0; call_.operands[1].increment > 0 && i < call_.n; ++i) {
+      const double value = isSigned ? before(1, i).real() : magnitude(before(1, i));
+      const double score = direction * (isDouble(call_.type) ? value : static_cast<float>(value));
+      if (i == 0 || score > best) std::tie(best, found) = std::pair(score, i + 1);
+    }
+    return {magnitude(after(0) - static_cast<double>(found)), 0};
   }
 
   [[nodiscard]] Verdict reduction() const {
@@ -64,18 +91,17 @@ class Level1Judge {
         real += x.real() * y.real() - x.imag() * y.imag();
         imag += x.real() * y.imag() + x.imag() * y.real();
         size += sum * magnitude(y);
-      } else if (call_.routine != Routine::amax) {
+      } else if (call_.routine == Routine::sum) {
+        real += x.real();
+        imag += x.imag();
+        size += sum;
+      } else {
         real += call_.routine == Routine::asum ? sum : x.real() * x.real() + x.imag() * x.imag();
-      } else if (const double rounded = isDouble(call_.type) ? sum : static_cast<float>(sum);
-                 i == 0 || rounded > size) {
-        size = rounded;
-        real = i + 1;
       }
     }
     if (call_.routine == Routine::nrm2) real = std::sqrt(real);
-    if (!isDot) size = call_.routine == Routine::amax ? 0 : static_cast<double>(real);
-    return {magnitude(Scalar(Wide(real, imag) - Wide(after(0)))),
-            sumBound(call_.type, problem_.roundingsIn(count), size)};
+    if (!isDot && call_.routine != Routine::sum) size = static_cast<double>(real);
+    return {magnitude(Scalar(Wide(real, imag) - Wide(after(0)))), boundOf({real, imag}, count, size)};
   }
 
   /// The rotation must be unitary, and take (a, b) to (r, 0).

@@ -1,8 +1,10 @@
 #include <clBLAS-ext.h>
+#include <dlfcn.h>
 
 #include "harness/contender.hpp"
 #include "harness/foreign_call.hpp"
 #include "planning/routines.hpp"
+#include "runtime/arguments.hpp"
 #include "runtime/device_query.hpp"
 #include "runtime/executor.hpp"
 #include "runtime/settings.hpp"
@@ -16,7 +18,7 @@ void spellBuffers(NativeCall& native, const Call& call, const Dialect& dialect) 
   spell(native, call, dialect, [&](std::size_t slot, Form form) {
     const Argument& argument = call.operands.at(slot);
     native.add(argument.buffer);
-    call.batching == Batching::listed ? native.add(argument.offsets) : native.add(argument.offset);
+    isListed(call.batching) ? native.add(argument.offsets) : native.add(argument.offset);
     if (form == Form::matrix || form == Form::banded) native.add(argument.ld);
     if (form == Form::vector) native.add(static_cast<Increment>(argument.increment));
     if (call.batching == Batching::strided) native.add(argument.stride);
@@ -25,11 +27,11 @@ void spellBuffers(NativeCall& native, const Call& call, const Dialect& dialect) 
 }
 
 std::string batchSuffix(const Call& call) {
-  return std::array{"", "StridedBatched", "Batched"}.at(std::to_underlying(call.batching));
+  return std::array{"", "StridedBatched", "Batched", "Batched"}.at(std::to_underlying(call.batching));
 }
 
 std::string functionName(const Call& call) {
-  return capitalisedName(call, call.routine == Routine::amax ? 1 : 0) + batchSuffix(call);
+  return capitalisedName(call, call.isSearch() ? 1 : 0) + batchSuffix(call);
 }
 
 void bindClblas(NativeCall& native, const Call& call, const Queues& queues) {
@@ -102,7 +104,28 @@ class DescribedContender : public OpenclContender {
 
 class ClblastContender : public OpenclContender {
  public:
-  using OpenclContender::OpenclContender;
+  ClblastContender(const HostProblem& problem, const Compute& compute) : OpenclContender(problem, compute) {
+    Call call = device.call;
+    if (call.routine == Routine::nrm2 || call.routine == Routine::asum) {
+      // It takes even a real result as an element of the vector's type.
+      const std::size_t bytes = problem.arrays[0].bytes();
+      const cl::Buffer longer(compute.context, CL_MEM_READ_WRITE, 2 * bytes);
+      queue.enqueueCopyBuffer(device.buffers[0], longer, 0, 0, bytes);
+      call.operands[0] = {longer(), call.operands[0].offset / partsOf(call.type)};
+      device.buffers[0] = longer;
+    }
+    Dialect dialect{.takesOrder = true, .takesScratch = false, .option = cblasOption, .halfScalars = true};
+    if (isListed(call.batching)) {
+      dialect.addScalar = [&](Takes what, Type type) {
+        HostArray& list = lists_.emplace_back(type, call.batch);
+        for (std::size_t i = 0; i < call.batch; ++i)
+          list.set(i, what == Takes::alpha ? problem.scalarsOf(i).alpha : problem.scalarsOf(i).beta);
+        native.add(list.data());
+      };
+    }
+    spellBuffers<std::size_t>(native, call, dialect);
+    native.add(&queue(), nullptr);
+  }
 
   void run() override {
     check(native.run(), "CLBlast");
@@ -110,7 +133,23 @@ class ClblastContender : public OpenclContender {
   }
 
   HostArray operand(std::size_t slot) override { return countedFromOne(device.call, OpenclContender::operand(slot)); }
+
+ private:
+  std::deque<HostArray> lists_;
 };
+
+const SharedLibrary& systemClblast() {
+  static const SharedLibrary library{"libclblast.so.1"};
+  return library;
+}
+
+std::unique_ptr<Contender> clblastIn(const SharedLibrary& library, const HostProblem& problem, const Compute& compute) {
+  void* const function = library.find("CLBlast" + functionName(problem.call));
+  if (function == nullptr) return nullptr;
+  auto contender = std::make_unique<ClblastContender>(problem, compute);
+  contender->native.bind(function);
+  return contender;
+}
 
 }  // namespace
 
@@ -162,16 +201,24 @@ std::string fallbacksOf(const HostProblem& problem, const Compute& compute) {
 }
 
 std::unique_ptr<Contender> clblastContender(const HostProblem& problem, const Compute& compute) {
-  static const SharedLibrary library{"libclblast.so.1"};
+  // Ours may be first on the library path. Only ours depends on our clBLAS.
+  if (systemClblast().find("clblasGetErrorText") != nullptr) return nullptr;
   // Its 16-bit routines sum in half precision.
-  if (!library.isLoaded() || isNarrow(problem.call.type)) return nullptr;
-  auto contender = std::make_unique<ClblastContender>(problem, compute);
-  Call call = contender->device.call;
-  if (call.batching == Batching::listed) call.batching = Batching::strided;
-  spellBuffers<std::size_t>(contender->native, call, {true, false, cblasOption});
-  contender->native.add(&contender->queue(), nullptr);
-  if (!contender->native.bind(library.find("CLBlast" + functionName(call)))) return nullptr;
-  return contender;
+  return isNarrow(problem.call.type) ? nullptr : clblastIn(systemClblast(), problem, compute);
+}
+
+const SharedLibrary& dropInLibrary() {
+  systemClblast();  // Once ours is loaded, that name would find it.
+  static const SharedLibrary library = [] {
+    Dl_info ours{};
+    dladdr(SharedLibrary{nullptr}.find("clblasSetup"), &ours);
+    return SharedLibrary{(std::filesystem::path(ours.dli_fname).parent_path() / "kgenblas/libclblast.so.1").c_str()};
+  }();
+  return library;
+}
+
+std::unique_ptr<Contender> dropInContender(const HostProblem& problem, const Compute& compute) {
+  return clblastIn(dropInLibrary(), problem, compute);
 }
 
 }  // namespace kgen

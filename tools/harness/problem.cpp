@@ -30,7 +30,13 @@ HostProblem::HostProblem(const Call& shape, Purpose purpose, unsigned seed)
   std::mt19937 random(seed);
   std::vector<std::size_t> places(call.batch);
   std::iota(places.begin(), places.end(), 0);
-  if (call.batching == Batching::listed) std::shuffle(places.begin(), places.end(), random);
+  if (isListed(call.batching)) std::shuffle(places.begin(), places.end(), random);
+  for (std::size_t i = 0; call.batching == Batching::scaled && i < call.batch; ++i)
+    scalars_.push_back({call.alpha * (static_cast<double>(i % 4) - 1),
+                        i % 3 == 1 && call.has(Takes::beta) ? 1 : call.beta * static_cast<double>(i % 3)});
+  // A sum of magnitudes must fit a half.
+  const double magnitude =
+      call.type == Type::f16 && call.routine == Routine::asum ? std::min(1.0, 5e4 / static_cast<double>(call.n)) : 1;
   for (std::size_t i = 0; i < stored.size(); ++i) {
     if (!stored[i]) {
       arrays.emplace_back(call.type, 1);
@@ -43,11 +49,18 @@ HostProblem::HostProblem(const Call& shape, Purpose purpose, unsigned seed)
     const View& view = stored[i]->view;
     const std::size_t width = std::min(stored[i]->rows, stored[i]->contiguous());
     fillRandom(arrays.emplace_back(view.type, size + (purpose == Purpose::testing ? guardElements : 0)), random,
-               view.isTriangular() ? 0.5 / static_cast<double>(width) : 1.0);
+               view.isTriangular() ? 0.5 / static_cast<double>(width) : magnitude);
     if (view.isTriangular()) conditionTriangle();
     if (stored[i]->written) outputSlots.push_back(i);
   }
   conditionRotation(seed);
+  // Libraries differ on ties, which repeated values would bring.
+  if (purpose == Purpose::timing && call.isSearch()) {
+    const bool seeksLeast = call.routine == Routine::amin || call.routine == Routine::min;
+    arrays[1].set(indexOf(1, call.n * 2 / 3), !seeksLeast                                             ? 3
+                                              : call.routine == Routine::min && !isComplex(call.type) ? -3
+                                                                                                      : 0);
+  }
   for (std::size_t i = 0; purpose == Purpose::testing && i < stored.size(); ++i) {
     if (stored[i]) poison(i);
   }

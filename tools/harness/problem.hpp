@@ -17,6 +17,7 @@ class HostProblem {
   };
 
   /// Fills the operands with seeded random values. A listed batch visits the strided batch's places, shuffled.
+  /// A scaled one has other scalars for each product.
   HostProblem(const Call& shape, Purpose purpose, unsigned seed = 1);
   HostProblem(const HostProblem&) = delete;
   HostProblem& operator=(const HostProblem&) = delete;
@@ -33,6 +34,9 @@ class HostProblem {
   /// The roundings that a sum of so many terms is allowed. Errors on random values mostly cancel, so a test gets far
   /// fewer than the worst case, under which a deep product could lose whole terms unseen.
   [[nodiscard]] std::size_t roundingsIn(std::size_t terms) const;
+  [[nodiscard]] Scalars scalarsOf(std::size_t product) const {
+    return scalars_.empty() ? Scalars{call.alpha, call.beta} : scalars_[product];
+  }
   /// The first output, as it is before the call.
   [[nodiscard]] const HostArray& output() const { return arrays[outputSlots.front()]; }
 
@@ -47,6 +51,7 @@ class HostProblem {
   void poison(std::size_t slot);
 
   Purpose purpose_;
+  std::vector<Scalars> scalars_;
   std::array<std::vector<std::size_t>, mostOperands> offsets_;
 };
 

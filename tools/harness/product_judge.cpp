@@ -47,7 +47,9 @@ class Reference {
     const Scalar actual = value(result_, output, product, row, col);
     if (solves && call_.alpha == 0.0) return {magnitude(actual), 0};
     // A solve is judged by its residual, op(A) X - alpha B.
-    const Scalar oldScale = solves ? -call_.alpha : call_.isUpdate() && call_.level() == 2 ? 1 : call_.beta;
+    const Scalar oldScale = solves                                   ? -call_.alpha
+                            : call_.isUpdate() && call_.level() == 2 ? 1
+                                                                     : problem_.scalarsOf(product).beta;
     std::complex<long double> exact = 0;
     double size = 0;
     if (oldScale != 0.0) {
@@ -70,14 +72,12 @@ class Reference {
         imag += x.real() * y.imag() + x.imag() * y.real();
         sizes += magnitude(left.values[k - left.first]) * magnitude(y);
       }
-      exact += std::complex<long double>(term.scale) * std::complex(real, imag);
-      size += magnitude(term.scale) * sizes;
+      const Scalar scale = call_.batching == Batching::scaled ? problem_.scalarsOf(product).alpha : term.scale;
+      exact += std::complex<long double>(scale) * std::complex(real, imag);
+      size += magnitude(scale) * sizes;
     }
-    double bound = sumBound(call_.type, problem_.roundingsIn(depth), size);
-    if (isNarrow(call_.outputType)) {
-      const double leastHalf = std::ldexp(1.0, -25);
-      bound += roundoff(call_.outputType) * (magnitude(Scalar(exact)) + bound) + leastHalf;
-    }
+    const double bound = storedBound(call_.outputType, sumBound(call_.type, problem_.roundingsIn(depth), size),
+                                     magnitude(Scalar(exact)));
     return {magnitude(Scalar(solves ? exact : exact - std::complex<long double>(actual))), bound};
   }
 

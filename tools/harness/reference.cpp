@@ -8,6 +8,7 @@ namespace kgen {
 namespace {
 
 Judge judgeOf(const HostProblem& problem, const Outputs& outputs) {
+  if (problem.call.level() == beyondBlas) return beyondBlasJudge(problem, outputs.front());
   return problem.call.level() == 1 ? level1Judge(problem, outputs) : productJudge(problem, outputs.front());
 }
 

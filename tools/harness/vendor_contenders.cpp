@@ -25,6 +25,10 @@ class CblasContender : public Contender {
   CblasContender(const HostProblem& problem, const SharedLibrary& library) : copy_(problem), library_(library) {}
 
   bool bind() {
+    // OpenBLAS has functions of these names that mean something else.
+    if (isComplex(call_.type) &&
+        std::ranges::contains(std::array{Routine::sum, Routine::max, Routine::min}, call_.routine))
+      return false;
     const bool takesResult = call_.traits().operation == Operation::dot && isComplex(call_.type);
     returnsResult_ = call_.isReduction() && !takesResult;
     for (std::size_t product = 0; product < call_.batch; ++product) {

@@ -1,0 +1,126 @@
+#include "parts/patches.hpp"
+
+#include <bit>
+
+#include "model/text.hpp"
+
+namespace kgen {
+namespace {
+
+/// Far outside any image, even if two of them are added.
+constexpr int nowhere = -(1 << 30);
+
+std::string vectorOf(std::string_view scalar, int lanes) {
+  return formatted("{}{}", scalar, lanes == 1 ? "" : std::to_string(lanes));
+}
+
+/// A pixel, or the way from one to another. The index wraps round, so only that of a sum need be in the image.
+struct Pixel {
+  Expr y;
+  Expr x;
+  Expr index;
+};
+
+struct Patches {
+  KgenContext& ctx;
+  const Matrix& matrix;
+  int lanes;
+  Expr corner = ctx.field(matrix.role, Field::corner);
+  Expr alongY = ctx.field(matrix.role, Field::alongY);
+  Expr alongX = ctx.field(matrix.role, Field::alongX);
+  Expr height = cast("uint", alongY.member("x"));
+  Expr width = cast("uint", alongX.member("x"));
+
+  /// The pixel under the first tap, for `lanes` rows from this one on.
+  [[nodiscard]] Pixel ofRows(const Expr& first) const {
+    const std::string type = vectorOf("int", lanes);
+    std::vector<Expr> steps(lanes, 0);
+    for (int i = 0; i < lanes; ++i) steps[i] = i;
+    const Expr row = ctx.constant(type, "patch", first + (lanes == 1 ? 0 : cast(type, Expr(commaList(steps)))));
+    const Expr outputs = ctx.field(matrix.role, Field::byOutputs);
+    const Expr line = ctx.constant(type, "line", quotientOf(row + corner.member("x"), outputs, lanes));
+    const Expr y = ctx.constant(type, "top", line * alongY.member("y") + alongY.member("z"));
+    const Expr x =
+        ctx.constant(type, "left",
+                     (row + corner.member("x") - line * outputs.member("x")) * alongX.member("y") + alongX.member("z"));
+    return {ctx.constant(type, "y", choose(row < matrix.rows, y, cast(type, nowhere))), x,
+            ctx.constant(vectorOf("uint", lanes), "pixel", asUnsigned(y) * width + asUnsigned(x))};
+  }
+
+  /// The way from there to this column's tap and channel.
+  [[nodiscard]] Pixel ofColumn(const Expr& col) const {
+    const Expr window = ctx.field(matrix.role, Field::byWindow);
+    const Expr taps = ctx.field(matrix.role, Field::byTaps);
+    const Expr whole = ctx.integer("column", col + corner.member("y") + groupId(batchDimension) * corner.member("z"));
+    const Expr channel = ctx.integer("channel", quotientOf(whole, window));
+    const Expr tap = ctx.integer("tap", whole - channel * window.member("x"));
+    const Expr line = ctx.integer("tapLine", quotientOf(tap, taps));
+    const Expr y = ctx.integer("down", line * alongY.member("w"));
+    const Expr x = ctx.integer("right", (tap - line * taps.member("x")) * alongX.member("w"));
+    return {ctx.integer("dy", choose(col < matrix.cols, y, nowhere)), x,
+            ctx.constant("uint", "ahead", (channel * height + y) * width + x)};
+  }
+
+  [[nodiscard]] Expr asUnsigned(const Expr& value) const { return call(vectorOf("as_uint", lanes), {value}); }
+
+  [[nodiscard]] Expr elementAt(const Expr& index, int count = 1) const {
+    const int parts = partsOf(matrix.view.type);
+    return matrix.memory().load(ctx, matrix.base + cast("long", index) * parts, count * parts);
+  }
+
+  [[nodiscard]] Expr read(std::string_view name, const Pixel& start, const Pixel& way) const {
+    const Type type = matrix.view.type;
+    const std::string vector = registerType(type, lanes * partsOf(type));
+    const Expr inside = ctx.constant(vectorOf("int", lanes), "inside",
+                                     asUnsigned(start.y + way.y) < height && asUnsigned(start.x + way.x) < width);
+    if (lanes == 1)
+      return ctx.constant(vector, name, choose(inside, elementAt(start.index + way.index), cast(vector, 0)));
+
+    const auto lane = [](const Expr& of, int i) { return of.member(formatted("s{:x}", i)); };
+    const Expr index = ctx.constant(vectorOf("uint", lanes), "index", start.index + way.index);
+    const Expr first = lane(index, 0);
+    const Expr last = lane(index, lanes - 1);
+    const Expr values = ctx.variable(vector, name, 0);
+    // Neighbouring patches mostly have neighbouring pixels, across the end of a line too.
+    ctx.ifThen(
+        equal(alongX.member("y"), 1) && equal(last - first, lanes - 1) &&
+            maxOf(first, last) < cast("uint", corner.member("w")),
+        [&] { ctx.assign(values, elementAt(first, lanes)); },
+        [&] {
+          const Expr safe = ctx.constant(vectorOf("uint", lanes), "safe", index & asUnsigned(inside));
+          std::vector<Expr> elements(lanes, 0);
+          for (int i = 0; i < lanes; ++i) elements[i] = elementAt(lane(safe, i));
+          ctx.assign(values, cast(vector, Expr(commaList(elements))));
+        });
+    ctx.assign(values, choose(isDouble(type) ? call(vectorOf("convert_long", lanes), {inside}) : inside, values,
+                              cast(vector, 0)));
+    return values;
+  }
+};
+
+}  // namespace
+
+Expr quotientOf(const Expr& value, const Expr& divisor, int lanes) {
+  const Expr wide = call(vectorOf("convert_ulong", lanes), {call(vectorOf("as_uint", lanes), {value})});
+  return call(vectorOf("convert_int", lanes),
+              {wide * cast("ulong", cast("uint", divisor.member("y"))) >> divisor.member("z")});
+}
+
+Tile readPatches(KgenContext& ctx, std::string_view name, const Matrix& matrix, const Axis& rows, const Axis& cols) {
+  const Type type = matrix.view.type;
+  const bool takesVectors =
+      ctx.spec().strategy.walks() || (ctx.device().cpu && ctx.spec().generator == Generator::copy);
+  const bool isVector =
+      rows.run == rows.count && rows.count <= 16 && std::has_single_bit(static_cast<unsigned>(rows.count));
+  const Patches patches{ctx, matrix, takesVectors && isVector && !isComplex(type) ? rows.count : 1};
+  std::vector<Pixel> starts;
+  for (int row = 0; row < rows.count; row += patches.lanes) starts.push_back(patches.ofRows(rows.at(row)));
+  std::vector<Pixel> ways;
+  ways.reserve(cols.count);
+  for (int col = 0; col < cols.count; ++col) ways.push_back(patches.ofColumn(cols.at(col)));
+  return {type, {rows.count, cols.count}, patches.lanes * partsOf(type), [&](int row, int col) {
+            return patches.read(name, starts[row / patches.lanes], ways[col]);
+          }};
+}
+
+}  // namespace kgen

@@ -1,0 +1,61 @@
+#include "planning/routines.hpp"
+
+namespace kgen {
+namespace {
+
+/// An array with no gaps as a batch of column-major matrices.
+Operand asMatrices(Operand array, std::size_t rows, std::size_t stride) {
+  array.ld = toSigned(rows);
+  array.stride = toSigned(stride);
+  array.view.aligned = array.view.aligned && (rows | stride) * bytesOf(array.view.type) % alignedBytes == 0;
+  return array;
+}
+
+Operand patchesOf(Operand images, const Convolution& shape) {
+  if (shape.y.isPointwise() && shape.x.isPointwise()) return asMatrices(images, shape.pixels(), shape.elements());
+  // Its elements are read one at a time, so it need not spoil the alignment of the other operands.
+  images.view = {.type = images.view.type, .aligned = true, .storage = Storage::patches};
+  images.ld = 0;
+  images.stride = toSigned(shape.elements());
+  images.patches.convolution = &shape;
+  return images;
+}
+
+void copy(Planner& planner, Operand from, Operand to, std::int64_t rows, std::int64_t cols, Scalar alpha) {
+  if (to.view.rowMajor) return copy(planner, from.transposed(), to.transposed(), cols, rows, alpha);
+  if (alpha == 0.0) return planner.add(fillOf(to, {rows, cols}, bytesOf(to.view.type), {}));
+  planner.launch(Generator::copy, {from, {.view = {to.view.type}}, to, {rows, cols, cols}, alpha}, lastResort);
+}
+
+}  // namespace
+
+void planBeyondBlas(Planner& planner, const Call& call, const Operands& operands) {
+  const auto& [a, b, c, fourth, fifth] = operands;
+  if (call.routine == Routine::omatcopy) {
+    const bool turns = call.transA != clblasNoTrans;
+    return copy(planner, applied(call.transA, a), b, toSigned(turns ? call.n : call.m),
+                toSigned(turns ? call.m : call.n), call.alpha);
+  }
+  const Convolution& shape = call.convolution;
+  const std::int64_t patches = toSigned(shape.patches());
+  if (call.routine == Routine::im2col)
+    return copy(planner, patchesOf(a, shape), asMatrices(b, shape.patches(), 0), patches, toSigned(shape.patchSize()),
+                1);
+  if (call.routine == Routine::col2im) {
+    Launch launch{.spec = {.generator = Generator::fold, .a = {call.type}, .c = {call.type}},
+                  .sizes = {toSigned(shape.pixels()), toSigned(shape.channels), patches},
+                  .operands = {{a, {}, b}}};
+    launch[Role::c].patches.convolution = &shape;
+    planner.requireTurns(2 * toSigned(shape.window()));
+    return planner.add(launch);
+  }
+  planner.multiply({patchesOf(a, shape),
+                    asMatrices(b, shape.patchSize(), 0).transposed(),
+                    asMatrices(c, shape.patches(), shape.patches() * call.n),
+                    {patches, toSigned(call.n), toSigned(shape.patchSize()), toSigned(shape.images)},
+                    1,
+                    0,
+                    shape.images > 1 ? Batching::strided : Batching::none});
+}
+
+}  // namespace kgen
