@@ -30,3 +30,15 @@ endif()
 # Most of a file's compile time goes into these.
 set(standard_headers <algorithm> <array> <complex> <format> <functional> <map> <optional> <set> <span> <string> <vector>)
 set(opencl_headers ${standard_headers} <filesystem> <mutex> <CL/opencl.hpp>)
+
+# Compiling a folder as one file takes less than half the time. Names in its anonymous namespaces must then differ.
+option(KGEN_BUILD_BY_FOLDER "Compile each folder's sources together" ON)
+function(build_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${KGEN_BUILD_BY_FOLDER} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()

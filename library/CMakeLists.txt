@@ -8,6 +8,7 @@ target_link_libraries(kgen_core
   PUBLIC kgen_generator kgen_opencl Threads::Threads ${CMAKE_DL_LIBS}
   PRIVATE kgen_xxhash nlohmann_json::nlohmann_json)
 target_precompile_headers(kgen_core PRIVATE ${opencl_headers})
+build_by_folder(kgen_core)
 # Conversions of 16-bit floats come from the static library, since a system's libgcc_s may be too old to have them.
 target_link_libraries(kgen_core PUBLIC gcc)
 
@@ -39,6 +40,7 @@ target_sources(kgen PUBLIC FILE_SET HEADERS BASE_DIRS ${include} FILES ${include
 target_link_libraries(clBLAS PUBLIC OpenCL::OpenCL)
 target_link_libraries(kgen PUBLIC OpenCL::OpenCL)
 target_precompile_headers(clBLAS PRIVATE ${opencl_headers})
+build_by_folder(clBLAS)
 
 # It has a folder of its own, so that it never shadows a real CLBlast unasked.
 add_public_library(clblast clblast 1.7.0 clblast/forward.cpp clblast/functions.cpp)

@@ -1,6 +1,6 @@
 find_package(GTest REQUIRED)
 find_program(OCLGRIND oclgrind REQUIRED)
-include(GoogleTest)
+
 
 file(GLOB sources CONFIGURE_DEPENDS kgen/*.cpp library/*.cpp support/*.cpp)
 add_executable(kgen_tests ${sources})
@@ -12,7 +12,9 @@ target_link_libraries(kgen_tests PRIVATE kgen_harness kgen GTest::gtest_main)
 add_dependencies(kgen_tests clblast)
 target_link_options(kgen_tests PRIVATE -static-libstdc++)
 target_precompile_headers(kgen_tests PRIVATE ${opencl_headers} <random> <gtest/gtest.h>)
-set_source_files_properties(support/driver_spy.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(support/driver_spy.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(library/cpp_header_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+build_by_folder(kgen_tests)
 
 # The Install test runs these against the installed files. Here they get the project's warnings and linters.
 add_executable(c_program library/c_program.c)
@@ -39,7 +41,12 @@ endif()
 
 # No folder can be made in /dev/null, which keeps the tests out of the user's kernel cache.
 set(environment "CLBLAS_CACHE_PATH=/dev/null")
-gtest_discover_tests(kgen_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT ${environment} TIMEOUT 600)
+# Tests in one process share their compiled kernels. Oclgrind runs the simulated ones.
+foreach(shard RANGE 7)
+  add_test(NAME Unit.${shard} COMMAND ${CMAKE_COMMAND} -E env GTEST_TOTAL_SHARDS=8 GTEST_SHARD_INDEX=${shard}
+    $<TARGET_FILE:kgen_tests> --gtest_brief=1 --gtest_filter=-Simulated.*)
+endforeach()
+
 
 add_test(NAME CProgram COMMAND c_program)
 add_test(NAME Install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library/install_test.sh ${PROJECT_BINARY_DIR})
@@ -54,11 +61,11 @@ foreach(library clBLAS clblast)
     /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/library/pygpu_test.py $<TARGET_FILE:${library}>)
 endforeach()
 add_test(NAME ClblastPrograms COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library/clblast_programs_test.sh $<TARGET_FILE:clblast>
-  asum axpybatched had col2im convgemm)
+  amax asum axpybatched had omatcopy)
 add_test(NAME TwoDevices COMMAND ${CMAKE_COMMAND} -E env "POCL_DEVICES=pthread pthread" KGEN_DEVICE=PoCL
   $<TARGET_FILE:kgen_tests> --gtest_filter=Sharing.Queues*:Sharing/SharedCall.Waits*)
 
-add_test(NAME Assemble COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kgen/assemble_test.sh $<TARGET_FILE:kgen_command>)
+add_test(NAME Assemble COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kgen/assemble_test.sh $<TARGET_FILE:kgen_command> "sm_90a|gfx1201")
 add_test(NAME Rusticl COMMAND ${CMAKE_COMMAND} -E env RUSTICL_ENABLE=llvmpipe LP_CL=1 KGEN_DEVICE=llvmpipe
   $<TARGET_FILE:kgen_tests> --gtest_filter=LongLoops.*)
 add_test(NAME SmallStacks COMMAND sh -c "ulimit -s 256 && exec \"$0\" --gtest_filter=Stacks.*" $<TARGET_FILE:kgen_tests>)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The checks that are too slow for CI. Run `tools/setup.sh test` first.
-# Usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages | oldest | drivers | clblast
+# Usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages | oldest | drivers | clblast | vendors
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=tools/packages.sh
@@ -77,12 +77,16 @@ case ${1:-} in
     LD_LIBRARY_PATH=$intel/lib OCL_ICD_VENDORS=$intel/lib/libintelocl_emu.so KGEN_DEVICE=emulation \
       build/bin/kgen_tests --gtest_brief=1 --gtest_filter='Simulated.*:Exact*:Trsm.*:Level3/*Variants/?trsm'
     ;;
+  vendors)
+    install_missing intel-opencl-icd
+    test/kgen/assemble_test.sh "$PWD/build/bin/kgen"
+    ;;
   clblast)
     test/library/clblast_programs_test.sh "$PWD/build/lib/kgenblas/libclblast.so.1"
     KGEN_TEST_ALL=1 build/bin/kgen_tests --gtest_brief=1 --gtest_filter='Clblast.*'
     ;;
   *)
-    echo "usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages | oldest | drivers | clblast" >&2
+    echo "usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages | oldest | drivers | clblast | vendors" >&2
     exit 2
     ;;
 esac

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks formatting and runs the linters. It reads the compile commands that `tools/setup.sh test` leaves in ./build.
+# Checks formatting and runs the linters. It needs the packages that `tools/setup.sh test` installs.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=tools/packages.sh
@@ -22,7 +22,8 @@ find kgen library tools test -name '*.hpp' -printf '#include "%p"\n' |
   g++ -std=c++23 -fsyntax-only -w -I. -Ikgen -Ilibrary -Itools -Itest -Iinclude -Iinclude/kgenblas "${opencl[@]}" -x c++ -
 
 # Parsing the libraries' headers takes most of the time, so Clang gets a precompiled header of its own.
-sed -E 's/ -Winvalid-pch| -include [^ ]*cmake_pch.hxx| -O[0-9]| -fPI[CE]| -fno-rtti//g' build/compile_commands.json >$linters/compile_commands.json
+cmake --preset test -B $linters/files -DKGEN_BUILD_BY_FOLDER=OFF -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
+sed -E 's/ -O[0-9]| -fPI[CE]| -fno-rtti//g' $linters/files/compile_commands.json >$linters/compile_commands.json
 printf '#include <%s>\n' algorithm complex filesystem format functional map numeric ranges set span CL/opencl.hpp \
   >$linters/headers.hpp
 clang++-22 "$(gcc_library_option)" -std=c++23 -DNDEBUG "${opencl[@]}" -fpch-instantiate-templates $linters/headers.hpp -o $linters/headers.pch

@@ -225,12 +225,15 @@ Kernel KgenContext::finish(std::string_view name, int groupItems, std::string_vi
     for (const UserEpilogue::Extra& extra : epilogue_->parameters)
       arguments += ",\n    " + extra.type + ' ' + kernelName(extra);
   }
+  const int subgroup = followsStrategy(spec_.generator) ? device_.subgroupItems : 0;
+  const std::string attribute =
+      subgroup != 0 && groupItems % subgroup == 0 ? formatted(", intel_reqd_sub_group_size({})", subgroup) : "";
   kernel_.name = formatted("{}_{:08x}", name, XXH32(&spec_, sizeof spec_, 0));
   kernel_.definition = formatted(
       "// Problem:  {}\n{}// Launch:   groups of {}x1x1, {}\n{}"
-      "kernel __attribute__((reqd_work_group_size({}, 1, 1))) void {}({}) {{\n{}}}\n",
+      "kernel __attribute__((reqd_work_group_size({}, 1, 1){})) void {}({}) {{\n{}}}\n",
       describeProblem(spec_), followsStrategy(spec_.generator) ? "// Strategy: " + toString(spec_.strategy) + '\n' : "",
-      groupItems, groups, buildNote_, kernel_.groupItems, kernel_.name, arguments, function_.text);
+      groupItems, groups, buildNote_, kernel_.groupItems, attribute, kernel_.name, arguments, function_.text);
   return std::move(kernel_);
 }
 

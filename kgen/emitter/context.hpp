@@ -72,6 +72,7 @@ class KgenContext {
   void preamble(const std::string& text);
   /// Asks that the compiled binary be changed before use. `how` says that in words.
   void patchBinary(std::string (*patch)(std::string), std::string_view how);
+
   /// That of the strategy's instruction.
   Spelling& spelling();
 

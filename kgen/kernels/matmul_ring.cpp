@@ -1,5 +1,6 @@
 #include "kernels/generators.hpp"
 #include "model/resources.hpp"
+#include "model/text.hpp"
 #include "parts/engine.hpp"
 #include "parts/epilogue.hpp"
 #include "parts/measures.hpp"
@@ -17,7 +18,9 @@ class RingMatmul {
     if (instruction.isAsynchronous()) {
       loadAndMultiplyApart();
     } else {
-      forEachTile([&](const Corner& corner, const Interval& range) { loadAndMultiplyTogether(corner, range); });
+      forEachTile([&](const Corner& corner, const Interval& range) {
+        instruction.copiesAsynchronously ? loadAndMultiplyTogether(corner, range) : loadThroughRegisters(corner, range);
+      });
     }
     return finishByTiles(ctx, groupItems);
   }
@@ -37,7 +40,11 @@ class RingMatmul {
       if (leastSumLog != 0) ctx.assign(running, 0);
       body(corner, depthRange(ctx, corner, strategy.group, strategy.depth));
     };
-    ctx.forRange("tile", groupId(0), tiles * scheme.passes, groupCount(0), visit, 1);
+    if (instruction.isAsynchronous())
+      return ctx.forRange("tile", groupId(0), tiles * scheme.passes, groupCount(0), visit, 1);
+    // A loop that plainly runs once keeps compilers from holding the stores' addresses in registers throughout.
+    ctx.block(formatted("for (bool once = {}; once; once = false)", (groupId(0) < tiles * scheme.passes).str()),
+              [&] { visit(groupId(0)); });
   }
 
   Expr flagOf(const Corner& corner) { return tileFlag(ctx, Role::scratch, corner, strategy.group); }
@@ -104,6 +111,37 @@ class RingMatmul {
     spelling.converge();
   }
 
+  void multiplySlot(const Tile& sum, const Expr& slot) {
+    const Tile partial = scheme.sumsOutside ? zeroSums("partial") : sum;
+    forEachInstruction([&](Scheme::Pair pair, int depth) {
+      ctx.block("", [&] {
+        const Tile a = ring.readFragments(slot, 0, pair.ofA, {team.row, itemRows}, depth, item);
+        spelling.multiplyAdd(partial, a, ring.readFragments(slot, 1, pair.ofB, {team.col, warpCols}, depth, item));
+      });
+    });
+    if (scheme.sumsOutside) addStep(sum, partial);
+  }
+
+  /// All items load the next step before they multiply this one, and store it in the other slot afterwards.
+  void loadThroughRegisters(const Corner& corner, const Interval& range) {
+    const Tile sum = zeroSums("sum");
+    const auto slotOf = [&](const Expr& k) { return ctx.integer("slot", k / strategy.depth % 2); };
+    const auto fetch = [&](const Expr& k) { return ring.fetchShare(corner, inPanels(k), item, groupItems); };
+    ctx.ifThen(range.begin < range.end,
+               [&] { ring.storeShare(slotOf(range.begin), fetch(range.begin), item, groupItems); });
+    const auto step = [&](const Expr& k) {
+      ctx.barrier();
+      const std::vector<Expr> share =
+          fetch(ctx.integer("next", choose(k + strategy.depth < range.end, k + strategy.depth, k)));
+      const Expr slot = slotOf(k);
+      multiplySlot(sum, slot);
+      ring.storeShare(slot ^ 1, share, item, groupItems);
+    };
+    ctx.forRange("k0", range.begin, range.end, strategy.depth, step, 1);
+    ctx.barrier();
+    storeTile(corner, sum);
+  }
+
   /// All items copy a later step while they multiply this one.
   void loadAndMultiplyTogether(const Corner& corner, const Interval& range) {
     const Tile sum = zeroSums("sum");
@@ -118,15 +156,7 @@ class RingMatmul {
       spelling.converge();
       ctx.jumpIf(k < range.begin, "continue");
 
-      const Expr slot = slotOf(k);
-      const Tile partial = scheme.sumsOutside ? zeroSums("partial") : sum;
-      forEachInstruction([&](Scheme::Pair pair, int depth) {
-        ctx.block("", [&] {
-          const Tile a = ring.readFragments(slot, 0, pair.ofA, {team.row, itemRows}, depth, item);
-          spelling.multiplyAdd(partial, a, ring.readFragments(slot, 1, pair.ofB, {team.col, warpCols}, depth, item));
-        });
-      });
-      if (scheme.sumsOutside) addStep(sum, partial);
+      multiplySlot(sum, slotOf(k));
     };
     ctx.forRange("k0", range.begin - lead, range.end, strategy.depth, step, 1);
     storeTile(corner, sum);

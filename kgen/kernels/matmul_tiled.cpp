@@ -91,6 +91,7 @@ class TiledMatmul {
     });
     // After a barrier that an early return can skip, PoCL runs every item down the first item's branch until the next.
     if (resources.localBytes != 0 && (gate.rows != 0 || !c.view.isGeneral())) ctx.barrier();
+
     return finishByTiles(ctx, resources.groupItems);
   }
 

@@ -70,13 +70,13 @@ Kernel multiplyInRegisters(KgenContext& ctx, int items) {
     });
   };
   if (onEngine && !isAsynchronous(strategy.engine)) {
-    const Instruction& instruction = instructionOf(ctx);
-    const Tile operand(isDouble(type) ? type : Type::word,
-                       {strategy.item.cols / std::min(instruction.rowsOfA.modulus, instruction.colsOfB.modulus),
-                        instruction.laneDepth()},
-                       1,
-                       [&](int /*row*/, int /*col*/) { return isDouble(type) ? Expr(seed) : call("as_uint", {seed}); });
-    multiply = [&, operand] { ctx.spelling().multiplyAdd(sum, operand, operand); };
+    const auto operand = [&](int side, int count) {
+      return Tile(isDouble(type) ? type : Type::word, ctx.spelling().fragmentsOf(side, count), 1,
+                  [&](int /*row*/, int /*col*/) { return isDouble(type) ? Expr(seed) : call("as_uint", {seed}); });
+    };
+    multiply = [&, a = operand(0, strategy.item.rows), b = operand(1, strategy.item.cols)] {
+      ctx.spelling().multiplyAdd(sum, a, b);
+    };
   } else if (onEngine) {
     // Both operands are one stretch of local memory, whatever it holds.
     const Expr pool = ctx.array("local uint", "pool", 4096, 1024);

@@ -10,6 +10,8 @@
 
 namespace kgen {
 
+inline constexpr int kibibyte = 1024;
+
 enum class Vendor : std::uint8_t { other, nvidia, amd, intel, arm, qualcomm };
 
 /// What a driver reports.
@@ -27,6 +29,8 @@ struct DeviceFacts {
   bool doubles = true;
   bool fusedMultiplyAdd = true;
   int computeCapability = 0;  ///< 90 for sm_90. Zero unless the driver is NVIDIA's, which accepts inline PTX.
+  int matrixLanes = 0;        ///< The subgroup of Intel's matrix instruction, if the device has it.
+  bool integerDot = false;    ///< cl_khr_integer_dot_product.
   int stackBytes = 8 << 20;   ///< Of a driver's thread, on which a CPU keeps private memory.
   /// The turns that planning may give all the loops of one work-item, for a driver that cuts long loops short.
   int mostTurns = INT_MAX;
@@ -54,10 +58,16 @@ struct DeviceFamily {
   int launchNanoseconds = 5000;  ///< What one more launch adds to a call.
   int cacheBytes = 0;            ///< A CPU core's private cache.
   int engineLocalBytes = 0;      ///< Local memory that engine kernels may declare, beyond what the driver reports.
+  int engineSums = 128;          ///< The sums that a lane can hold beside an engine's operands.
   bool groupsMayWait = false;    ///< A group that has started keeps running while others wait for it.
   int streamItems = 64;          ///< The group that moves memory fastest.
+  int subgroupItems = 0;         ///< If not 0, Intel's compiler is told to run so many items side by side in a product.
+  bool enginesAreMeasured =
+      false;  ///< If not, their rates are a datasheet's, and each must first beat FMA on the device.
   std::vector<EngineUnit> engines{};
 };
+
+DeviceFamily familyOf(const DeviceFacts& facts);
 
 /// Plain data: all that the generator and the planner know of a device.
 struct Device : DeviceFacts, DeviceFamily {

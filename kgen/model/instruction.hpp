@@ -41,6 +41,7 @@ struct Instruction {
   /// If not 0, it is asynchronous. It then reads its operands from local memory, and takes any multiple of its shape's
   /// rows up to this.
   int mostRows = 0;
+  bool copiesAsynchronously = false;  ///< Whether its chips can copy to local memory without passing through registers.
 
   [[nodiscard]] constexpr bool isAsynchronous() const { return mostRows != 0; }
   [[nodiscard]] constexpr int valuesPerRegister() const { return std::max(1, 4 / bytesOf(input)); }

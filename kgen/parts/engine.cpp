@@ -37,9 +37,12 @@ Expr reducedSums(KgenContext& ctx, const Corner& corner, const Expr& pass, const
 }
 
 Axis lengthenRuns(KgenContext& ctx, const Tile& sum, const Expr& lane, int run) {
-  const int sharers = instructionOf(ctx).sumRows.modulus;
+  const auto [divisor, sharers, sumRun] = instructionOf(ctx).sumRows;
   const int parts = partsOf(sum.type());
-  const int firstRun = instructionOf(ctx).sumRows.run / parts;
+  const int firstRun = sumRun / parts;
+  // Only neighbouring lanes trade cheaply.
+  if (divisor != 1 || sharers == 1)
+    return {ctx.integer("laneRow", lane / divisor % sharers * firstRun), sum.rows(), firstRun, sharers * firstRun};
   const Tile scalars = sum.interleaved();
   int reached = firstRun;
   for (int bit = 1; reached < run && sum.rows() % (2 * reached) == 0; bit *= 2, reached *= 2) {

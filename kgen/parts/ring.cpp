@@ -42,6 +42,30 @@ void Ring::copyShare(const Expr& slot, const Corner& corner, const Expr& k, cons
   }
 }
 
+std::vector<Expr> Ring::fetchShare(const Corner& corner, const Expr& k, const Expr& item, int items) const {
+  std::vector<Expr> share;
+  for (const int side : {0, 1}) {
+    const Expr from =
+        ctx_.constant("const global uint4*", "from",
+                      cast("const global uint4*", panels_[side].block(side == 0 ? corner.row : corner.col, k)));
+    const int chunks = layout_.tileBytes(side) / alignedBytes;
+    for (int first = 0; first < chunks; first += items)
+      share.push_back(ctx_.constant("uint4", "fetched",
+                                    from[first + items <= chunks ? item + first : minOf(item + first, chunks - 1)]));
+  }
+  return share;
+}
+
+void Ring::storeShare(const Expr& slot, std::span<const Expr> share, const Expr& item, int items) const {
+  auto next = share.begin();
+  for (const int side : {0, 1}) {
+    const Expr to = cast("local uint4*", cast("local uchar*", Expr("pool")) + address(slot, side));
+    const int chunks = layout_.tileBytes(side) / alignedBytes;
+    for (int first = 0; first < chunks; first += items, ++next)
+      ctx_.ifThen(first + items <= chunks || item < chunks - first, [&] { ctx_.assign(to[item + first], *next); });
+  }
+}
+
 void Ring::initialiseSignals(const Expr& item, int consumerWarps) const {
   ctx_.ifThen(item < strategy_.stages,
               [&] { spelling_.initialiseSignals(fullSignal(item), emptySignal(item), consumerWarps); });

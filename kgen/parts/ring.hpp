@@ -31,6 +31,10 @@ class Ring {
   /// Where one instruction's values of K, from `k` on, lie for the rows (or columns) from `outer` on.
   [[nodiscard]] Window window(const Expr& slot, int side, int plane, const Expr& outer, int k) const;
 
+  /// The same copy in two halves, with this item's share in registers between them.
+  [[nodiscard]] std::vector<Expr> fetchShare(const Corner& corner, const Expr& k, const Expr& item, int items) const;
+  void storeShare(const Expr& slot, std::span<const Expr> share, const Expr& item, int items) const;
+
  private:
   [[nodiscard]] Expr address(const Expr& slot, int side) const {
     return address_ + slot * layout_.slotBytes() + layout_.start(side);

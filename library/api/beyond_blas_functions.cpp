@@ -11,7 +11,7 @@
   FUNCTION(PREFIX##ROUTINE, ROUTINE, TYPE, (IMAGE, FLAT(A), FLAT(B)), \
            IMAGE_FIELD(1), .operands = {{FLAT_ARGUMENT(A), FLAT_ARGUMENT(B)}})
 
-#define PRECISION(PREFIX, TYPE, T) \
+#define BEYOND_BLAS(PREFIX, TYPE, T) \
   FUNCTION(PREFIX##omatcopy, omatcopy, TYPE, \
            (clblasOrder order, clblasTranspose trans, size_t m, size_t n, T alpha, MATRIX(A), MATRIX(B)), \
            .order = order, .transA = trans, .m = m, .n = n, .alpha = scalar(alpha), \
@@ -19,15 +19,15 @@
   FOLD(PREFIX, im2col, TYPE) \
   FOLD(PREFIX, col2im, TYPE)
 
-#define REAL_PRECISION(PREFIX, TYPE, T) \
-  PRECISION(PREFIX, TYPE, T) \
+#define REAL_BEYOND_BLAS(PREFIX, TYPE, T) \
+  BEYOND_BLAS(PREFIX, TYPE, T) \
   FUNCTION(PREFIX##convgemm, convgemm, TYPE, (IMAGE, size_t n, size_t images, FLAT(A), FLAT(B), FLAT(C)), \
            .n = n, IMAGE_FIELD(images), .operands = {{FLAT_ARGUMENT(A), FLAT_ARGUMENT(B), FLAT_ARGUMENT(C)}})
 
-REAL_PRECISION(H, f16, cl_float)
-REAL_PRECISION(S, f32, cl_float)
-REAL_PRECISION(D, f64, cl_double)
-PRECISION(C, c32, FloatComplex)
-PRECISION(Z, c64, DoubleComplex)
+REAL_BEYOND_BLAS(H, f16, cl_float)
+REAL_BEYOND_BLAS(S, f32, cl_float)
+REAL_BEYOND_BLAS(D, f64, cl_double)
+BEYOND_BLAS(C, c32, FloatComplex)
+BEYOND_BLAS(Z, c64, DoubleComplex)
 // NOLINTEND(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name)
 // clang-format on

@@ -16,7 +16,7 @@
            .n = n, .operands = {{FLAT_ARGUMENT(R), VECTOR_ARGUMENT(X)}})
 
 // A complex routine's name also has the letter of its real result, before, or of its real scalars, after.
-#define PRECISION(PREFIX, REAL_RESULT, TYPE, T) \
+#define LEVEL1(PREFIX, REAL_RESULT, TYPE, T) \
   FUNCTION(PREFIX##swap, swap, TYPE, (size_t n, VECTOR(X), VECTOR(Y)), .n = n, .operands = {{X_AND_Y}}) \
   FUNCTION(PREFIX##copy, copy, TYPE, (size_t n, VECTOR(X), VECTOR(Y)), .n = n, .operands = {{X_AND_Y}}) \
   FUNCTION(PREFIX##axpy, axpy, TYPE, (size_t n, T alpha, VECTOR(X), VECTOR(Y)), \
@@ -40,8 +40,8 @@
   FUNCTION(PREFIX##rotg, rotg, TYPE, (FLAT(A), FLAT(B), FLAT(C), FLAT(S)), \
            .operands = {{FLAT_ARGUMENT(A), FLAT_ARGUMENT(B), FLAT_ARGUMENT(C), FLAT_ARGUMENT(S)}})
 
-#define REAL_PRECISION(PREFIX, TYPE, T) \
-  PRECISION(PREFIX, PREFIX, TYPE, T) \
+#define REAL_LEVEL1(PREFIX, TYPE, T) \
+  LEVEL1(PREFIX, PREFIX, TYPE, T) \
   ROTATIONS(PREFIX, PREFIX, TYPE, T) \
   DOT(PREFIX, dot, TYPE) \
   FUNCTION(PREFIX##rotm, rotm, TYPE, (size_t n, VECTOR(X), VECTOR(Y), FLAT(P)), \
@@ -49,18 +49,18 @@
   FUNCTION(PREFIX##rotmg, rotmg, TYPE, (FLAT(D1), FLAT(D2), FLAT(X1), FLAT(Y1), FLAT(P)), \
            .operands = {{FLAT_ARGUMENT(D1), FLAT_ARGUMENT(D2), FLAT_ARGUMENT(X1), FLAT_ARGUMENT(Y1), FLAT_ARGUMENT(P)}})
 
-#define COMPLEX_PRECISION(PREFIX, REAL_RESULT, REAL_SCALARS, TYPE, T, REAL) \
-  PRECISION(PREFIX, REAL_RESULT, TYPE, T) \
+#define COMPLEX_LEVEL1(PREFIX, REAL_RESULT, REAL_SCALARS, TYPE, T, REAL) \
+  LEVEL1(PREFIX, REAL_RESULT, TYPE, T) \
   ROTATIONS(PREFIX, REAL_SCALARS, TYPE, REAL) \
   DOT(PREFIX, dotu, TYPE) \
   DOT(PREFIX, dotc, TYPE) \
   SCAL(REAL_SCALARS##scal, realScal, TYPE, REAL)
 
-PRECISION(H, H, f16, cl_float)
+LEVEL1(H, H, f16, cl_float)
 DOT(H, dot, f16)
-REAL_PRECISION(S, f32, cl_float)
-REAL_PRECISION(D, f64, cl_double)
-COMPLEX_PRECISION(C, Sc, Cs, c32, FloatComplex, cl_float)
-COMPLEX_PRECISION(Z, Dz, Zd, c64, DoubleComplex, cl_double)
+REAL_LEVEL1(S, f32, cl_float)
+REAL_LEVEL1(D, f64, cl_double)
+COMPLEX_LEVEL1(C, Sc, Cs, c32, FloatComplex, cl_float)
+COMPLEX_LEVEL1(Z, Dz, Zd, c64, DoubleComplex, cl_double)
 // NOLINTEND(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name)
 // clang-format on

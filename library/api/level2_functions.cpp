@@ -28,7 +28,7 @@
            .order = order, .uplo = uplo, .n = n, .alpha = scalar(alpha), \
            .operands = {{VECTOR_ARGUMENT(X), VECTOR_ARGUMENT(Y), FORM##_ARGUMENT(A)}})
 
-#define PRECISION(PREFIX, FULL, BANDED, PACKED, TYPE, T, REAL) \
+#define LEVEL2(PREFIX, FULL, BANDED, PACKED, TYPE, T, REAL) \
   GEMV(PREFIX, TYPE, T) \
   FUNCTION(PREFIX##gbmv, gbmv, TYPE, \
            (clblasOrder order, clblasTranspose trans, size_t m, size_t n, size_t kl, size_t ku, PRODUCT(T, MATRIX)), \
@@ -47,17 +47,17 @@
   FUNCTION(PREFIX##tpsv, tpsv, TYPE, (TRIANGLE, FLAT(A), VECTOR(X)), TRIANGLE_FIELDS, A_AND_X(FLAT)) \
   FUNCTION(PREFIX##tbsv, tbsv, TYPE, (TRIANGLE, size_t k, MATRIX(A), VECTOR(X)), TRIANGLE_FIELDS, .above = k, A_AND_X(MATRIX))
 
-PRECISION(S, sy, sb, sp, f32, cl_float, cl_float)
-PRECISION(D, sy, sb, sp, f64, cl_double, cl_double)
-PRECISION(C, he, hb, hp, c32, FloatComplex, cl_float)
-PRECISION(Z, he, hb, hp, c64, DoubleComplex, cl_double)
+LEVEL2(S, sy, sb, sp, f32, cl_float, cl_float)
+LEVEL2(D, sy, sb, sp, f64, cl_double, cl_double)
+LEVEL2(C, he, hb, hp, c32, FloatComplex, cl_float)
+LEVEL2(Z, he, hb, hp, c64, DoubleComplex, cl_double)
 GER(S, ger, f32, cl_float)
 GER(D, ger, f64, cl_double)
 GER(C, geru, c32, FloatComplex)
 GER(C, gerc, c32, FloatComplex)
 GER(Z, geru, c64, DoubleComplex)
 GER(Z, gerc, c64, DoubleComplex)
-PRECISION(H, sy, sb, sp, f16, cl_float, cl_float)
+LEVEL2(H, sy, sb, sp, f16, cl_float, cl_float)
 GER(H, ger, f16, cl_float)
 SOLVES(S, f32)
 SOLVES(D, f64)

@@ -38,7 +38,7 @@ clblasStatus submitMixed(clblasElementType input, clblasElementType output, kgen
 #define RANK_K clblasOrder order, clblasUplo uplo, clblasTranspose trans, size_t n, size_t k
 #define RANK_K_FIELDS .order = order, .uplo = uplo, .transA = trans, .n = n, .k = k, SCALARS
 // The product and the two updates of a symmetric ("sy") or Hermitian ("he") matrix, whose own scalars are of type OWN.
-#define MIRRORED(PREFIX, KIND, TYPE, T, OWN) \
+#define MIRRORED_LEVEL3(PREFIX, KIND, TYPE, T, OWN) \
   FUNCTION(PREFIX##KIND##mm, KIND##mm, TYPE, \
            (clblasOrder order, clblasSide side, clblasUplo uplo, size_t m, size_t n, \
             T alpha, MATRIX(A), MATRIX(B), T beta, MATRIX(C)), \
@@ -55,20 +55,20 @@ clblasStatus submitMixed(clblasElementType input, clblasElementType output, kgen
            .order = order, .side = side, .uplo = uplo, .transA = trans, .diag = diag, .m = m, .n = n, \
            .alpha = scalar(alpha), .operands = {{MATRIX_ARGUMENT(A), MATRIX_ARGUMENT(B)}})
 
-#define PRECISION(PREFIX, TYPE, T) \
+#define LEVEL3(PREFIX, TYPE, T) \
   GEMM(PREFIX, TYPE, T) \
-  MIRRORED(PREFIX, sy, TYPE, T, T) \
+  MIRRORED_LEVEL3(PREFIX, sy, TYPE, T, T) \
   TRIANGULAR(PREFIX, trmm, TYPE, T) \
   TRIANGULAR(PREFIX, trsm, TYPE, T)
 
-PRECISION(S, f32, cl_float)
-PRECISION(D, f64, cl_double)
-PRECISION(C, c32, FloatComplex)
-PRECISION(Z, c64, DoubleComplex)
-MIRRORED(C, he, c32, FloatComplex, cl_float)
-MIRRORED(Z, he, c64, DoubleComplex, cl_double)
+LEVEL3(S, f32, cl_float)
+LEVEL3(D, f64, cl_double)
+LEVEL3(C, c32, FloatComplex)
+LEVEL3(Z, c64, DoubleComplex)
+MIRRORED_LEVEL3(C, he, c32, FloatComplex, cl_float)
+MIRRORED_LEVEL3(Z, he, c64, DoubleComplex, cl_double)
 GEMM(H, f16, cl_float)
-MIRRORED(H, sy, f16, cl_float, cl_float)
+MIRRORED_LEVEL3(H, sy, f16, cl_float, cl_float)
 TRIANGULAR(H, trmm, f16, cl_float)
 
 #define TYPES clblasElementType input, clblasElementType output

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "model/integers.hpp"
+#include "model/panels.hpp"
 #include "model/scheme.hpp"
 
 namespace kgen {
@@ -84,7 +85,7 @@ Strategies portableStrategies(const Device& device, Type type) {
           {{16, 8}, {4, 4}, 32 / bytes, std::min(vector, 4), 8}};
 }
 
-Strategies engineStrategies(const Instruction& instruction, Type type, SchemeName name) {
+Strategies engineStrategies(const Device& device, const Instruction& instruction, Type type, SchemeName name) {
   const Strategy common{
       .loop = Loop::ring, .feed = Feed::panels, .engine = *findEngine(instruction.engine), .scheme = name};
   const Scheme& scheme = schemeOf(type, common);
@@ -99,14 +100,30 @@ Strategies engineStrategies(const Instruction& instruction, Type type, SchemeNam
     if (feed == Feed::local) strategy.loop = Loop::tiled;
     return strategy;
   };
+  const bool isRoomy = device.engineLocalBytes > 128 << 10;
+  if (isDouble(scheme.plane) && !isRoomy)
+    return {shaped({64, 64}, {32, 32}, 16 / partsOf(type), 2, Feed::local),
+            shaped({32, 32}, {16, 16}, 8, 2, Feed::local)};
   if (isDouble(scheme.plane)) {
     return {isComplex(type) ? shaped({64, 128}, {32, 32}, 8, 4, Feed::local)
                             : shaped({128, 128}, {64, 32}, 32, 3, Feed::local),
             shaped({64, 64}, {32, 32}, 16 / partsOf(type), 4, Feed::local),
             shaped({32, 32}, {16, 16}, 16, 3, Feed::local)};
   }
-  // These fit the 48 KiB that any driver admits to.
-  if (scheme.passes > 1 && !instruction.isAsynchronous()) return {shaped({128, 128}, {64, 32}, 64, 3)};
+  if (!instruction.isAsynchronous() && (!isRoomy || scheme.passes > 1)) {
+    // 256 items hold as many sums as their registers allow, and the step is as deep as local memory does.
+    const int sums = std::min(64, device.engineSums / (scheme.sumsOutside ? 2 : 1)) * instruction.lanes;
+    const int height = sums >= 2048 ? 64 : sums >= 512 ? 32 : 16;
+    const int rows = std::max(2 * sums / instruction.lanes, stripeRows * scheme.parts);
+    const Extent group{rows, 256 * sums / instruction.lanes / rows};
+    // Without asynchronous copies, a guard's vote takes some local memory too.
+    const int room = device.engineLocalBytes - (instruction.copiesAsynchronously ? 0 : 1024);
+    const auto slotsOf = [&](int rowBytes) { return room / ((group.rows + group.cols) * scheme.planes * rowBytes); };
+    const int stagedRegisters = instruction.copiesAsynchronously ? 0 : (group.rows + group.cols) * scheme.planes / 16;
+    const int rowBytes = slotsOf(64) >= 2 && 2 * stagedRegisters <= device.engineSums ? 64 : 32;
+    return {shaped(group, {height, sums / height}, rowBytes / bytesOf(scheme.plane),
+                   instruction.copiesAsynchronously ? std::clamp(slotsOf(rowBytes), 2, 3) : 2)};
+  }
   // Sums that are kept outside the engine take twice the registers.
   const int rows = scheme.sumsOutside ? 128 : 256;
   if (!instruction.isAsynchronous())
@@ -178,7 +195,7 @@ Catalog::Catalog(Device device) : device_(std::move(device)) {
     strategies.push_back(lastResort);
     for (const SchemeName scheme : schemesFor(type)) {
       for (const EngineUnit& unit : device_.engines | std::views::reverse)
-        std::ranges::copy(engineStrategies(unit.instruction, type, scheme), std::back_inserter(strategies));
+        std::ranges::copy(engineStrategies(device_, unit.instruction, type, scheme), std::back_inserter(strategies));
     }
     candidates_.at(std::to_underlying(type)) = fitting(device_, type, strategies);
     solvers_.at(std::to_underlying(type)) = fitting(device_, type, solverStrategies(device_, type));

@@ -3,6 +3,9 @@
 namespace kgen {
 namespace {
 
+// A namespace of their own keeps these short names from other files.
+namespace rows {
+
 using enum Action;
 using enum Structure;
 using Kind = Formal::Kind;
@@ -123,9 +126,10 @@ constexpr auto table = std::to_array<RoutineTraits>({
 static_assert(std::ranges::all_of(table,
                                   [](const auto& row) { return &row == &table.at(std::to_underlying(row.routine)); }));
 
+}  // namespace rows
 }  // namespace
 
-std::span<const RoutineTraits> routineTable() { return table; }
+std::span<const RoutineTraits> routineTable() { return rows::table; }
 
 const Option& optionFor(Takes option) {
   static constexpr Option transposes{"NTC", {111, 112, 113}};

@@ -51,7 +51,14 @@ Device queryDevice(const cl::Device& device) {
 #ifdef __aarch64__
   if (facts.cpu) facts.vendor = Vendor::arm;  // An OpenCL CPU device is the host's own processor.
 #endif
-  if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_compiler_options") != std::string::npos) {
+  const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
+  facts.integerDot = extensions.contains("cl_khr_integer_dot_product") && !isHostProcessor(device);
+  if (extensions.contains("cl_intel_subgroup_matrix_multiply_accumulate")) {
+    std::vector<std::size_t> sizes;
+    device.getInfo(CL_DEVICE_SUB_GROUP_SIZES_INTEL, &sizes);
+    if (!sizes.empty()) facts.matrixLanes = asInt(std::ranges::min(sizes));
+  }
+  if (extensions.contains("cl_nv_compiler_options")) {
     facts.computeCapability = static_cast<int>(10 * device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() +
                                                device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>());
   }

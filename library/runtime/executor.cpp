@@ -3,7 +3,11 @@
 #include <algorithm>
 
 #include "kernels/generate.hpp"
+#include "model/spec.hpp"
+#include "model/text.hpp"
+#include "planning/cost.hpp"
 #include "runtime/known_answer.hpp"
+#include "runtime/trial.hpp"
 
 namespace kgen {
 namespace {
@@ -76,6 +80,8 @@ Executor::Kernels Executor::planAndPrepare(Outcome& outcome, const Job& job, Pla
     try {
       for (; next < launches.size(); ++next) kernels.push_back(&kernels_.get(launches[next].spec, outcome.origin));
       for (next = 0; next < launches.size(); ++next) prove(*kernels[next], launches[next], rejected, outcome.origin);
+      const bool races = !options.strategy && !device().enginesAreMeasured;
+      for (next = 0; races && next < launches.size(); ++next) race(launches[next], outcome.origin);
       return kernels;
     } catch (const std::exception&) {
       const Launch& launch = launches[next];
@@ -143,11 +149,47 @@ bool Executor::givesKnownAnswer(const KernelSpec& spec, std::span<const Rejectio
   encode(computedAs(spec.c.type), problem.product().alpha, &entry[ListEntry::alpha]);
   encode(computedAs(spec.c.type), problem.product().beta, &entry[ListEntry::beta]);
   const cl::Buffer offsets(context_, CL_MEM_COPY_HOST_PTR, sizeof entry, entry.data());
-  for (const Launch& launch : plan.launches)
-    kernels_.get(launch.spec, origin).enqueue(queue(), launch, {workspace(), offsets()}, {}, nullptr);
+  enqueueAside(plan, queue, {workspace(), offsets()}, origin);
   const bool right = problem.isRight(queue);
   kernels_.remember(question, right ? "yes" : "no");
   return right;
+}
+
+void Executor::enqueueAside(const Plan& plan, const cl::CommandQueue& queue, const PlanBuffers& buffers,
+                            Origin& origin) {
+  for (const Launch& launch : plan.launches)
+    kernels_.get(launch.spec, origin).enqueue(queue(), launch, buffers, {}, nullptr);
+}
+
+void Executor::race(const Launch& launch, Origin& origin) {
+  const KernelSpec& spec = launch.spec;
+  if (spec.generator != Generator::matmul || spec.gate.rows != 0 || !spec.strategy.usesEngine()) return;
+  const Rejection runner{spec.a.type, spec.strategy};
+  const auto hasWon = [&] {
+    const std::lock_guard lock(mutex_);
+    return std::ranges::contains(winners_, runner);
+  };
+  if (hasWon()) return;
+  const std::lock_guard lock(proving_);
+  const std::string question = formatted("Does {} beat FMA in {}?\n", toString(spec.strategy), nameOf(spec.a.type));
+  std::optional<std::string> answer = hasWon() ? "yes" : kernels_.recall(question);
+  if (!answer) {
+    const cl::CommandQueue queue = makeQueue();
+    const Trial trial(spec.a.type, peakFlops(catalog_, spec.a.type, false), queue);
+    const auto secondsWith = [&](const PlanOptions& options) {
+      Planner planner(catalog_, options);
+      planner.multiply(trial.product());
+      const Plan plan = planner.takePlan();
+      const cl::Buffer workspace(context_, CL_MEM_READ_WRITE, static_cast<std::size_t>(plan.workspaceBytes) + 1);
+      return trial.seconds([&] { enqueueAside(plan, queue, {workspace()}, origin); });
+    };
+    answer = secondsWith({.strategy = spec.strategy}) < secondsWith({.engines = false}) ? "yes" : "no";
+    kernels_.remember(question, *answer);
+  }
+  if (answer != "yes")
+    throw Error(CL_BUILD_PROGRAM_FAILURE, toString(spec.strategy) + " is slower than FMA on this device");
+  const std::lock_guard guard(mutex_);
+  winners_.push_back(runner);
 }
 
 cl::Buffer Executor::offsetsBuffer(std::span<const cl_long> offsets) {

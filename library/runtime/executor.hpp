@@ -23,7 +23,8 @@ struct Outcome {
 };
 
 /// Runs jobs on one context and device, from any thread. A strategy that does not build, launch or give the known
-/// answer gives way to the next best. Only a refused build or a wrong answer is held against it in later calls.
+/// answer gives way to the next best. Only a refused build, a wrong answer or a lost race is held against it in later
+/// calls.
 class Executor {
  public:
   Executor(const cl::Context& context, const cl::Device& device, Device description, DiskCache disk,
@@ -50,6 +51,10 @@ class Executor {
   /// A product or a solve, with the launches around it, must give the known answer, once for each device and driver.
   void prove(CompiledKernel& kernel, const Launch& launch, std::span<const Rejection> rejected, Origin& origin);
   bool givesKnownAnswer(const KernelSpec& spec, std::span<const Rejection> rejected, Origin& origin);
+  /// An engine whose rate is only a datasheet's must also beat FMA, once for each device and driver.
+  void race(const Launch& launch, Origin& origin);
+  /// Runs a plan of our own on a queue of our own.
+  void enqueueAside(const Plan& plan, const cl::CommandQueue& queue, const PlanBuffers& buffers, Origin& origin);
   /// Returns false, with the user's buffers untouched, if the plan could not have its workspace and another may be
   /// tried.
   bool enqueue(Outcome& outcome, const Kernels& kernels, const Job& job, const Submission& submission,
@@ -67,6 +72,7 @@ class Executor {
 
   std::mutex mutex_;  ///< For the members below.
   std::vector<Rejection> rejected_;
+  std::vector<Rejection> winners_;  ///< Of races.
   std::vector<cl_long> lastOffsets_;
   cl::Buffer lastOffsetsBuffer_;
 };

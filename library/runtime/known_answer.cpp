@@ -69,7 +69,11 @@ KnownAnswer::KnownAnswer(const KernelSpec& spec, const cl::Context& context) {
         // Fractions fill a second plane, and never meet each other. A's last rows are sparse, and go to the fallback.
         const double fraction = takesFractions && (col % 2 == 0) == (&operand == &product_.a) ? 0x1p-9 : 0;
         const bool isZero = isJudged && &operand == &product_.a && row >= rows - 8 && col >= 100;
-        array.set(indexOf(operand, row, col), isZero ? 0 : Scalar{integer() + fraction, integer()});
+        // One row of halves is subnormal, which some engines flush to zero.
+        const bool isTiny = spec.a.type == Type::f16 && strategy.usesEngine() && &operand != &product_.b && row == 1 &&
+                            spec.a.isGeneral();
+        array.set(indexOf(operand, row, col),
+                  isZero ? 0 : Scalar{integer() + fraction, integer()} * (isTiny ? 0x1p-24 : 1));
       }
     }
   };

@@ -29,23 +29,31 @@ using Imitated = testing::TestWithParam<Case>;
 
 TEST_P(Imitated, IsRight) { expectImitationRight(GetParam()); }
 
-INSTANTIATE_TEST_SUITE_P(Engines, Imitated,
-                         testing::Values(Case{"dgemm", "TN", "local,g16x32,i8x16,k8,r3,mma", true, "h100", 2},
-                                         Case{"dsymm", "LL", "local,g16x16,i16x8,k8,r2,mma", false, "a100"},
-                                         Case{"zherk", "UC", "local,g16x16,i8x16,k4,r2,mma"},
-                                         Case{"ztrmm", "RLTN", "local,g8x16,i8x16,k4,r2,mma"},
-                                         Case{"hgemm", "NT", "panel,g32x32,i32x16,k32,r3,mma", true},
-                                         Case{"cgemm", "NC", "panel,g16x16,i8x16,k8,r2,mma", false, "h100", 2},
-                                         Case{"ssyrk", "LN", "panel,g32x128,i32x64,k16,r2,wgmma"},
-                                         Case{"strmm", "LUNN", "panel,g32x64,i16x64,k16,r3,wgmma"},
-                                         Case{"cgemm", "TN", "panel,g32x32,i16x32,k8,r2,mma,halves"},
-                                         Case{"dsyrk", "UT", "panel,g64x32,i32x16,k32,r2,mma,residues"},
-                                         Case{"bsgemm", "NN", "tensor,g64x128,i64x64,k64,r2,wgmma", true},
-                                         Case{"hgemm", "TT", "tensor,g128x64,i128x64,k64,r2,wgmma", true, "h100", 2}));
+INSTANTIATE_TEST_SUITE_P(
+    Engines, Imitated,
+    testing::Values(Case{"dgemm", "TN", "local,g16x32,i8x16,k8,r3,mma", true, "h100", 2},
+                    Case{"dsymm", "LL", "local,g16x16,i16x8,k8,r2,mma", false, "a100"},
+                    Case{"zherk", "UC", "local,g16x16,i8x16,k4,r2,mma"},
+                    Case{"ztrmm", "RLTN", "local,g8x16,i8x16,k4,r2,mma"},
+                    Case{"hgemm", "NT", "panel,g32x32,i32x16,k32,r3,mma", true},
+                    Case{"cgemm", "NC", "panel,g16x16,i8x16,k8,r2,mma", false, "h100", 2},
+                    Case{"ssyrk", "LN", "panel,g32x128,i32x64,k16,r2,wgmma"},
+                    Case{"strmm", "LUNN", "panel,g32x64,i16x64,k16,r3,wgmma"},
+                    Case{"cgemm", "TN", "panel,g32x32,i16x32,k8,r2,mma,halves"},
+                    Case{"dsyrk", "UT", "panel,g64x32,i32x16,k32,r2,mma,residues"},
+                    Case{"cgemm", "NT", "panel,g32x32,i16x16,k16,r2,wmma,halves", false, "gfx1100"},
+                    Case{"bgemm", "TN", "panel,g32x32,i32x16,k16,r2,wmma", true, "gfx1201"},
+                    Case{"dgemm", "NN", "panel,g32x32,i32x16,k32,r2,mfma,residues", false, "gfx942"},
+                    Case{"zgemm", "CN", "local,g32x16,i16x16,k4,r2,mfma", false, "gfx90a"},
+                    Case{"strmm", "LLNN", "panel,g32x16,i16x16,k16,r2,dpas", false, "xe2"},
+                    Case{"hgemm", "NN", "panel,g16x32,i16x16,k16,r2,mma", true, "turing"},
+                    Case{"bsgemm", "NN", "tensor,g64x128,i64x64,k64,r2,wgmma", true},
+                    Case{"hgemm", "TT", "tensor,g128x64,i128x64,k64,r2,wgmma", true, "h100", 2}));
 
 TEST(Simulated, EnginesAreRight) {
   expectImitationRight({"dgemm", "NN", "local,g16x16,i8x16,k4,r2,mma"});
   expectImitationRight({"bgemm", "TN", "panel,g32x16,i16x16,k16,r2,mma", true});
+  expectImitationRight({"hgemm", "NN", "panel,g16x16,i16x8,k16,r2,dpas", false, "dg2"});
   expectImitationRight({"sgemm", "NT", "panel,g8x64,i8x64,k16,r2,wgmma"});
 }
 
@@ -70,6 +78,7 @@ TEST(Engines, TheInstructionsOfSm80AreRight) {
   if (testDevice().computeCapability < 80) GTEST_SKIP() << "the device does not run sm_80's instructions";
   Device device = testDevice();
   device.engines = profile("a100").engines;
+  device.engineLocalBytes = profile("a100").engineLocalBytes;
   device.floatFmaPerClock = device.doubleFmaPerClock = 1;  // So that the planner wants them.
   const auto executor = executorAs(device);
   for (const char* routine : {"sgemm", "dgemm", "zgemm", "bgemm"}) {
@@ -77,6 +86,20 @@ TEST(Engines, TheInstructionsOfSm80AreRight) {
     EXPECT_TRUE(std::ranges::any_of(outcome.plan.launches, [](const Launch& launch) {
       return nameOf(launch.spec.strategy.engine) == "mma";
     })) << routine;
+  }
+}
+
+TEST(Engines, TheInstructionsOfSm75AreRight) {
+  if (testDevice().computeCapability < 75) GTEST_SKIP() << "the device does not run sm_75's instructions";
+  Device device = testDevice();
+  device.engines = profile("turing").engines;
+  device.engineLocalBytes = profile("turing").engineLocalBytes;
+  const auto executor = executorAs(device);
+  for (const char* routine : {"hgemm", "sgemm", "dgemm"}) {
+    for (const auto& [strategy, resources] : executor->catalog().candidates(findRoutine(routine).type)) {
+      if (strategy.usesEngine())
+        expectRight(*executor, aligned(makeCall(routine, "NT", 300, 290, 1030)), {.strategy = strategy});
+    }
   }
 }
 

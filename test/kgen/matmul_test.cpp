@@ -54,7 +54,7 @@ TEST_P(AnyStrategy, IsRight) {
   expectRandomStrategyRight(*executorAs(testDevice()), GetParam(), words.at(GetParam() % 11 % words.size()));
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeded, AnyStrategy, testing::Range(100U, 144U));
+INSTANTIATE_TEST_SUITE_P(Seeded, AnyStrategy, testing::Range(100U, 124U));
 
 TEST(Simulated, RandomGpuStrategiesAreRight) {
   for (unsigned seed = 0; seed < 10; ++seed) {

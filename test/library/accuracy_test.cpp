@@ -82,7 +82,7 @@ class Schemes : public testing::TestWithParam<Subject> {
   const bool isReal = !testDevice().engines.empty();
   const Type type = findRoutine(GetParam().routine).type;
   const std::unique_ptr<Executor> executor =
-      executorAs(isReal ? testDevice() : imitated(isDouble(type) ? "gfx1100" : "h100"));
+      executorAs(isReal ? testDevice() : imitated(isDouble(type) ? "gfx1030" : "h100"));
   Strategy strategy;
   std::string fallbacks;
   std::mt19937 random{1};

@@ -21,6 +21,7 @@ Device withEngine(const Instruction& instruction) {
   device.floatFmaPerClock = device.doubleFmaPerClock = 1;
   device.engineLocalBytes = 32768;
   device.engines = {{instruction, 100000}};
+  device.enginesAreMeasured = true;
   return device;
 }
 
@@ -62,6 +63,29 @@ TEST(Fallback, AnEngineWithAWrongLaneMapIsNeverUsed) {
   EXPECT_TRUE(usesEngine(expectRight(*executorAs(withEngine(right), disk), call)));
   EXPECT_FALSE(usesEngine(expectRight(*executorAs(withEngine(wrong), disk), call)));
   EXPECT_EQ(expectRight(*executorAs(withEngine(wrong), disk), call).origin, Origin::disk);
+}
+
+TEST(Fallback, AnEngineThatIsSlowerThanFmaIsNeverUsed) {
+  Instruction slow = ptx::mmaF64;
+  struct Dawdling : Spelling {
+    using Spelling::Spelling;
+    void multiplyAdd(const Tile& sum, const Tile& a, const Tile& b) override {
+      ctx.line("for (volatile int turn = 0; turn < 500; ++turn) {}");
+      Spelling::multiplyAdd(sum, a, b);
+    }
+  };
+  slow.spelling = [](KgenContext& ctx) -> std::unique_ptr<Spelling> { return std::make_unique<Dawdling>(ctx); };
+  Device device = withEngine(slow);
+  device.enginesAreMeasured = false;
+  const Call call = makeCall("dgemm", "NN", 30, 30, 40);
+  const TemporaryFolder folder;
+  const DiskCache disk(folder.path);
+  EXPECT_FALSE(usesEngine(expectRight(*executorAs(device, disk), call)));
+  const std::size_t entries = disk.entries().size();
+  EXPECT_FALSE(usesEngine(expectRight(*executorAs(device, disk), call)));
+  EXPECT_EQ(disk.entries().size(), entries);
+  const Strategy forced = parseStrategy("local,g32x32,i16x16,k8,r2,mma");
+  EXPECT_TRUE(usesEngine(expectRight(*executorAs(device, disk), call, {.strategy = forced})));
 }
 
 TEST(Fallback, TheKnownAnswerTellsRightFromWrong) {

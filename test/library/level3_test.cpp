@@ -12,8 +12,11 @@ class EveryRoutine : public testing::TestWithParam<std::string> {};
 TEST_P(EveryRoutine, IsRightInItsVariants) {
   const Call routine = findRoutine(GetParam());
   Random random(static_cast<unsigned>(routine.routine) * 8 + static_cast<unsigned>(routine.type));
-  for (const std::string& variant : variantsToTest(routine)) {
+  const std::vector<std::string> variants = variantsToTest(routine);
+  for (const std::string& variant : variants) {
     for (const clblasOrder order : {clblasColumnMajor, clblasRowMajor}) {
+      // Row-major order turns one variant into another, so one of them shows that.
+      if (order == clblasRowMajor && variant != variants.back() && std::getenv("KGEN_TEST_ALL") == nullptr) continue;
       const Call call =
           makeCall(GetParam(), variant, 130 + random.size(90), 130 + random.size(90), 100 + random.size(90), order);
       expectRight(call);

@@ -19,7 +19,10 @@ case $2 in
     [[ $3 == xblat3d || $3 == xdcblat3 || -n ${KGEN_TEST_ALL:-} ]] || exit 77
     # The CBLAS programs need the reference library's own globals.
     [[ $3 == xblat3? ]] && input=${3: -1}blat3.in || input=${3:1:1}in3
-    LD_LIBRARY_PATH=$system/blas preloaded "$system/blas/$3" <"$system/blas/$input"
+    # TRMM and SYR2K take long to compile, and share their arguments with TRSM and SYRK.
+    [[ -n ${KGEN_TEST_ALL:-} ]] && leaves_out='' || leaves_out='s/^(.*(trmm|syr2k) +)T/\1F/I'
+    sed -E "$leaves_out" "$system/blas/$input" >input
+    LD_LIBRARY_PATH=$system/blas preloaded "$system/blas/$3" <input
     cat ./*out >report
     lacks '\*\*\*\*|FAIL|SUSPECT' report
     grep -q 'END OF TESTS' report

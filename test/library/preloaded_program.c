@@ -21,7 +21,7 @@ static void* multiplies(void* c) {
   const int n = side;
   const double zero = 0;
   dgemm_("N", "N", &n, &n, &n, ones, ones, &n, ones, &n, &zero, c, &n, 1, 1);
-  return ((double*)c)[elements - 1] == (int)side ? c : NULL;
+  return ((double*)c)[elements - 1] == (double)side ? c : NULL;
 }
 
 static int childMultiplies(void) {

@@ -147,6 +147,12 @@ std::vector<std::string> variantsToTest(const Call& routine) {
   unsigned index = 0;
   std::erase_if(variants,
                 [&](const std::string& /*variant*/) { return (std::popcount(index++) % 2 == 1) != takesOdd; });
+  // Of many, each precision takes every other one of those again. The last letter then varies with the others.
+  index = 0;
+  if (variants.size() >= 4)
+    std::erase_if(variants, [&](const std::string& /*variant*/) {
+      return (std::popcount(index++ & 5U) % 2 == 1) != isNarrow(routine.type);
+    });
   return variants;
 }
 
@@ -179,6 +185,8 @@ std::unique_ptr<Executor> executorAs(const Device& description, const DiskCache&
 Device imitated(std::string_view name) {
   Device device = profile(name);
   device.units = 2;
+  device.subgroupItems = 0;
+  device.enginesAreMeasured = true;  // An imitation would lose any race.
   for (auto& [instruction, rate] : device.engines)
     instruction.spelling = instruction.engine == "dot" ? dotSpelling : portableSpelling;
   return device;

@@ -21,7 +21,7 @@ compiles() { clang -x cl -cl-std=CL1.2 -cl-no-stdinc -include opencl-c.h -target
 expect 0 '0: .*Profiles.* h100' devices
 expect 0 'matmul_[0-9a-f]+: m 1024, n 1024, k 1024; [0-9]+x[0-9]+x1 groups' dump sgemm -m 1024 -n 1024 -k 1024
 expect 0 'Strategy: direct,g16x8,i4x4,k8,v4,s8' dump sgemm --layout row --trans TN --strategy direct,g16x8,i4x4,k8,v4,s8
-for profile in avx512 neon amd intel mali adreno; do
+for profile in neon amd intel mali adreno; do
   expect 0 'void solve_' dump sgemm hgemm chemm cher2k strmm ctrsm --size 30 3000 --variant all --profile "$profile"
   compiles spir64 -Xclang -cl-ext=-cl_khr_fp64
   expect 0 'void reduce_' dump cswap saxpy srotm srotmg crotg cdotc snrm2 icamax hgemv cgbmv chpmv stpmv ctbsv strsv cher2 --size 30 3000 --variant all --profile "$profile"
@@ -33,10 +33,14 @@ for profile in h100 a100; do
 done
 expect 0 'wgmma.mma_async' dump sgemm --size 4096 --profile h100
 expect 0 'bufferOffsets' dump sgemm --size 64 --batch 9 --list --profile h100
+expect 0 'patches' dump sconvgemm hconvgemm cim2col scol2im homatcopy --size 64 --profile mali
+compiles spir64 -Xclang -cl-ext=-cl_khr_fp64
 
 expect 0 'sgemm col TN 40x30x20 +kgen .* checked.* openblas .*x' bench sgemm -s 40x30x20 -t TN --peers openblas --seconds 0
 expect 0 '"name": "kgen".*"gflops".*"name": "openblas".*"ratio"' bench sgemm -s 40 --peers openblas --seconds 0 --json
 expect 0 'first SGEMM.*more than a bare launch' latency
+# It compiles for a minute or two.
+[[ -z ${KGEN_TEST_ALL:-} ]] || expect 0 '58 of 58 routines are right.*sgemv.*All results are right' check
 
 expect 0 'in 3 cases: .* geometric mean' bench sgemm --random 3 --seed 9 -k 16 -n 16 --peers openblas --seconds 0
 

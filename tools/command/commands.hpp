@@ -9,9 +9,9 @@ namespace kgen {
 
 /// The options that say which calls a command is about: every routine, in every variant, at every size.
 struct CallOptions {
-  std::vector<std::string> routines;
-  std::vector<std::string> variants;
-  std::vector<std::string> sizes;
+  std::vector<std::string> routines{};
+  std::vector<std::string> variants{};
+  std::vector<std::string> sizes{};
   std::size_t randomShapes = 0;
   unsigned seed = 1;
   std::size_t m = 0;
@@ -28,7 +28,7 @@ struct CallOptions {
   int increment = 1;
   double beta = 0;
   bool fma = false;
-  std::string device;
+  std::string device{};
 };
 
 /// Throws if the options name no valid call.
@@ -57,6 +57,11 @@ struct TuneOptions : CallOptions {
   bool buildOnly = false;
 };
 
+struct CheckOptions {
+  std::string device;
+  unsigned seed = 1;
+};
+
 // Each returns the exit code.
 int listDevices();
 int cache(bool clears);
@@ -64,6 +69,7 @@ int dump(const DumpOptions& options);
 int explain(const DumpOptions& options);
 int tune(const TuneOptions& options);
 int bench(const BenchOptions& options);
+int check(const CheckOptions& options);
 int probe(const std::string& device);
 int latency(const std::string& device);
 

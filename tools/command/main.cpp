@@ -134,6 +134,12 @@ int run(int argc, char** argv) {
                   "Also time it as if the device had no matrix engine for doubles");
   bench->add_flag("--json", benchOptions.json, "Print JSON");
 
+  kgen::CheckOptions checkOptions;
+  CLI::App* check =
+      app.add_subcommand("check", "Check and time a sample of everything on a device, and print a report");
+  addDeviceOption(*check, checkOptions.device);
+  check->add_option("--seed", checkOptions.seed, "For the sample (default: 1)");
+
   std::string device;
   CLI::App* probe =
       app.add_subcommand("probe", "Measure the device's memory bandwidth, peak arithmetic and launch cost");
@@ -165,6 +171,7 @@ int run(int argc, char** argv) {
   }
   if (devices->parsed()) return kgen::listDevices();
   if (cache->parsed()) return kgen::cache(clears);
+  if (check->parsed()) return kgen::check(checkOptions);
   if (probe->parsed()) return kgen::probe(device);
   if (explain->parsed()) return kgen::explain(dumpOptions);
   if (tune->parsed()) return kgen::tune(tuneOptions);

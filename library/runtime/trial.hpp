@@ -1,0 +1,25 @@
+#pragma once
+
+#include "planning/plan.hpp"
+#include "runtime/opencl.hpp"
+
+namespace kgen {
+
+/// A square product on which strategies race. Its values pass every guard.
+class Trial {
+ public:
+  /// It takes FMA about a hundredth of a second at this rate, within a device's memory.
+  Trial(Type type, double fmaFlops, const cl::CommandQueue& queue);
+
+  [[nodiscard]] const Product& product() const { return product_; }
+  /// The least time of a few runs, after one that is not timed.
+  [[nodiscard]] double seconds(const std::function<void()>& enqueue) const;
+
+ private:
+  cl::CommandQueue queue_;
+  cl::Buffer input_;
+  cl::Buffer output_;
+  Product product_;
+};
+
+}  // namespace kgen
