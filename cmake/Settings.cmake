@@ -23,6 +23,9 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 # OpenCL's vector types carry an alignment attribute that template arguments drop, harmlessly.
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wredundant-decls -Wno-sign-conversion -Wno-ignored-attributes)
+# Each library keeps only the functions that it uses.
+add_compile_options(-ffunction-sections)
+add_link_options(LINKER:--gc-sections)
 if(KGEN_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()

@@ -22,7 +22,7 @@ case $mode in
     preset="test"
     packages+=(libgtest-dev libopenblas0 libclblast1 clblast-tests oclgrind liboclgrind-dev clang python3-pygpu
       python3-matplotlib libblas-test libblas3 liblapack3 libscalapack-openmpi-dev libopenmpi-dev
-      openmpi-bin python3-pyopencl dpkg-dev file mesa-opencl-icd clang-22 libclc-22)
+      openmpi-bin python3-pyopencl dpkg-dev file mesa-opencl-icd clang-22 libclc-15)
     ;;
   *)
     echo "usage: tools/setup.sh [run | test] [CMAKE_OPTIONS...]" >&2

@@ -36,6 +36,32 @@ std::optional<MatrixVector> asMatrixVector(const Product& product) {
   return MatrixVector{whole, firstRow(b), firstRow(c.transposed()), sizes.m, sizes.k, alpha, beta};
 }
 
+/// A batch's matrices as one that has them below each other, if they lie so.
+std::optional<Operand> stacked(Operand each, std::int64_t rows, std::int64_t cols) {
+  if (each.view.isPatches()) return std::nullopt;
+  const bool isRow = rows == 1 && (each.view.rowMajor || each.ld == 1 || cols == 1) && each.stride >= cols;
+  if (isRow) {
+    each.view.rowMajor = true;
+    each.ld = each.stride;
+  }
+  if (each.block(rows, 0).offset - each.offset != each.stride) return std::nullopt;
+  each.stride = 0;
+  return each;
+}
+
+/// A batch as one product, which can then be a matvec or divide K: if it has only one, or if all share a factor.
+Product withoutBatch(const Product& product) {
+  if (product.batching == Batching::none) return product;
+  if (product.sizes.batch == 1) return product.single(0);
+  if (product.batching != Batching::strided || product.sizes.k == 0) return product;
+  Product merged = product.b.stride == 0 ? product : product.transposed();
+  const auto [m, n, k, batch] = merged.sizes;
+  const std::optional<Operand> a = stacked(merged.a, m, k);
+  const std::optional<Operand> c = stacked(merged.c, m, n);
+  if (merged.b.stride != 0 || !a || !c) return product;
+  return {*a, merged.b, *c, {m * batch, n, k}, merged.alpha, merged.beta};
+}
+
 }  // namespace
 
 std::int64_t workspaceCap(const Device& device) {
@@ -97,7 +123,7 @@ void Planner::launch(Generator generator, const Product& product, const Strategy
 }
 
 void Planner::multiply(Product product) {
-  product = withColumnMajorOutput(product);
+  product = withColumnMajorOutput(withoutBatch(product));
   if (product.alpha == 0.0 || product.sizes.k == 0) {
     if (product.beta == 1.0) return;
     product.a = product.b = {.view = {product.a.view.type}};

@@ -80,7 +80,7 @@ GemmProgram programFor(const GemmProblem& problem, const Device& device, const s
   Planner planner(catalog, {.engines = false,
                             .strategy = strategy.empty() ? std::nullopt : std::optional(parseStrategy(strategy)),
                             .workspaceLimit = INT64_MAX / 2,
-                            .usesMatvec = false});
+                            .usesMatvec = problem.epilogue.empty()});
   plan(planner, call);
   const Plan planned = planner.takePlan();
   GemmProgram program{"", "", {}, static_cast<std::size_t>(planned.workspaceBytes)};
@@ -97,7 +97,7 @@ GemmProgram programFor(const GemmProblem& problem, const Device& device, const s
           formatted("a {} kernel needs the runtime to patch its binary", nameOf(spec.strategy.engine)));
     program.launches.push_back(
         describeLaunch(kernel, launch, std::span(epilogue.parameters).first(fuses ? epilogue.parameters.size() : 0)));
-    if (program.strategy.empty()) program.strategy = toString(launch.strategy);
+    if (program.strategy.empty() && followsStrategy(spec.generator)) program.strategy = toString(launch.strategy);
   }
   program.source = sourceOf(kernels);
   return program;

@@ -2,6 +2,7 @@
 # Compiles products for GPUs that are not here. Each must have its matrix instruction, and no kernel that multiplies may
 # spill registers. Clang is not NVIDIA's compiler, so there it is only a guide.
 # Usage: assemble_test.sh PATH_TO_KGEN [PATTERN_OF_TARGETS]
+# shellcheck disable=SC2317  # The table at the end names the functions.
 set -euo pipefail
 kgen=$1
 targets=${2:-.}
@@ -12,7 +13,7 @@ cd "$scratch"
 # Each leaves its assembly in `assembly`, and prints a line for each kernel that spills.
 amd() {
   clang-22 -cl-std=CL1.2 -O3 -w -target amdgcn-amd-amdhsa -mcpu="$1" -nogpulib \
-    -Xclang -mlink-builtin-bitcode -Xclang /usr/lib/clc/amdgcn-amd-amdhsa.bc -S kernels.cl -o assembly
+    -Xclang -mlink-builtin-bitcode -Xclang /usr/lib/clc/amdgcn--amdhsa.bc -S kernels.cl -o assembly
   awk '/\.name:/ { name = $2 } /vgpr_spill_count: *[1-9]/ && name ~ /^matmul/' assembly
 }
 
@@ -28,8 +29,6 @@ intel() {
 }
 
 nvidia() {
-  # libclc expects this of NVIDIA's own library.
-  echo 'int __nv_isinff(float x) { return fabs(x) == INFINITY; }' >>kernels.cl
   clang-22 -cl-std=CL1.2 -O3 -w -target nvptx64-nvidia-nvcl -march=sm_75 -nogpulib -Xclang -target-feature -Xclang +ptx87 \
     -Xclang -mlink-builtin-bitcode -Xclang /usr/lib/clc/nvptx64--nvidiacl.bc -S kernels.cl -o - |
     sed -e 's|//@||' -e "s/^\.target sm_75/.target $1/" >assembly

@@ -11,8 +11,9 @@ TEST_P(Level2, IsRightInItsVariants) {
   const Call routine = findRoutine(GetParam());
   Random random(static_cast<unsigned>(routine.routine) * 8 + static_cast<unsigned>(routine.type));
   const auto increment = [&] { return random.among<int>({1, 1, 2, -1, -3}); };
-  for (const std::string& variant : variantsToTest(routine)) {
-    for (const clblasOrder order : {clblasColumnMajor, clblasRowMajor}) {
+  const std::vector<std::string> variants = variantsToTest(routine);
+  for (const std::string& variant : variants) {
+    for (const clblasOrder order : ordersToTest(variant == variants.back())) {
       for (const int most : {1, 20, 300, 1500}) {
         const std::size_t band = random.size(random.among<int>({3, 70, most + 2})) - 1;
         const Call call = withIncrements(

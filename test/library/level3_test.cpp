@@ -14,9 +14,7 @@ TEST_P(EveryRoutine, IsRightInItsVariants) {
   Random random(static_cast<unsigned>(routine.routine) * 8 + static_cast<unsigned>(routine.type));
   const std::vector<std::string> variants = variantsToTest(routine);
   for (const std::string& variant : variants) {
-    for (const clblasOrder order : {clblasColumnMajor, clblasRowMajor}) {
-      // Row-major order turns one variant into another, so one of them shows that.
-      if (order == clblasRowMajor && variant != variants.back() && std::getenv("KGEN_TEST_ALL") == nullptr) continue;
+    for (const clblasOrder order : ordersToTest(variant == variants.back())) {
       const Call call =
           makeCall(GetParam(), variant, 130 + random.size(90), 130 + random.size(90), 100 + random.size(90), order);
       expectRight(call);
@@ -139,6 +137,23 @@ TEST_P(Batch, IsRightStridedAndListed) {
 
 INSTANTIATE_TEST_SUITE_P(Gemm, Batch, testing::Values("sgemm", "dgemm", "cgemm", "zgemm", "hgemm", "bsgemm"),
                          [](const auto& each) { return each.param; });
+
+TEST(Gemm, ABatchWithOneProductOrASharedFactorRunsAsOneProduct) {
+  const auto executor = executorAs(testDevice());
+  // Rows of x times one matrix, as a layer of a network has them; and then whole matrices.
+  for (const auto& [rows, batch] : {std::pair{1U, 1U}, {1U, 9U}, {5U, 3U}}) {
+    for (const clblasOrder order : {clblasColumnMajor, clblasRowMajor}) {
+      const bool byRows = order == clblasRowMajor;
+      Call call = makeCall("sgemm", "NN", byRows ? rows : 21, byRows ? 21 : rows, 34, order);
+      call.batching = Batching::strided;
+      call.batch = batch;
+      call.operands[byRows ? 1 : 0].stride = 0;
+      const Launch first = expectRight(*executor, call, {}).plan.launches.front();
+      EXPECT_EQ(first.sizes.batch, 1);
+      EXPECT_EQ(first.spec.generator, batch == 1 ? Generator::matvec : Generator::matmul);
+    }
+  }
+}
 
 TEST(Gemm, BatchesMayShareInputsAndInterleaveOutputs) {
   Call call = makeCall("sgemm", "NT", 1, 1, 40, clblasRowMajor);

@@ -21,8 +21,8 @@ case $2 in
     [[ $3 == xblat3? ]] && input=${3: -1}blat3.in || input=${3:1:1}in3
     # TRMM and SYR2K take long to compile, and share their arguments with TRSM and SYRK.
     [[ -n ${KGEN_TEST_ALL:-} ]] && leaves_out='' || leaves_out='s/^(.*(trmm|syr2k) +)T/\1F/I'
-    sed -E "$leaves_out" "$system/blas/$input" >input
-    LD_LIBRARY_PATH=$system/blas preloaded "$system/blas/$3" <input
+    sed -E "$leaves_out" "$system/blas/$input" >chosen
+    LD_LIBRARY_PATH=$system/blas preloaded "$system/blas/$3" <chosen
     cat ./*out >report
     lacks '\*\*\*\*|FAIL|SUSPECT' report
     grep -q 'END OF TESTS' report

@@ -68,6 +68,22 @@ void expectFused(const Call& call, const std::string& strategy) {
   for (std::size_t i = 0; i < actual.size(); ++i) ASSERT_EQ(actual.get(i), expected.get(i)) << "at " << i;
 }
 
+TEST(Standalone, OneRowIsAMatrixVectorProduct) {
+  Call call = aligned(makeCall("sgemm", "NN", 1, 300, 5000, clblasRowMajor));
+  setScalars(call, 1, 0);
+  const HostProblem host(call, HostProblem::Purpose::testing);
+  const DeviceProblem device(host, compute().context);
+  const auto& [a, b, c, unused, alsoUnused] = call.operands;
+  GemmProblem problem;
+  problem.order = clblasRowMajor;
+  problem.m = call.m, problem.n = call.n, problem.k = call.k;
+  problem.lda = a.ld, problem.ldb = b.ld, problem.ldc = c.ld;
+  const GemmProgram program = generateGemm(problem, compute().device());
+  EXPECT_TRUE(program.launches.front().kernel.starts_with("matvec"));
+  launch(program, device.buffers, {});
+  expectRight(device, compute().queue);
+}
+
 TEST(Standalone, AnEpilogueSeesEachElementOnceWithItsPlace) {
   expectFused(makeCall("sgemm", "NN", 37, 1, 50), "");
   expectFused(makeCall("sgemm", "NT", 37, 21, 50, clblasRowMajor), "panel,g16x12,i8x3,k16,v4");

@@ -156,6 +156,11 @@ std::vector<std::string> variantsToTest(const Call& routine) {
   return variants;
 }
 
+std::vector<clblasOrder> ordersToTest(bool isLastVariant) {
+  if (isLastVariant || std::getenv("KGEN_TEST_ALL") != nullptr) return {clblasColumnMajor, clblasRowMajor};
+  return {clblasColumnMajor};
+}
+
 clblasStatus enqueue(const Call& call) { return callClblas(call, {1, &compute().queue(), 0, nullptr, nullptr}); }
 
 void expectRight(const Call& call, const std::string& strategy) {

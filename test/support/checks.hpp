@@ -48,6 +48,8 @@ std::vector<std::string> namesOfLevel(int level);
 /// Each variant is a compile. The precisions share all their code, so the variants are dealt out among them.
 /// KGEN_TEST_ALL=1 gives every variant to every precision.
 std::vector<std::string> variantsToTest(const Call& routine);
+/// Row-major order turns one variant into another, so only the last takes it too, unless KGEN_TEST_ALL is set.
+std::vector<clblasOrder> ordersToTest(bool isLastVariant);
 
 /// An executor on the test device that believes this description of it.
 std::unique_ptr<Executor> executorAs(const Device& description, const DiskCache& disk = DiskCache(""));

@@ -48,6 +48,8 @@ expect 0 'chosen .*,p[0-9]+ .*runners-up.*merge steps.*occupancy .*limited by.*t
 expect 0 'wgmma.*compute-bound' explain sgemm -s 4096 -p h100
 KGEN_ARITHMETIC=fma expect 0 'chosen +local' explain sgemm -s 4096 -p h100
 expect 0 'memory-bound' explain sgemv
+expect 0 'strategy +streaming.*solver +local' explain sgemv strsm -p h100
+KGEN_DEVICE=nonsense expect 1 "Profiles.*KGEN_DEVICE is 'nonsense'|KGEN_DEVICE is 'nonsense'.*Profiles" devices
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -102,10 +102,13 @@ void printRows(const nlohmann::ordered_json& record) {
     if (result.contains("failure")) {
       show("{:<40} {:<10} {}\n", title, name, result["failure"].get<std::string>());
     } else {
-      const std::string share =
-          result.contains("share")
-              ? formatted("  {:3.0f}% of {}", 100 * result["share"].get<double>(), result["limit"].get<std::string>())
-              : "";
+      std::string share;
+      if (result.contains("share")) {
+        const bool isCached = result["limit"] == "memory" && result["share"] > 1.05;
+        share = isCached ? "  from cache"
+                         : formatted("  {:3.0f}% of {}", 100 * result["share"].get<double>(),
+                                     result["limit"].get<std::string>());
+      }
       show("{:<40} {:<10} {:>12.1f} {:>10.1f} {:>8.1f} {:>8}{}\n", title, name, 1e6 * result["seconds"].get<double>(),
            result["gflops"].get<double>(), result["gbytes"].get<double>(),
            name == "kgen" ? "checked" : formatted("{:.2f}x", result.value("ratio", 0.0)), share);

@@ -3,15 +3,17 @@
 #include "command/commands.hpp"
 #include "command/output.hpp"
 #include "runtime/device_query.hpp"
+#include "runtime/system.hpp"
 
 namespace kgen {
 
 int listDevices() {
   const std::vector<cl::Device> devices = allDevices();
+  const std::string asked = system::environment("KGEN_DEVICE");
+  const bool anyMatches = !matchingDevices(asked).empty();
   for (std::size_t i = 0; i < devices.size(); ++i) {
     const Device device = queryDevice(devices[i]);
-    show("{}: {}{}\n", i, device.name,
-         !matchingDevices("").empty() && devices[i] == findDevice("") ? " (default)" : "");
+    show("{}: {}{}\n", i, device.name, anyMatches && devices[i] == findDevice(asked) ? " (default)" : "");
     show("   {}, driver {}\n", cl::Platform(devices[i].getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
          devices[i].getInfo<CL_DRIVER_VERSION>());
     show("   {}, {} units at {} MHz, {} MiB, {} KiB local, {}{}\n",
@@ -24,6 +26,8 @@ int listDevices() {
   show("Profiles for `kgen dump --profile`:");
   for (const DeviceFacts& facts : deviceProfiles()) show(" {}", facts.name);
   show("\n");
+  if (!anyMatches && !asked.empty())
+    throw std::runtime_error("KGEN_DEVICE is '" + asked + "', which matches none of these");
   return 0;
 }
 

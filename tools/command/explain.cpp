@@ -66,6 +66,14 @@ int explain(const DumpOptions& options) {
     });
     show("{} on {}\n", describe(call), subject.device().name);
     if (!ranking.empty()) printChoice(subject, longest, ranking, !options.strategy.empty());
+    const auto solve =
+        std::ranges::find(plan.launches, Generator::solve, [](const Launch& each) { return each.spec.generator; });
+    if (solve != plan.launches.end())
+      printRow("solver",
+               formatted("{}, on blocks of up to {} unknowns", toString(solve->strategy), solve->strategy.group.cols));
+    if (ranking.empty() && !plan.launches.empty() && !followsStrategy(plan.launches.front().spec.generator))
+      printRow("strategy",
+               "streaming, which has one shape for each device: " + describeProblem(plan.launches.front().spec));
     const Work work = workOf(call);
     printBound(subject.device(), call.type, ranking.empty() ? Strategy{} : ranking.front().strategy, work.flops,
                work.bytes());

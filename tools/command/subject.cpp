@@ -35,7 +35,7 @@ std::shared_ptr<void> attachLists(Call& call) {
 }
 
 std::string describe(const Kernel& kernel, const Launch& launch) {
-  const std::string sizes = launch.sizes.m == 0
+  const std::string sizes = launch.own.vectors.count != 0
                                 ? formatted("count {}", launch.own.vectors.count)
                                 : formatted("m {}, n {}, k {}", launch.sizes.m, launch.sizes.n, launch.sizes.k);
   return formatted("{}: {}; {} groups of {}x1x1", kernel.name, sizes,
