@@ -3,6 +3,8 @@
 #include <kgenblas/clblast_c.h>
 #include <kgenblas/clblast_half.h>
 
+#include <set>
+
 #include "harness/foreign_call.hpp"
 #include "support/checks.hpp"
 

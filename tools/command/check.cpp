@@ -1,4 +1,5 @@
 #include <random>
+#include <set>
 
 #include "command/commands.hpp"
 #include "command/output.hpp"
