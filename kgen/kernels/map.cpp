@@ -71,6 +71,7 @@ Kernel map(KgenContext& ctx) {
   const bool writesX = rotates || operation == Operation::swap || operation == Operation::scal;
   const bool hasY = operation != Operation::scal;
   const Expr count = ctx.scalar(Field::count);
+  if (ctx.spec().batching == Batching::scaled) ctx.jumpIf(!isNonzero(type, ctx.scalar(Field::alpha)), "return");
   const Vector x = bindVector(ctx, Role::x, {type}, writesX);
   const Vector y = hasY ? bindVector(ctx, Role::y, {type}, true) : x;
   const std::array<Expr, 4> h = rotates ? rotationMatrix(ctx, count) : std::array<Expr, 4>{0, 1, 1, 0};

@@ -21,6 +21,14 @@ struct Update {
   Type type = sum.type();
   Expr readsC = isNonzero(type, beta);
 
+  /// Alpha times part of the sum. An alpha of 0 must hide a NaN there. The planner sees to that for a whole call, but
+  /// cannot for one product of a batch.
+  [[nodiscard]] Expr scaledSum(int row, int col, int length) const {
+    const Expr product = scale(ctx, type, alpha, sum.column(row, col, length), length);
+    if (ctx.spec().batching != Batching::scaled) return product;
+    return choose(isNonzero(type, alpha), product, cast(registerType(type, length * partsOf(type)), 0));
+  }
+
   [[nodiscard]] Expr plusOld(const Expr& product, const Expr& old, int length) const {
     if (isComplex(type)) return product + scale(ctx, type, beta, old, length);
     return multiplyAdd(ctx, cast(registerType(type, length), beta), old, product);
@@ -46,7 +54,7 @@ struct Update {
     const Axis part{cols.at(first), count, cols.run, cols.stride};
     const Tile old = withOld ? read(ctx, "old", c, rows, part, length) : sum;
     const Tile result(type, {rows.count, count}, length * partsOf(type), [&](int row, int col) {
-      const Expr product = scale(ctx, type, alpha, sum.column(row, first + col, length), length);
+      const Expr product = scaledSum(row, first + col, length);
       return finished(withOld ? plusOld(product, old.column(row, col, length), length) : product, rows.at(row),
                       part.at(col), length);
     });
@@ -120,7 +128,7 @@ struct Update {
       const int index = col * rows.count + row;
       const Expr target =
           length == 1 ? values[index] : dereference(cast(registerType(type, length * parts) + '*', values + index));
-      ctx.assign(target, scale(ctx, type, alpha, sum.column(row, col, length), length));
+      ctx.assign(target, scaledSum(row, col, length));
     });
     if (length > 1 && rows.run == rows.count) return edgeByColumns(values, c.view.rowMajor ? 1 : length);
     ctx.ifThen(readsC, [&] {

@@ -97,6 +97,13 @@ void HostProblem::poison(std::size_t slot) {
     const Scalar value = values.get(index);
     array.set(index, row == col && structure == Structure::hermitian ? Scalar(value.real(), notANumber) : value);
   });
+  for (std::size_t product = 0; !stored[slot]->written && product < scalars_.size(); ++product) {
+    if (scalars_[product].alpha != 0.0) continue;
+    for (std::size_t col = 0; col < stored[slot]->cols; ++col) {
+      for (std::size_t row = 0; row < stored[slot]->rows; ++row)
+        array.set(indexOf(slot, row, col, product), {notANumber, notANumber});
+    }
+  }
 }
 
 std::size_t HostProblem::roundingsIn(std::size_t terms) const {

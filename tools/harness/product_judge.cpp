@@ -59,7 +59,7 @@ class Reference {
     }
     std::size_t depth = 0;
     for (const Term& term : terms_) {
-      if (call_.alpha == 0.0 || !problem_.stored[0]) break;
+      if (problem_.scalarsOf(product).alpha == 0.0 || !problem_.stored[0]) break;
       const Line& left = line(term.left, false, product, row);
       const Line& right = line(term.right, true, product, col);
       long double real = 0;
