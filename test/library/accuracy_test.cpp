@@ -174,11 +174,7 @@ TEST_P(Schemes, KeepTheContract) {
     });
     const HostArray ours = multiply(*host);
     const HostArray fma = multiply(*host, false);
-    // The fp64 engine adds the two halves of a complex product in another order, so a finite one may round otherwise.
-    const double rounding = type == Type::c64 && std::isfinite(special) ? 4 * DBL_EPSILON * std::abs(special) : 0;
-    const auto same = [&](double a, double b) {
-      return a == b || (std::isnan(a) && std::isnan(b)) || std::abs(a - b) < rounding;
-    };
+    const auto same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
     host->forEachElement(2, [&](std::size_t row, std::size_t col, std::size_t index) {
       const Scalar a = ours.get(index);
       const Scalar b = fma.get(index);
