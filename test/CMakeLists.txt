@@ -1,7 +1,6 @@
 find_package(GTest REQUIRED)
 find_program(OCLGRIND oclgrind REQUIRED)
 
-
 file(GLOB sources CONFIGURE_DEPENDS kgen/*.cpp library/*.cpp support/*.cpp)
 add_executable(kgen_tests ${sources})
 target_include_directories(kgen_tests PRIVATE .)
@@ -46,7 +45,6 @@ foreach(shard RANGE 7)
   add_test(NAME Unit.${shard} COMMAND ${CMAKE_COMMAND} -E env GTEST_TOTAL_SHARDS=8 GTEST_SHARD_INDEX=${shard}
     $<TARGET_FILE:kgen_tests> --gtest_brief=1 --gtest_filter=-Simulated.*)
 endforeach()
-
 
 add_test(NAME CProgram COMMAND c_program)
 add_test(NAME Install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library/install_test.sh ${PROJECT_BINARY_DIR})

@@ -17,8 +17,10 @@ std::string kernelName(const UserEpilogue::Extra& parameter) { return "user_" + 
 
 }  // namespace
 
+std::string laneSuffix(int lanes) { return lanes == 1 ? "" : std::to_string(lanes); }
+
 std::string registerType(Type type, int lanes) {
-  return std::string(traitsOf(computedAs(type)).scalar) + (lanes == 1 ? "" : std::to_string(lanes));
+  return std::string(traitsOf(computedAs(type)).scalar) + laneSuffix(lanes);
 }
 
 KgenContext::KgenContext(const Device& device, const KernelSpec& spec, const UserEpilogue* epilogue)

@@ -11,6 +11,9 @@
 
 namespace kgen {
 
+/// What follows the name of a type or a built-in function to make it that of a vector: "4", or nothing for one lane.
+std::string laneSuffix(int lanes);
+
 /// The OpenCL C type of `lanes` scalars that hold elements of `type` in registers, such as "float4".
 std::string registerType(Type type, int lanes);
 

@@ -20,7 +20,7 @@ class Copy {
     const Expr left = ctx.integer("left", groupId(1) * block.cols);
     const auto copyPiece = [&](const Axis& rows, const Axis& cols) {
       const auto whole = [&] {
-        const Tile values = readWhole(rows, cols);
+        const Tile values = read(ctx, "x", from, rows, cols, widest);
         if (!turns) return put(rows, cols, values);
         const std::vector<Lane> lanes = zippedLanesOf(ctx, values);
         const int width = widest * partsOf(type);
@@ -79,17 +79,13 @@ class Copy {
   }
 
  private:
-  Tile readWhole(const Axis& rows, const Axis& cols) {
-    return from.view.isPatches() ? readGuarded(ctx, "x", from, rows, cols) : read(ctx, "x", from, rows, cols, widest);
-  }
-
   void copyElements(const Axis& rows, const Axis& cols) {
     ctx.forRange(
         "j", cols.origin, minOf(cols.at(cols.count), to.cols), 1,
         [&](const Expr& j) {
           ctx.forRange(
               "i", rows.origin, minOf(rows.at(rows.count), to.rows), 1,
-              [&](const Expr& i) { put({i}, {j}, readWhole({i}, {j})); }, 1);
+              [&](const Expr& i) { put({i}, {j}, read(ctx, "x", from, {i}, {j}, widest)); }, 1);
         },
         1);
   }

@@ -62,8 +62,8 @@ struct DeviceFamily {
   bool groupsMayWait = false;    ///< A group that has started keeps running while others wait for it.
   int streamItems = 64;          ///< The group that moves memory fastest.
   int subgroupItems = 0;         ///< If not 0, Intel's compiler is told to run so many items side by side in a product.
-  bool enginesAreMeasured =
-      false;  ///< If not, their rates are a datasheet's, and each must first beat FMA on the device.
+  /// If not, their rates are a datasheet's, and each must first beat FMA on the device.
+  bool enginesAreMeasured = false;
   std::vector<EngineUnit> engines{};
 };
 

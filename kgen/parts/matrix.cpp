@@ -101,6 +101,7 @@ Matrix bindOperand(KgenContext& ctx, Role role) {
 
 Tile read(KgenContext& ctx, std::string_view name, const Matrix& matrix, const Axis& rows, const Axis& cols,
           int length) {
+  if (matrix.view.isPatches()) return readPatches(ctx, name, matrix, rows, cols);
   if (matrix.view.rowMajor) return read(ctx, name, matrix.transposed(), cols, rows, length).transposed();
   const Matrix corner = anchoredAt(ctx, formatted("{}At", name), matrix, rows, cols);
   const int width = std::gcd(std::gcd(rows.run, rows.count), length) * partsOf(matrix.view.type);

@@ -48,6 +48,7 @@ struct Matrix {
 Matrix bindOperand(KgenContext& ctx, Role role);
 
 /// Reads a tile that `isPlain`, with vectors of at most `length` elements along the contiguous axis.
+/// Patches are never plain, and any tile of them may be read.
 Tile read(KgenContext& ctx, std::string_view name, const Matrix& matrix, const Axis& rows, const Axis& cols,
           int length);
 

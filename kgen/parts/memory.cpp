@@ -8,8 +8,6 @@
 namespace kgen {
 namespace {
 
-std::string suffixOf(int lanes) { return lanes == 1 ? "" : std::to_string(lanes); }
-
 bool castsToVector(const Memory& memory, int lanes) {
   return memory.aligned && lanes * bytesOf(realOf(memory.type)) <= alignedBytes;
 }
@@ -26,7 +24,7 @@ std::optional<Expr> inPlace(KgenContext& ctx, const Memory& memory, const Expr& 
 }
 
 Expr roundToBfloat(KgenContext& ctx, const Expr& value, int lanes) {
-  const std::string n = suffixOf(lanes);
+  const std::string n = laneSuffix(lanes);
   const auto body = [&] {
     ctx.line(formatted("const uint{0} bits = as_uint{0}(x);", n));
     ctx.line(formatted("const uint{} nearestEven = bits + 0x7fffu + ((bits >> 16) & 1u);", n));
@@ -41,7 +39,7 @@ Expr roundToBfloat(KgenContext& ctx, const Expr& value, int lanes) {
 std::string Memory::pointerType() const { return formatted("{} {}*", space, traitsOf(type).scalar); }
 
 Expr Memory::load(KgenContext& ctx, const Expr& address, int lanes) const {
-  const std::string n = suffixOf(lanes);
+  const std::string n = laneSuffix(lanes);
   if (type == Type::f16)
     return call((lanes > 1 && castsToVector(*this, lanes) ? "vloada_half" : "vload_half") + n, {0, address});
   Expr stored = inPlace(ctx, *this, address, lanes).value_or(call("vload" + n, {0, address}));
@@ -50,10 +48,10 @@ Expr Memory::load(KgenContext& ctx, const Expr& address, int lanes) const {
 }
 
 void Memory::store(KgenContext& ctx, const Expr& address, int lanes, const Expr& value) const {
-  const std::string n = suffixOf(lanes);
+  const std::string n = laneSuffix(lanes);
   if (isNarrow(type) && lanes > 1 && castsToVector(*this, lanes) && ctx.spec().strategy.usesEngine()) {
     if (const std::optional<Expr> pairs = ctx.spelling().roundPairs(type, value, lanes))
-      return ctx.assign(dereference(cast(formatted("{} uint{}*", space, suffixOf(lanes / 2)), address)), *pairs);
+      return ctx.assign(dereference(cast(formatted("{} uint{}*", space, laneSuffix(lanes / 2)), address)), *pairs);
   }
   if (type == Type::f16) return ctx.statement(call("vstore_half" + n + "_rte", {value, 0, address}));
   const Expr stored = type == Type::bf16 ? roundToBfloat(ctx, value, lanes) : value;

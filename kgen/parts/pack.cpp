@@ -59,8 +59,7 @@ void packBlock(KgenContext& ctx, const Matrix& source, const Interval& outer, co
         prefetch(ctx, plain.view.rowMajor ? plain.address(row + line, k + 256 / bytesOf(type))
                                           : plain.address(row, k + (step + line)));
       }
-      const Tile piece = plain.view.isPatches() ? readGuarded(ctx, "x", plain, {row, height}, {k, step})
-                                                : read(ctx, "x", plain, {row, height}, {k, step}, widest);
+      const Tile piece = read(ctx, "x", plain, {row, height}, {k, step}, widest);
       const std::vector<Lane> lanes = zips && plain.view.rowMajor ? zippedLanesOf(ctx, piece) : lanesOf(piece);
       const int width = std::gcd(height * step, widest) * parts;
       for (int lane = 0; lane < std::ssize(lanes); lane += width) {

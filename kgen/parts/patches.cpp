@@ -10,10 +10,6 @@ namespace {
 /// Far outside any image, even if two of them are added.
 constexpr int nowhere = -(1 << 30);
 
-std::string vectorOf(std::string_view scalar, int lanes) {
-  return formatted("{}{}", scalar, lanes == 1 ? "" : std::to_string(lanes));
-}
-
 /// A pixel, or the way from one to another. The index wraps round, so only that of a sum need be in the image.
 struct Pixel {
   Expr y;
@@ -33,7 +29,7 @@ struct Patches {
 
   /// The pixel under the first tap, for `lanes` rows from this one on.
   [[nodiscard]] Pixel ofRows(const Expr& first) const {
-    const std::string type = vectorOf("int", lanes);
+    const std::string type = "int" + laneSuffix(lanes);
     std::vector<Expr> steps(lanes, 0);
     for (int i = 0; i < lanes; ++i) steps[i] = i;
     const Expr row = ctx.constant(type, "patch", first + (lanes == 1 ? 0 : cast(type, Expr(commaList(steps)))));
@@ -44,7 +40,7 @@ struct Patches {
         ctx.constant(type, "left",
                      (row + corner.member("x") - line * outputs.member("x")) * alongX.member("y") + alongX.member("z"));
     return {ctx.constant(type, "y", choose(row < matrix.rows, y, cast(type, nowhere))), x,
-            ctx.constant(vectorOf("uint", lanes), "pixel", asUnsigned(y) * width + asUnsigned(x))};
+            ctx.constant("uint" + laneSuffix(lanes), "pixel", asUnsigned(y) * width + asUnsigned(x))};
   }
 
   /// The way from there to this column's tap and channel.
@@ -61,7 +57,7 @@ struct Patches {
             ctx.constant("uint", "ahead", (channel * height + y) * width + x)};
   }
 
-  [[nodiscard]] Expr asUnsigned(const Expr& value) const { return call(vectorOf("as_uint", lanes), {value}); }
+  [[nodiscard]] Expr asUnsigned(const Expr& value) const { return call("as_uint" + laneSuffix(lanes), {value}); }
 
   [[nodiscard]] Expr elementAt(const Expr& index, int count = 1) const {
     const int parts = partsOf(matrix.view.type);
@@ -71,13 +67,13 @@ struct Patches {
   [[nodiscard]] Expr read(std::string_view name, const Pixel& start, const Pixel& way) const {
     const Type type = matrix.view.type;
     const std::string vector = registerType(type, lanes * partsOf(type));
-    const Expr inside = ctx.constant(vectorOf("int", lanes), "inside",
+    const Expr inside = ctx.constant("int" + laneSuffix(lanes), "inside",
                                      asUnsigned(start.y + way.y) < height && asUnsigned(start.x + way.x) < width);
     if (lanes == 1)
       return ctx.constant(vector, name, choose(inside, elementAt(start.index + way.index), cast(vector, 0)));
 
     const auto lane = [](const Expr& of, int i) { return of.member(formatted("s{:x}", i)); };
-    const Expr index = ctx.constant(vectorOf("uint", lanes), "index", start.index + way.index);
+    const Expr index = ctx.constant("uint" + laneSuffix(lanes), "index", start.index + way.index);
     const Expr first = lane(index, 0);
     const Expr last = lane(index, lanes - 1);
     const Expr values = ctx.variable(vector, name, 0);
@@ -87,12 +83,12 @@ struct Patches {
             maxOf(first, last) < cast("uint", corner.member("w")),
         [&] { ctx.assign(values, elementAt(first, lanes)); },
         [&] {
-          const Expr safe = ctx.constant(vectorOf("uint", lanes), "safe", index & asUnsigned(inside));
+          const Expr safe = ctx.constant("uint" + laneSuffix(lanes), "safe", index & asUnsigned(inside));
           std::vector<Expr> elements(lanes, 0);
           for (int i = 0; i < lanes; ++i) elements[i] = elementAt(lane(safe, i));
           ctx.assign(values, cast(vector, Expr(commaList(elements))));
         });
-    ctx.assign(values, choose(isDouble(type) ? call(vectorOf("convert_long", lanes), {inside}) : inside, values,
+    ctx.assign(values, choose(isDouble(type) ? call("convert_long" + laneSuffix(lanes), {inside}) : inside, values,
                               cast(vector, 0)));
     return values;
   }
@@ -101,8 +97,8 @@ struct Patches {
 }  // namespace
 
 Expr quotientOf(const Expr& value, const Expr& divisor, int lanes) {
-  const Expr wide = call(vectorOf("convert_ulong", lanes), {call(vectorOf("as_uint", lanes), {value})});
-  return call(vectorOf("convert_int", lanes),
+  const Expr wide = call("convert_ulong" + laneSuffix(lanes), {call("as_uint" + laneSuffix(lanes), {value})});
+  return call("convert_int" + laneSuffix(lanes),
               {wide * cast("ulong", cast("uint", divisor.member("y"))) >> divisor.member("z")});
 }
 

@@ -55,7 +55,7 @@ void planBeyondBlas(Planner& planner, const Call& call, const Operands& operands
                     {patches, toSigned(call.n), toSigned(shape.patchSize()), toSigned(shape.images)},
                     1,
                     0,
-                    shape.images > 1 ? Batching::strided : Batching::none});
+                    Batching::strided});
 }
 
 }  // namespace kgen

@@ -18,16 +18,14 @@ void planLevel3(Planner& planner, const Call& call, const Operands& operands) {
 
   switch (call.routine) {
     case Routine::gemm:
-      return planner.multiply({a,
-                               b.transposed(),
-                               c,
-                               {m, n, k, toSigned(call.batch)},
-                               call.alpha,
-                               call.batching == Batching::scaled ? 0 : call.beta,
-                               call.batching,
-                               0,
-                               false,
-                               call.scalars});
+      return planner.multiply({.a = a,
+                               .b = b.transposed(),
+                               .c = c,
+                               .sizes = {m, n, k, toSigned(call.batch)},
+                               .alpha = call.alpha,
+                               .beta = call.batching == Batching::scaled ? 0 : call.beta,
+                               .batching = call.batching,
+                               .scalars = call.scalars});
     case Routine::symm:
     case Routine::hemm:
       return planner.multiply({left ? a : b, (left ? b : a).transposed(), c, {m, n, k}, call.alpha, call.beta});

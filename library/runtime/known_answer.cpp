@@ -56,7 +56,8 @@ KnownAnswer::KnownAnswer(const KernelSpec& spec, const cl::Context& context) {
     operand.ld = roundUp(operand.view.rowMajor ? cols : rows, alignedBytes);
     if (operand.view.isPatches()) {
       // A window of one pixel makes each channel a column.
-      image_ = {.channels = static_cast<std::size_t>(cols), .x = {static_cast<std::size_t>(operand.ld = rows)}};
+      operand.ld = rows;
+      image_ = {.channels = static_cast<std::size_t>(cols), .x = {static_cast<std::size_t>(rows)}};
       operand.patches.convolution = &image_;
     }
     // A guard admits only a triangle that is nearly full.
