@@ -63,7 +63,7 @@ add_test(NAME ClblastPrograms COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library/clblas
 add_test(NAME TwoDevices COMMAND ${CMAKE_COMMAND} -E env "POCL_DEVICES=pthread pthread" KGEN_DEVICE=PoCL
   $<TARGET_FILE:kgen_tests> --gtest_filter=Sharing.Queues*:Sharing/SharedCall.Waits*)
 
-add_test(NAME Assemble COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kgen/assemble_test.sh $<TARGET_FILE:kgen_command> "sm_90a|gfx1201")
+add_test(NAME Assemble COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kgen/assemble_test.sh $<TARGET_FILE:kgen_command> "sm_90a|gfx1201|avx512")
 add_test(NAME Rusticl COMMAND ${CMAKE_COMMAND} -E env RUSTICL_ENABLE=llvmpipe LP_CL=1 KGEN_DEVICE=llvmpipe
   $<TARGET_FILE:kgen_tests> --gtest_filter=LongLoops.*)
 add_test(NAME SmallStacks COMMAND sh -c "ulimit -s 256 && exec \"$0\" --gtest_filter=Stacks.*" $<TARGET_FILE:kgen_tests>)

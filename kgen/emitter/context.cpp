@@ -136,6 +136,11 @@ void KgenContext::patchBinary(std::string (*patch)(std::string), std::string_vie
   buildNote_ = formatted("// Build:    {}\n", how);
 }
 
+void KgenContext::needTileRegisters() {
+  kernel_.needsTileRegisters = true;
+  buildNote_ = "// Run:      only in a process that has asked Linux for AMX's tile registers\n";
+}
+
 Spelling& KgenContext::spelling() {
   if (!spelling_) spelling_ = device_.unitFor(spec_.a.type, spec_.strategy)->instruction.spelling(*this);
   return *spelling_;

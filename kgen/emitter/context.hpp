@@ -22,6 +22,14 @@ inline std::string elementType(Type type) { return registerType(type, partsOf(ty
 
 inline Expr oneOf(Type type) { return cast(elementType(type), isComplex(type) ? Expr("1, 0") : 1); }
 
+/// The same bits as another type, or a vector of that.
+inline Expr bitsAs(std::string_view type, int lanes, const Expr& value) {
+  return call("as_" + std::string(type) + laneSuffix(lanes), {value});
+}
+inline Expr converted(std::string_view type, int lanes, const Expr& value) {
+  return call("convert_" + std::string(type) + laneSuffix(lanes), {value});
+}
+
 /// Writes one kernel and its helpers as indented OpenCL C 1.2.
 class KgenContext {
  public:
@@ -75,6 +83,7 @@ class KgenContext {
   void preamble(const std::string& text);
   /// Asks that the compiled binary be changed before use. `how` says that in words.
   void patchBinary(std::string (*patch)(std::string), std::string_view how);
+  void needTileRegisters();
 
   /// That of the strategy's instruction.
   Spelling& spelling();

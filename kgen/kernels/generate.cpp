@@ -20,7 +20,7 @@ Kernel generate(const Device& device, const KernelSpec& spec, const UserEpilogue
   // clang-format off
   switch (spec.generator) {
     case Generator::matmul: break;
-    case Generator::pack: return strategy.walks() ? packForWalking(ctx) : packForRing(ctx);
+    case Generator::pack: return strategy.walks() ? packForWalking(ctx) : packPlanes(ctx);
     case Generator::measure: return measure(ctx);
     case Generator::judge: return judge(ctx);
     case Generator::rebuild: return rebuild(ctx);
@@ -39,6 +39,7 @@ Kernel generate(const Device& device, const KernelSpec& spec, const UserEpilogue
   }
   // clang-format on
   if (strategy.isTiled()) return tiledMatmul(ctx);
+  if (strategy.walksOnEngine()) return engineWalkMatmul(ctx);
   return strategy.walks() ? walkingMatmul(ctx) : ringMatmul(ctx);
 }
 

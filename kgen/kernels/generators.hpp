@@ -4,7 +4,7 @@
 
 namespace kgen {
 
-// The three main loops of matmul. They share the schedule, the loads, the multiplies and the epilogue.
+// The four main loops of matmul. They share the schedule, the loads, the multiplies and the epilogue.
 
 /// A group's items multiply one tile together, from the operands or through local memory.
 Kernel tiledMatmul(KgenContext& ctx);
@@ -12,10 +12,12 @@ Kernel tiledMatmul(KgenContext& ctx);
 Kernel walkingMatmul(KgenContext& ctx);
 /// Asynchronous copies fill a ring in local memory, from which a 16-bit matrix engine multiplies.
 Kernel ringMatmul(KgenContext& ctx);
+/// One item walks a tile with a CPU's matrix instruction, and keeps the sums in its own memory.
+Kernel engineWalkMatmul(KgenContext& ctx);
 
 // Each packs the operands that the strategy reads from panels, in one launch.
 Kernel packForWalking(KgenContext& ctx);
-Kernel packForRing(KgenContext& ctx);
+Kernel packPlanes(KgenContext& ctx);
 
 // A guarded scheme measures each row of A and of B. If it has an admission, each tile is then judged. If it has
 // several passes, C is rebuilt from what they leave.

@@ -31,10 +31,7 @@ class RingMatmul {
     const auto visit = [&](const Expr& index) {
       pass = scheme.passes == 1 ? 0 : ctx.integer("pass", index / tiles);
       const Corner corner = groupCorner(ctx, index - pass * tiles);
-      Expr skips = isOutsideOutput(ctx, corner, strategy.group);
-      if (ctx.spec().gate.rows != 0) skips = skips || !tileFlag(ctx, Role::gate, corner, ctx.spec().gate);
-      if (scheme.admission) skips = skips || flagOf(corner);
-      if (scheme.isGuarded() && !scheme.admission) ctx.ifThen(equal(item, 0), [&] { ctx.assign(flagOf(corner), 0); });
+      const Expr skips = startTile(ctx, corner, item);
       spelling.converge();
       ctx.jumpIf(skips, "continue");
       if (leastSumLog != 0) ctx.assign(running, 0);

@@ -34,6 +34,17 @@ Expr cachedDepth(KgenContext& ctx, const Interval& rows, const Interval& copiedC
   return minOf(roundUp(ceilDiv(k, ceilDiv(k, whole)), 16), whole);
 }
 
+/// Whether the guard before this fallback turned away a tile that meets these rows and columns.
+Expr isAnyFlagged(KgenContext& ctx, const Interval& rows, const Interval& cols) {
+  const Extent gate = ctx.spec().gate;
+  const Expr flagged = ctx.variable("uint", "flagged", 0);
+  ctx.forRange("col", cols.begin / gate.cols * gate.cols, cols.end, gate.cols, [&](const Expr& col) {
+    ctx.forRange("row", rows.begin / gate.rows * gate.rows, rows.end, gate.rows,
+                 [&](const Expr& row) { ctx.assign(flagged, flagged | tileFlag(ctx, Role::gate, {row, col}, gate)); });
+  });
+  return flagged;
+}
+
 }  // namespace
 
 Kernel walkingMatmul(KgenContext& ctx) {
@@ -60,8 +71,12 @@ Kernel walkingMatmul(KgenContext& ctx) {
   ctx.jumpIf(rows.begin >= rows.end || cols.begin >= cols.end, "return");
   if (strategy.caches()) ctx.jumpIf(c.isUnstored({rows.begin, rows.end - 1, cols.begin, cols.end - 1}), "return");
 
+  const Extent gate = ctx.spec().gate;
+  if (gate.rows != 0) ctx.jumpIf(!isAnyFlagged(ctx, rows, cols), "return");
+
   const auto multiplyTile = [&](const Corner& corner, const Expr& block, const Expr& beta) {
     ctx.jumpIf(isOutsideOutput(ctx, corner, tile), "continue");
+    if (gate.rows != 0) ctx.jumpIf(!tileFlag(ctx, Role::gate, corner, gate), "continue");
     const Interval nonzero = depthRange(ctx, corner, tile, 1);
     const Interval range{ctx.integer("first", maxOf(nonzero.begin, block)),
                          ctx.integer("end", minOf(nonzero.end, block + step))};

@@ -1,6 +1,7 @@
 // Kernels that do one thing as fast as the device can, to find its limits.
 
 #include "kernels/generators.hpp"
+#include "model/panels.hpp"
 #include "model/scheme.hpp"
 #include "model/text.hpp"
 #include "parts/engine.hpp"
@@ -48,6 +49,8 @@ Kernel moveMemory(KgenContext& ctx, int items) {
                     });
 }
 
+Range asManyAsAsked(const Sizes& /*sizes*/, const OwnArguments& own) { return {own.vectors.groups, 1, 1}; }
+
 /// Each item, or team, multiplies into its item tile k times over, with operands that stay where they are.
 Kernel multiplyInRegisters(KgenContext& ctx, int items) {
   const Strategy& strategy = ctx.spec().strategy;
@@ -92,13 +95,37 @@ Kernel multiplyInRegisters(KgenContext& ctx, int items) {
                 [&](int row, int col) { ctx.assign(total, total + sum.column(row, col, strategy.vector)); });
   const Vector result = bindVector(ctx, Role::y, {type}, true);
   ctx.ifThen(equal(sumOfElements(ctx, type, total, strategy.vector), -1), [&] { result.store(ctx, 0, 1, 0); });
-  return ctx.finish("probe", items, "in any number",
-                    [](const Sizes& /*sizes*/, const OwnArguments& own) { return Range{own.vectors.groups, 1, 1}; });
+  return ctx.finish("probe", items, "in any number", asManyAsAsked);
+}
+
+/// The same on a CPU's engine, whose operands are one square of X.
+Kernel multiplyOneSquare(KgenContext& ctx) {
+  const Strategy& strategy = ctx.spec().strategy;
+  const Type type = computedAs(schemeOf(ctx.spec().a.type, strategy).plane);
+  Spelling& spelling = ctx.spelling();
+  const Expr sums = ctx.array(elementType(type), "sums", strategy.item.rows * strategy.item.cols, 64);
+  const Expr square = bindVector(ctx, Role::x, {}, false).base;
+  std::vector<Expr> lines(strategy.item.cols, 0);
+  for (int col = 0; col < strategy.item.cols; ++col) lines[col] = square + col % squareSide * squareSide;
+  spelling.startWalk();
+  spelling.loadSums(sums, 0);
+  ctx.forRange(
+      "i", 0, ctx.scalar(Field::k), 1,
+      [&](const Expr& /*i*/) {
+        spelling.multiplySquares(sums, std::vector(strategy.item.rows / squareSide, square), lines);
+      },
+      1);
+  spelling.storeSums(sums);
+  spelling.endWalk();
+  const Vector result = bindVector(ctx, Role::y, {type}, true);
+  ctx.ifThen(equal(sums[ctx.scalar(Field::n)], -1), [&] { result.store(ctx, 0, 1, 0); });
+  return ctx.finish("probe", 1, "in any number", asManyAsAsked);
 }
 
 }  // namespace
 
 Kernel probe(KgenContext& ctx) {
+  if (ctx.spec().strategy.usesEngine() && instructionOf(ctx).isForCpus()) return multiplyOneSquare(ctx);
   const int items = Streaming(ctx.device(), Type::f32).items;
   return ctx.spec().operation == Operation::none ? multiplyInRegisters(ctx, items) : moveMemory(ctx, items);
 }

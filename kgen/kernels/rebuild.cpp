@@ -6,38 +6,66 @@
 #include "parts/measures.hpp"
 
 namespace kgen {
+namespace {
 
-Kernel rebuild(KgenContext& ctx) {
-  const Strategy& strategy = ctx.spec().strategy;
-  const Scheme& scheme = schemeOf(ctx.spec().a.type, strategy);
-  const Instruction& instruction = instructionOf(ctx);
-  const Extent held = instruction.laneSums(strategy.item);
-  const int runsInColumn = held.rows / reducedRun;
-  const int runs = runsInColumn * held.cols;
-  ctx.jumpIf(equal(ctx.sizes().m, 0), "return");
-  const Corner corner = groupCorner(ctx, groupId(0) / runs);
-  ctx.jumpIf(isOutsideOutput(ctx, corner, strategy.group) || tileFlag(ctx, Role::scratch, corner, strategy.group),
-             "return");
-
-  // An item takes one run of the sums that the same item of the multiply held.
-  const Expr item = ctx.integer("item", localId());
-  const Expr run = ctx.integer("run", groupId(0) % runs);
-  const Corner team = teamCorner(ctx, item);
-  const Axis allRows = laneAxis(instruction.sumRows, item, corner.row + team.row, strategy.item.rows);
-  const Axis rows{ctx.integer("row", allRows.at(run % runsInColumn * reducedRun)), reducedRun, allRows.run,
-                  allRows.stride};
-  const Axis cols{ctx.integer("col", sumColumns(ctx, item, corner.col + team.col).at(run / runsInColumn))};
+/// `reducedOf` gives the bytes that a pass left for these rows of one column.
+void rebuildRun(KgenContext& ctx, const Axis& rows, const Axis& cols, const std::function<Expr(int pass)>& reducedOf) {
+  const Scheme& scheme = schemeOf(ctx.spec().a.type, ctx.spec().strategy);
   std::vector<Expr> reduced;
   reduced.reserve(scheme.passes);
-  for (int pass = 0; pass < scheme.passes; ++pass)
-    reduced.push_back(ctx.constant("uint2", "reduced", reducedSums(ctx, corner, pass, run, item)));
+  for (int pass = 0; pass < scheme.passes; ++pass) reduced.push_back(ctx.constant("uint2", "reduced", reducedOf(pass)));
   const Measures measures(ctx);
   const std::vector<Row> ofRows = measures.read(0, rows);
   const std::vector<Row> ofCols = measures.read(1, cols);
   const Tile sum = scheme.rebuild(ctx, reduced);
   scheme.finish(ctx, sum, ofRows, ofCols);
   update(ctx, bindOperand(ctx, Role::c), rows, cols, sum, ctx.scalar(Field::alpha), ctx.scalar(Field::beta));
-  return ctx.finish("rebuild", strategy.subgroups() * instruction.lanes, formatted("{} for each tile of C", runs),
+}
+
+/// An item takes one run of the sums that the same item of the multiply held.
+void rebuildOwnRun(KgenContext& ctx, const Corner& corner, int runs, int runsInColumn) {
+  const Expr item = ctx.integer("item", localId());
+  const Expr run = ctx.integer("run", groupId(0) % runs);
+  const Corner team = teamCorner(ctx, item);
+  const Axis allRows = laneAxis(instructionOf(ctx).sumRows, item, corner.row + team.row, ctx.spec().strategy.item.rows);
+  const Axis rows{ctx.integer("row", allRows.at(run % runsInColumn * reducedRun)), reducedRun, allRows.run,
+                  allRows.stride};
+  const Axis cols{ctx.integer("col", sumColumns(ctx, item, corner.col + team.col).at(run / runsInColumn))};
+  rebuildRun(ctx, rows, cols, [&](int pass) { return reducedSums(ctx, corner, pass, run, item); });
+}
+
+void rebuildWholeTile(KgenContext& ctx, const Corner& corner) {
+  const Extent tile = ctx.spec().strategy.group;
+  const auto rebuildAt = [&](const Expr& row, const Expr& col) {
+    rebuildRun(ctx, {corner.row + row, reducedRun}, {corner.col + col}, [&](int pass) {
+      return dereference(cast("global uint2*", reducedTile(ctx, corner, pass) + (col * tile.rows + row)));
+    });
+  };
+  ctx.forRange(
+      "col", 0, minOf(ctx.sizes().n - corner.col, tile.cols), 1,
+      [&](const Expr& col) {
+        ctx.forRange(
+            "row", 0, minOf(ctx.sizes().m - corner.row, tile.rows), reducedRun,
+            [&](const Expr& row) { rebuildAt(row, col); }, 1);
+      },
+      1);
+}
+
+}  // namespace
+
+Kernel rebuild(KgenContext& ctx) {
+  const Strategy& strategy = ctx.spec().strategy;
+  const bool isAlone = strategy.walksOnEngine();
+  const Extent held = instructionOf(ctx).laneSums(strategy.item);
+  const int runsInColumn = held.rows / reducedRun;
+  const int runs = isAlone ? 1 : runsInColumn * held.cols;
+  ctx.jumpIf(equal(ctx.sizes().m, 0), "return");
+  const Corner corner = groupCorner(ctx, groupId(0) / runs);
+  ctx.jumpIf(isOutsideOutput(ctx, corner, strategy.group) || tileFlag(ctx, Role::scratch, corner, strategy.group),
+             "return");
+  isAlone ? rebuildWholeTile(ctx, corner) : rebuildOwnRun(ctx, corner, runs, runsInColumn);
+  return ctx.finish("rebuild", isAlone ? 1 : strategy.subgroups() * instructionOf(ctx).lanes,
+                    formatted("{} for each tile of C", runs),
                     [tile = strategy.group, runs](const Sizes& sizes, const OwnArguments&) {
                       return Range{tileCount(sizes, tile) * runs, 1, sizes.batch};
                     });

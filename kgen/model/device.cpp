@@ -27,6 +27,16 @@ const EngineUnit* Device::unitFor(Type type, const Strategy& strategy) const {
 std::span<const DeviceFacts> deviceProfiles() {
   static const std::vector<DeviceFacts> profiles{
       {"avx512", true, Vendor::intel, 16, 2500, 64, 4096, 2048 * kibibyte},
+      {.name = "amx",
+       .cpu = true,
+       .vendor = Vendor::intel,
+       .units = 16,
+       .clockMegahertz = 2500,
+       .vectorBytes = 64,
+       .maxGroupItems = 4096,
+       .localBytes = 2048 * kibibyte,
+       .memoryBytes = 64 * gibibyte,
+       .x86 = {true, true, true}},
       {"avx2", true, Vendor::amd, 8, 3000, 32, 4096, 512 * kibibyte},
       {"neon", true, Vendor::arm, 8, 2500, 16, 4096, 1024 * kibibyte},
       {"h100", false, Vendor::nvidia, 132, 1980, 4, 1024, 48 * kibibyte, 80 * gibibyte, 20 * gibibyte, true, true, 90},

@@ -35,6 +35,12 @@ struct DeviceFacts {
   /// The turns that planning may give all the loops of one work-item, for a driver that cuts long loops short.
   int mostTurns = INT_MAX;
   std::string buildOptions{};  ///< Those that the driver needs beyond the standard's.
+  /// What an x86 processor has, if its driver accepts inline assembly.
+  struct {
+    bool vnni = false;
+    bool bf16 = false;
+    bool amx = false;
+  } x86{};
 };
 
 struct EngineUnit {

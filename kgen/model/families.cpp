@@ -4,6 +4,7 @@
 #include "vendors/amd.hpp"
 #include "vendors/intel.hpp"
 #include "vendors/ptx.hpp"
+#include "vendors/x86.hpp"
 
 namespace kgen {
 namespace {
@@ -13,18 +14,25 @@ DeviceFamily cpuFamily(const DeviceFacts& facts) {
   const int registers = facts.vectorBytes >= 64 || facts.vendor == Vendor::arm ? 32 : 16;
   // PoCL reports a core's private cache as its local memory. Other drivers report less than any such cache.
   const int smallestCache = (facts.vectorBytes >= 64 ? 1024 : 256) * kibibyte;
-  return {.registerBytes = facts.vectorBytes,
-          .itemRegisters = registers,
-          .laneRegisters = registers,
-          .registerOverhead = 0,
-          .unitLanes = 1,
-          .unitItems = 1,
-          .unitGroups = 1,
-          .floatFmaPerClock = facts.vectorBytes / 2,
-          .doubleFmaPerClock = facts.vectorBytes / 4,
-          .memoryBytesPerClock = 6,
-          .launchNanoseconds = 8000,
-          .cacheBytes = std::clamp(facts.localBytes, smallestCache, 2048 * kibibyte)};
+  DeviceFamily family{.registerBytes = facts.vectorBytes,
+                      .itemRegisters = registers,
+                      .laneRegisters = registers,
+                      .registerOverhead = 0,
+                      .unitLanes = 1,
+                      .unitItems = 1,
+                      .unitGroups = 1,
+                      .floatFmaPerClock = facts.vectorBytes / 2,
+                      .doubleFmaPerClock = facts.vectorBytes / 4,
+                      .memoryBytesPerClock = 6,
+                      .launchNanoseconds = 8000,
+                      .cacheBytes = std::clamp(facts.localBytes, smallestCache, 2048 * kibibyte)};
+  // Intel's cores take as long for a product of bfloat16 pairs as for two FMAs, or longer.
+  if (facts.x86.bf16) family.engines.push_back({x86::vectorBf16, facts.vendor == Vendor::amd ? 64 : 16});
+  if (facts.x86.vnni) family.engines.push_back({x86::vectorI8, 96});
+  // The caches feed AMX at about half of its peak.
+  if (facts.x86.amx) family.engines.insert(family.engines.end(), {{x86::amxBf16, 224}, {x86::amxI8, 448}});
+  family.enginesAreMeasured = facts.x86.amx;
+  return family;
 }
 
 DeviceFamily nvidiaFamily(int capability) {

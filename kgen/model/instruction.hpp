@@ -44,6 +44,10 @@ struct Instruction {
   bool copiesAsynchronously = false;  ///< Whether its chips can copy to local memory without passing through registers.
 
   [[nodiscard]] constexpr bool isAsynchronous() const { return mostRows != 0; }
+  /// A single item issues a CPU's instruction, so that has no use for lane maps.
+  [[nodiscard]] constexpr bool isForCpus() const { return lanes == 1; }
+  /// The sums that such an item's registers hold.
+  [[nodiscard]] constexpr Extent walkedTile() const { return {2 * shape.rows, std::max(2 * shape.cols, 8)}; }
   [[nodiscard]] constexpr int valuesPerRegister() const { return std::max(1, 4 / bytesOf(input)); }
   /// The registers along K that a lane holds of an operand.
   [[nodiscard]] constexpr int laneDepth() const { return depth / valuesPerRegister() / operandDepth.modulus; }
@@ -59,5 +63,7 @@ std::span<const Instruction> allInstructions();
 std::optional<Engine> findEngine(std::string_view word);
 std::string_view nameOf(Engine engine);
 bool isAsynchronous(Engine engine);
+/// The loop that feeds it from panels.
+Loop loopOf(Engine engine);
 
 }  // namespace kgen

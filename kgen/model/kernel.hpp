@@ -198,6 +198,8 @@ struct Kernel {
   GroupCounts groupCounts;
   /// If set, the binary that the driver compiles must go through this, and be built again.
   std::string (*patchBinary)(std::string) = nullptr;
+  /// If set, the process must ask the system for AMX's registers before the kernel runs.
+  bool needsTileRegisters = false;
 };
 
 /// One compilable file.

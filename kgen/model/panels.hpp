@@ -11,24 +11,32 @@ namespace kgen {
 inline constexpr int stripeRows = 32;
 inline constexpr int stripeWords = 40;
 
+/// A CPU's engine reads squares of so many lines of so many words.
+inline constexpr int squareSide = 16;
+/// For such an engine, operands are measured and packed in pieces of at most so many elements.
+inline constexpr int pieceElements = 8192;
+
 /// How one operand is packed. Edges are padded with zeros. For a ring, complex operands take their real form.
 ///
 /// A block holds `outer` rows of A (or columns of B) for one stretch of K. Blocks lie stretch after stretch, so that
 /// those which run together are together in memory. A ring's block is [outer / 8][plane][K / run][8][run]
 /// scalars, so that the size of a tile makes no difference to where a row lies.
+/// A CPU engine's is [outer / 16][K / run][plane] squares. Word q of a row holds the values of K from q on that are 16
+/// apart. A line of A's square is one word of each row, and a line of B's is the words of one row.
 /// The passes of a scheme follow each other as further stretches of K would.
 struct PanelLayout {
   PanelLayout(const KernelSpec& spec, Role operand)
-      : ring(spec.strategy.usesRing()),
+      : hasPlanes(spec.strategy.usesPlanes()),
+        hasSquares(spec.strategy.walksOnEngine()),
         scheme(schemeOf(spec.a.type, spec.strategy)),
-        scalar(ring ? scheme.plane : realOf(computedAs(spec.a.type))),
-        run(ring ? alignedBytes / bytesOf(scalar) : 1),
+        scalar(hasPlanes ? scheme.plane : realOf(computedAs(spec.a.type))),
+        run(hasPlanes ? (hasSquares ? 4 * squareSide : alignedBytes) / bytesOf(scalar) : 1),
         depthParts(scheme.parts),
-        outerParts(!ring                ? partsOf(spec.a.type)
+        outerParts(!hasPlanes           ? partsOf(spec.a.type)
                    : operand == Role::a ? scheme.parts
                                         : 1),
-        depthLimit(isNarrow(spec.c.type) && !ring ? static_cast<int>(largestSize) : spec.strategy.depth) {
-    const Extent tile = ring ? spec.strategy.group : spec.strategy.item;
+        depthLimit(isNarrow(spec.c.type) && !hasPlanes ? static_cast<int>(largestSize) : spec.strategy.depth) {
+    const Extent tile = hasPlanes ? spec.strategy.group : spec.strategy.item;
     outer = operand == Role::a ? tile.rows : tile.cols;
     padding = spec.operation == Operation::gram ? std::max(tile.rows, tile.cols) : outer;
   }
@@ -37,7 +45,7 @@ struct PanelLayout {
   /// to hold a partial sum.
   template <class Integer>
   [[nodiscard]] Integer blockDepth(const Integer& k) const {
-    if (ring) return depthLimit;
+    if (hasPlanes) return depthLimit;
     return maxOf(ceilDiv(k, maxOf(ceilDiv(k, depthLimit), 1)), 1);
   }
 
@@ -58,12 +66,19 @@ struct PanelLayout {
            plane * planeScalars;
   }
 
+  /// Where the square lies that starts at this row and depth.
+  template <class Integer>
+  [[nodiscard]] Integer square(int plane, const Integer& row, const Integer& depth) const {
+    return (row * depthLimit + depth * squareSide) * scheme.planes + plane * squareSide * run;
+  }
+
   /// The scalars that all blocks of an operand with `extent` rows (or columns) take.
   [[nodiscard]] std::int64_t scalars(std::int64_t extent, std::int64_t k) const {
     return count(extent) * roundUp(k, blockDepth(k)) * scalarsPerDepth() * scheme.passes;
   }
 
-  bool ring;
+  bool hasPlanes;
+  bool hasSquares;
   const Scheme& scheme;
   Type scalar;
   int run;

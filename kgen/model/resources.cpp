@@ -29,6 +29,7 @@ int estimateRegisters(const Device& device, Type type, const Strategy& strategy)
   const int bytes = bytesOf(computedAs(type));
   const auto registersFor = [&](int elements) { return ceilDiv(elements * bytes, device.registerBytes); };
   const auto [rows, cols] = strategy.item;
+  if (strategy.walksOnEngine()) return device.itemRegisters;
   if (strategy.walks()) return registersFor(rows) * (cols * partsOf(type) + 1) + 1;
   const int sums = rows * cols / teamLanes(device, type, strategy);
   const Scheme& scheme = schemeOf(type, strategy);
@@ -38,6 +39,21 @@ int estimateRegisters(const Device& device, Type type, const Strategy& strategy)
   const int sharers = strategy.usesEngine() ? device.unitFor(type, strategy)->instruction.rowsOfA.modulus : 1;
   return registersFor(rows * depth / sharers) + registersFor(cols * depth / sharers) + registersFor(sums) +
          device.registerOverhead;
+}
+
+void validateEngineWalk(const Device& device, Type type, const Strategy& strategy, const Instruction& instruction) {
+  const Scheme& scheme = schemeOf(type, strategy);
+  const Extent most = instruction.walkedTile();
+  require(strategy.feed == Feed::panels && strategy.stages == 0, "a CPU's engine needs the feed 'panel', and no (r)");
+  require(scheme.parts == 1, "on a CPU, only residues serve complex types");
+  require(scheme.isGuarded(), "this engine flushes subnormal numbers, so it needs the scheme 'normals'");
+  require(most.rows % strategy.item.rows == 0 && most.cols % strategy.item.cols == 0, "the item tile must divide {}x{}",
+          most.rows, most.cols);
+  require(strategy.group.rows % stripeRows == 0 && strategy.group.cols % stripeRows == 0,
+          "the group tile must be a multiple of {0}x{0}", stripeRows);
+  const int bytes =
+      std::max(4 * strategy.group.rows * strategy.group.cols, 2 * pieceElements * bytesOf(computedAs(type)));
+  require(bytes <= device.privateBytes(), "an item's blocks would take over {} bytes", device.privateBytes());
 }
 
 void validateEngine(const Device& device, Type type, const Strategy& strategy) {
@@ -55,6 +71,8 @@ void validateEngine(const Device& device, Type type, const Strategy& strategy) {
           "the item tile must be a multiple of {}x{}", rowUnit / parts, instruction.shape.cols);
   require(depth % instruction.depth == 0, "the K step must be a multiple of {}", instruction.depth / parts);
   const Scheme& scheme = schemeOf(type, strategy);
+  if (instruction.isForCpus()) return validateEngineWalk(device, type, strategy, instruction);
+  require(scheme.measures, "only a CPU's engine takes this scheme");
   require(!scheme.admission || (strategy.group.rows % stripeRows == 0 && strategy.group.cols % stripeRows == 0),
           "this scheme needs a group tile that is a multiple of {0}x{0}", stripeRows);
   require(scheme.passes == 1 || rows % (reducedRun * instruction.sumRows.modulus) == 0,
@@ -99,7 +117,8 @@ void validateShape(const Device& device, Type type, const Strategy& strategy) {
     require(!strategy.caches() || held * bytesOf(computedAs(type)) <= device.privateBytes(),
             "an item's blocks would take over {} bytes", device.privateBytes());
   } else {
-    require(strategy.depth <= mostUnrolledDepth, "the K step {} exceeds {}", strategy.depth, mostUnrolledDepth);
+    require(strategy.walksOnEngine() || strategy.depth <= mostUnrolledDepth, "the K step {} exceeds {}", strategy.depth,
+            mostUnrolledDepth);
     require(std::max(strategy.group.rows, strategy.group.cols) <= 1024 && strategy.split <= 1024,
             "a group tile's sides and the split are at most 1024");
   }
@@ -109,7 +128,7 @@ void validateShape(const Device& device, Type type, const Strategy& strategy) {
 
 Resources estimateResources(const Device& device, Type type, const Strategy& strategy) {
   Resources resources{.registers = estimateRegisters(device, type, strategy)};
-  if (strategy.walks()) return resources;
+  if (strategy.hasOneItem()) return resources;
   const int loaderItems = isAsynchronous(strategy.engine) ? device.unitFor(type, strategy)->instruction.warpLanes : 0;
   resources.groupItems = strategy.subgroups() * strategy.split * teamLanes(device, type, strategy) + loaderItems;
   resources.localBytes = LocalMemory(type, strategy).bytes();
@@ -137,6 +156,7 @@ Occupancy occupancyOf(const Device& device, const Resources& resources) {
 void validate(const Device& device, Type type, const Strategy& strategy) {
   validateShape(device, type, strategy);
   if (strategy.usesEngine()) validateEngine(device, type, strategy);
+  if (strategy.walksOnEngine()) return;
   const int lanes = teamLanes(device, type, strategy);
   const int sums = strategy.item.rows * strategy.item.cols *
                    (strategy.usesRing() ? schemeOf(type, strategy).parts : partsOf(type)) / lanes;

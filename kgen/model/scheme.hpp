@@ -49,20 +49,25 @@ struct Scheme {
   };
   std::optional<Admission> admission{};
 
-  /// Stores 16 bytes of each plane or pass, `stride` scalars apart, from a column of values of one row.
+  bool measures = true;  ///< Whether its guard needs the measures of the rows.
+
+  /// Stores each plane or pass, `stride` scalars apart. `values` has a column of values along K. That is either one
+  /// column which gives 16 bytes, or 16 columns which give a word each.
   void (*storePlanes)(KgenContext& ctx, const Expr& address, const Expr& stride, const Tile& values,
                       const Row& row) = nullptr;
   /// Turns a lane's sums into elements of the product, in place. Gives whether they cannot be trusted after all.
   Expr (*finish)(KgenContext& ctx, const Tile& sum, std::span<const Row> rows, std::span<const Row> cols) = nullptr;
-  /// With several passes: eight sums of one pass as a `uint2`, and eight sums for `finish` from those of all passes.
+  /// With several passes: a vector of one pass's sums as a byte each, and eight sums for `finish` from those of all
+  /// passes.
   Expr (*reduce)(KgenContext& ctx, const Tile& sums, const Expr& pass) = nullptr;
   Tile (*rebuild)(KgenContext& ctx, std::span<const Expr> reduced) = nullptr;
   /// Whether it is at least as accurate as the FMA strategy that would run instead. `k` is that of one part, and
   /// `fmaSplit` is how many times shorter that strategy's sums are, which makes them more accurate.
   bool (*isAccurate)(std::int64_t k, std::int64_t fmaSplit) = [](std::int64_t, std::int64_t) { return true; };
 
-  /// If so, its operands are measured first, and the tiles that it turns away go to a fallback.
+  /// If so, the tiles that it turns away go to a fallback.
   [[nodiscard]] bool isGuarded() const { return finish != nullptr; }
+  [[nodiscard]] bool isMeasured() const { return isGuarded() && measures; }
   /// The products of planes that make one product of elements.
   [[nodiscard]] int products(Type type) const {
     const int ofParts = passes > 1 ? 1 : partsOf(type) * partsOf(type);

@@ -25,12 +25,12 @@ KernelSpec canonical(KernelSpec spec) {
     return spec;
   }
   // A single product is a batch of one, where that costs the kernel nothing.
-  const bool isFree = strategy.usesRing() ? !isNarrow(spec.a.type) : !strategy.usesEngine() && !strategy.packs();
+  const bool isFree = strategy.usesPlanes() ? !isNarrow(spec.a.type) : !strategy.usesEngine() && !strategy.packs();
   if (spec.batching == Batching::none && spec.a.isGeneral() && spec.b.isGeneral() && isFree)
     spec.batching = Batching::strided;
 
   const Scheme& scheme = schemeOf(spec.a.type, strategy);
-  if (!strategy.usesRing()) spec.operation = Operation::none;
+  if (!strategy.usesPlanes()) spec.operation = Operation::none;
   const bool samples = spec.generator == Generator::judge && scheme.admission->samples;
   const bool packing = spec.generator == Generator::pack || spec.generator == Generator::measure || samples;
   const auto reduce = [&](View& view, bool packed) {
@@ -49,16 +49,17 @@ KernelSpec canonical(KernelSpec spec) {
   reduce(spec.b, strategy.packsB());
   if (packing && !samples) spec.c = {spec.c.type};
   // Reading 16 bits as a bfloat16 and storing them again keeps them as they are, whatever they mean.
-  if (packing && strategy.usesRing() && isNarrow(spec.a.type)) spec.a.type = spec.b.type = spec.c.type = Type::bf16;
+  if (packing && strategy.usesPlanes() && isNarrow(spec.a.type)) spec.a.type = spec.b.type = spec.c.type = Type::bf16;
   const bool storesC = spec.generator == (scheme.passes > 1 ? Generator::rebuild : Generator::matmul);
-  if (strategy.walks() || !storesC) spec.c.aligned = false;
+  if (strategy.hasOneItem() || !storesC) spec.c.aligned = false;
   return spec;
 }
 
 std::int64_t scratchBytes(const Device& device, const KernelSpec& spec, const Sizes& sizes) {
   if (spec.strategy.feed == Feed::tensor) return tileGroups(sizes, spec, device.units) * 2 * tensorMapBytes;
-  return schemeOf(spec.a.type, spec.strategy).isGuarded() ? tileCount(sizes, spec.strategy.group) * bytesOf(Type::word)
-                                                          : 0;
+  // A CPU's groups count their turns in a word after the flags.
+  const std::int64_t words = tileCount(sizes, spec.strategy.group) + (spec.strategy.walksOnEngine() ? 1 : 0);
+  return schemeOf(spec.a.type, spec.strategy).isGuarded() ? words * bytesOf(Type::word) : 0;
 }
 
 }  // namespace kgen

@@ -8,7 +8,7 @@ namespace kgen {
 
 inline bool canRead(const Strategy& strategy, const View& operand) {
   // An engine would multiply a triangle's zeros by an Inf, and 16-bit types have no guard to notice.
-  if (strategy.usesRing() && isNarrow(operand.type) && operand.isTriangular()) return false;
+  if (strategy.usesPlanes() && isNarrow(operand.type) && operand.isTriangular()) return false;
   return strategy.feed != Feed::tensor || (operand.aligned && operand.isGeneral() && !operand.isPatches());
 }
 

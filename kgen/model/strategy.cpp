@@ -15,7 +15,7 @@ namespace {
 /// The word with which a strategy's text begins.
 struct Word {
   std::string_view text;
-  Loop loop;  ///< With an engine, a ring takes the place of a walking item.
+  Loop loop;  ///< With an engine, that engine's loop takes the place of a walking item.
   Feed feed;
   Orientation orientation = Orientation::plain;
 };
@@ -107,7 +107,7 @@ Strategy parseStrategy(std::string_view text) {
   if (strategy.group.rows == 0 || strategy.item.rows == 0 || strategy.depth == 0) {
     throw StrategyError("a strategy needs a group tile (g), an item tile (i) and a K step (k)");
   }
-  if (strategy.walks() && strategy.usesEngine()) strategy.loop = Loop::ring;
+  if (strategy.walks() && strategy.usesEngine()) strategy.loop = loopOf(strategy.engine);
   return strategy;
 }
 

@@ -15,9 +15,10 @@ struct StrategyError : std::invalid_argument {
 
 /// Who walks along K, and how the work-items of a group cooperate.
 enum class Loop : std::uint8_t {
-  tiled,    ///< The items multiply one tile together, step by step.
-  walking,  ///< One item walks the group's tile with a register tile.
-  ring,     ///< Asynchronous copies fill slots of local memory, which an engine drains.
+  tiled,       ///< The items multiply one tile together, step by step.
+  walking,     ///< One item walks the group's tile with a register tile.
+  ring,        ///< Asynchronous copies fill slots of local memory, which an engine drains.
+  engineWalk,  ///< One item walks the group's tile with a CPU's matrix instruction.
 };
 
 /// How operands reach the multiply.
@@ -74,6 +75,10 @@ struct Strategy {
   [[nodiscard]] bool isTiled() const { return loop == Loop::tiled; }
   [[nodiscard]] bool walks() const { return loop == Loop::walking; }
   [[nodiscard]] bool usesRing() const { return loop == Loop::ring; }
+  [[nodiscard]] bool walksOnEngine() const { return loop == Loop::engineWalk; }
+  [[nodiscard]] bool hasOneItem() const { return walks() || walksOnEngine(); }
+  /// Whether an engine multiplies the 16- or 8-bit planes of a scheme.
+  [[nodiscard]] bool usesPlanes() const { return usesRing() || walksOnEngine(); }
   [[nodiscard]] bool usesEngine() const { return engine != Engine::fma; }
   [[nodiscard]] Extent subgroupGrid() const { return {group.rows / item.rows, group.cols / item.cols}; }
   [[nodiscard]] int subgroups() const { return subgroupGrid().rows * subgroupGrid().cols; }

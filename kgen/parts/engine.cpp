@@ -27,12 +27,32 @@ Axis sumColumns(const KgenContext& ctx, const Expr& item, const Expr& origin) {
                   warpCols);
 }
 
-Expr reducedSums(KgenContext& ctx, const Corner& corner, const Expr& pass, const Expr& run, const Expr& item) {
-  const Strategy& strategy = ctx.spec().strategy;
-  const Extent tile = strategy.group;
+Expr startTile(KgenContext& ctx, const Corner& corner, const Expr& item) {
+  const KernelSpec& spec = ctx.spec();
+  const Scheme& scheme = schemeOf(spec.a.type, spec.strategy);
+  const auto flag = [&] { return tileFlag(ctx, Role::scratch, corner, spec.strategy.group); };
+  Expr skips = isOutsideOutput(ctx, corner, spec.strategy.group);
+  if (spec.gate.rows != 0) skips = skips || !tileFlag(ctx, Role::gate, corner, spec.gate);
+  if (scheme.admission) return skips || flag();
+  if (scheme.isGuarded()) ctx.ifThen(equal(item, 0), [&] { ctx.assign(flag(), 0); });
+  return skips;
+}
+
+Expr turnCounter(KgenContext& ctx) {
+  const Expr flags = tileCount(ctx.sizes(), ctx.spec().strategy.group);
+  return ctx.buffer(Role::scratch, "global uint*")[workspaceOffset(ctx, Role::scratch) + flags];
+}
+
+Expr reducedTile(KgenContext& ctx, const Corner& corner, const Expr& pass) {
+  const Extent tile = ctx.spec().strategy.group;
   const Expr index = cast("long", pass) * tileCount(ctx.sizes(), tile) + tileIndex(ctx, corner, tile);
   const Expr first = workspaceOffset(ctx, Role::sums) + index * (tile.rows * tile.cols);
-  const Expr own = cast("global uint2*", ctx.buffer(Role::sums, "global char*") + first) + item;
+  return ctx.buffer(Role::sums, "global char*") + first;
+}
+
+Expr reducedSums(KgenContext& ctx, const Corner& corner, const Expr& pass, const Expr& run, const Expr& item) {
+  const Strategy& strategy = ctx.spec().strategy;
+  const Expr own = cast("global uint2*", reducedTile(ctx, corner, pass)) + item;
   return own[run * (strategy.subgroups() * instructionOf(ctx).lanes)];
 }
 

@@ -16,6 +16,13 @@ Corner teamCorner(KgenContext& ctx, const Expr& item);
 /// The columns of an item's sums, in a team's tile that starts at `origin`.
 Axis sumColumns(const KgenContext& ctx, const Expr& item, const Expr& origin);
 
+/// Whether a product on planes leaves this tile alone. It clears the tile's flag, unless a judge has set that.
+Expr startTile(KgenContext& ctx, const Corner& corner, const Expr& item);
+/// The word in which a CPU's groups count their turns. Packing clears it.
+Expr turnCounter(KgenContext& ctx);
+
+/// Where one pass leaves the bytes of a tile. A CPU's lie column after column.
+Expr reducedTile(KgenContext& ctx, const Corner& corner, const Expr& pass);
 /// The `uint2` in which one pass leaves one run of an item's sums. Runs count down each column in turn.
 Expr reducedSums(KgenContext& ctx, const Corner& corner, const Expr& pass, const Expr& run, const Expr& item);
 

@@ -1,10 +1,12 @@
 #include "parts/measures.hpp"
 
+#include "parts/memory.hpp"
+
 namespace kgen {
 
-Expr powerOfTwo(Type type, const Expr& exponent) {
-  return isDouble(type) ? call("as_double", {cast("ulong", exponent + 1023) << 52})
-                        : call("as_float", {cast("uint", exponent + 127) << 23});
+Expr powerOfTwo(Type type, const Expr& exponent, int lanes) {
+  return isDouble(type) ? bitsAs("double", lanes, converted("ulong", lanes, exponent + 1023) << 52)
+                        : bitsAs("float", lanes, bitsAs("uint", lanes, exponent + 127) << 23);
 }
 
 Measures::Measures(KgenContext& ctx)
@@ -37,6 +39,12 @@ void Measures::markNeeded(const Corner& corner, const Expr& bits) const {
     for (const Expr& row : stripesOf(side, corner))
       ctx_.statement(call("atomic_or", {Expr('&' + needs(side, row).str()), bits}));
   }
+}
+
+Row Measures::readVector(int side, const Expr& first) const {
+  const Expr row = ctx_.integer("measured", minOf(first, (extent(side) - 1) & -squareSide));
+  const Expr words = Memory{Type::i32, "global"}.load(ctx_, stripe(side, row) + row % stripeRows, squareSide);
+  return {ctx_.constant("int16", "words", words), 1, squareSide};
 }
 
 std::vector<Row> Measures::read(int side, const Axis& rows) const {

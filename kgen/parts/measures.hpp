@@ -10,6 +10,7 @@ namespace kgen {
 struct Row {
   Expr word;
   Expr exists = 1;  ///< A row beyond the edge has the word of the last.
+  int lanes = 1;    ///< If more, the word is a vector of those of so many rows.
 
   static Expr wordOf(const Expr& scale, const Expr& isNarrow, const Expr& top) {
     return scale * 65536 + isNarrow * 4096 + top;
@@ -26,7 +27,7 @@ struct Row {
 };
 
 /// 2^exponent, for an exponent in the type's normal range.
-Expr powerOfTwo(Type type, const Expr& exponent);
+Expr powerOfTwo(Type type, const Expr& exponent, int lanes = 1);
 
 /// The measures of a product's operands, bound to the kernel's arguments. `side` is 0 for A and 1 for B.
 class Measures {
@@ -55,6 +56,8 @@ class Measures {
   /// Adds bits to the `needs` of all of those.
   void markNeeded(const Corner& corner, const Expr& bits) const;
   [[nodiscard]] std::vector<Row> read(int side, const Axis& rows) const;
+  /// Those of 16 rows from a multiple of 16 on, as one vector.
+  [[nodiscard]] Row readVector(int side, const Expr& first) const;
 
  private:
   KgenContext& ctx_;

@@ -59,11 +59,11 @@ void Memory::store(KgenContext& ctx, const Expr& address, int lanes, const Expr&
   ctx.statement(call("vstore" + n, {stored, 0, address}));
 }
 
-void prefetch(KgenContext& ctx, const Expr& address) {
+void prefetch(KgenContext& ctx, const Expr& address, int cacheLevel) {
   // OpenCL's own prefetch() does nothing on PoCL.
-  const std::string name = ctx.helper("void", "fetchLine", "size_t address", [&] {
+  const std::string name = ctx.helper("void", formatted("fetchToLevel{}", cacheLevel), "size_t address", [&] {
     ctx.line("#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))");
-    ctx.line("__builtin_prefetch((const void*)address);");
+    ctx.line(formatted("__builtin_prefetch((const void*)address, 0, {});", 4 - cacheLevel));
     ctx.line("#endif");
   });
   ctx.statement(call(name, {cast("size_t", address)}));

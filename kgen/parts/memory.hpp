@@ -18,6 +18,6 @@ struct Memory {
 };
 
 /// Asks a CPU to fetch the cache line at this address, which need not be valid.
-void prefetch(KgenContext& ctx, const Expr& address);
+void prefetch(KgenContext& ctx, const Expr& address, int cacheLevel = 1);
 
 }  // namespace kgen

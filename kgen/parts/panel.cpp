@@ -16,7 +16,7 @@ Expr baseOf(KgenContext& ctx, Role operand, const Memory& memory) {
 
 Panels::Panels(KgenContext& ctx, Role operand, std::string_view space)
     : layout(ctx.spec(), operand),
-      memory{layout.scalar, space, layout.ring},
+      memory{layout.scalar, space, layout.hasPlanes},
       blockDepth(ctx.integer("blockDepth", layout.blockDepth(ctx.sizes().k))),
       count_(ctx.constant("long", "panels", layout.count(operand == Role::a ? ctx.sizes().m : ctx.sizes().n))),
       base_(baseOf(ctx, operand, memory)) {}

@@ -102,6 +102,13 @@ Expr Tile::column(int row, int col, int length) const {
   return join(type_, {&lane(row, col), &lane(row + length - 1, col, partsOf(type_) - 1) + 1});
 }
 
+Expr Tile::rowOfParts(int row, int part) const {
+  std::vector<Lane> lanes;
+  lanes.reserve(cols());
+  for (int col = 0; col < cols(); ++col) lanes.push_back(lane(row, col, part));
+  return join(type_, lanes);
+}
+
 Tile Tile::transposed() const {
   return {type_, {cols(), rows()}, [&](int i, int j, int part) { return lane(j, i, part); }};
 }

@@ -67,6 +67,8 @@ class Tile {
   [[nodiscard]] Expr scalar(int row, int col, int part = 0) const;
   /// `length` elements down a column, as one vector.
   [[nodiscard]] Expr column(int row, int col, int length) const;
+  /// The real or imaginary parts of a whole row, as one vector.
+  [[nodiscard]] Expr rowOfParts(int row, int part) const;
 
   [[nodiscard]] Tile transposed() const;
   [[nodiscard]] Tile conjugated() const;

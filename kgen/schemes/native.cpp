@@ -1,12 +1,23 @@
+#include "model/text.hpp"
 #include "schemes/schemes.hpp"
 
 namespace kgen {
 
-void storeUpperHalves(KgenContext& ctx, const Expr& address, const Expr& values) {
-  const std::string name = ctx.helper("void", "storeUpperHalves", "global ushort* to, float8 x", [&] {
-    ctx.line("*(global uint4*)to = (as_uint4(x.even) >> 16) | (as_uint4(x.odd) & 0xffff0000u);");
-  });
-  ctx.statement(call(name, {address, values}));
+HalvesOfWords::HalvesOfWords(KgenContext& ctx, const Tile& values) : lanes(values.rows() * values.cols() / 2) {
+  for (const int half : {0, 1}) {
+    std::vector<Lane> own;
+    forEachVector({values.rows(), values.cols()}, 2,
+                  [&](int row, int col) { own.push_back(values.lane(row + half, col)); });
+    halves.push_back(ctx.variable(registerType(Type::f32, lanes), "rest", join(Type::f32, own)));
+  }
+}
+
+void HalvesOfWords::store(KgenContext& ctx, const Expr& address,
+                          const std::function<Expr(const Expr&)>& valueOf) const {
+  const Expr low = bitsAs("uint", lanes, valueOf(halves[0]));
+  const Expr high = bitsAs("uint", lanes, valueOf(halves[1]));
+  ctx.assign(dereference(cast(formatted("global uint{}*", lanes), address)),
+             (low >> 16) | (high & Expr("0xffff0000u")));
 }
 
 Expr unscale(KgenContext& ctx, const Tile& sum, std::span<const Row> rows, std::span<const Row> cols) {
@@ -28,7 +39,7 @@ Expr unscale(KgenContext& ctx, const Tile& sum, std::span<const Row> rows, std::
 std::optional<Scheme> native(Type type) {
   // Only 16-bit values are packed for an engine, and they are read as bfloat16 whatever they mean.
   const auto store = [](KgenContext& ctx, const Expr& address, const Expr& /*stride*/, const Tile& values,
-                        const Row& /*row*/) { storeUpperHalves(ctx, address, values.column(0, 0, 8)); };
+                        const Row& /*row*/) { HalvesOfWords(ctx, values).store(ctx, address, std::identity()); };
   return Scheme{.plane = realOf(type), .storePlanes = store};
 }
 

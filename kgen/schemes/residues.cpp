@@ -32,12 +32,18 @@ Expr rowOf(KgenContext& ctx, std::string_view name, const Expr& index,
   return Expr(table)[index];
 }
 
-/// Bytes, the lowest first, as a vector of words.
-Expr packed(std::span<const Expr> bytes) {
+/// Bytes, the lowest first, as a vector of words. Each may itself be a vector, which gives as many words.
+Expr packed(std::span<const Expr> bytes, int lanes = 1) {
   std::vector<Expr> words(bytes.size() / 4, 0);
   for (std::size_t i = 0; i < bytes.size(); ++i)
     words[i / 4] = words[i / 4] + bytes[i] * Expr(formatted("{:#x}u", 1U << i % 4 * 8));
-  return cast(registerType(Type::word, static_cast<int>(words.size())), Expr(commaList(words)));
+  return cast(registerType(Type::word, static_cast<int>(words.size()) * lanes), Expr(commaList(words)));
+}
+
+Expr upperProduct(const KgenContext& ctx, const Expr& x, const Expr& factor, int lanes) {
+  // PoCL's mul_hi takes four products.
+  if (ctx.spec().strategy.walksOnEngine()) return converted("uint", lanes, converted("ulong", lanes, x) * factor >> 32);
+  return call("mul_hi", {x, lanes == 1 ? factor : cast(registerType(Type::word, lanes), factor)});
 }
 
 /// What turns the bytes of an integer plus 2^(32 words - 2) or so into its residue plus 128: the modulus, its
@@ -63,13 +69,18 @@ void storeResidues(KgenContext& ctx, const Expr& address, const Expr& stride, co
   const Type type = values.type();
   const int parts = partsOf(type);
   const int words = wordsOf(type);
-  const Expr factor = ctx.constant(registerType(type, 1), "factor", powerOfTwo(type, row.scale()));
-  const Tile scalars = values.interleaved();
-  const Tile integers(Type::word, {words, scalars.rows()}, words, [&](int /*word*/, int i) {
-    const std::string scaled = (scalars.scalar(i, 0) * factor).str();
-    return ctx.constant(registerType(Type::word, words), "whole",
-                        Expr(isDouble(type) ? "as_uint2(as_ulong(convert_long_rte(" + scaled + ")) + (1ul << 62))"
-                                            : "as_uint(convert_int_rte(" + scaled + ")) + (1u << 31)"));
+  const int lanes = values.cols();
+  const std::string vector = registerType(Type::word, lanes);
+  const Expr factor = ctx.constant(registerType(type, row.lanes), "factor", powerOfTwo(type, row.scale(), row.lanes));
+  std::vector<Expr> integers;
+  forEachVector({parts, values.rows()}, 1, [&](int part, int i) {
+    const std::string integer = (isDouble(type) ? "long" : "int") + laneSuffix(lanes);
+    const Expr rounded = call("convert_" + integer + "_rte", {values.rowOfParts(i, part) * factor});
+    const Expr whole =
+        ctx.constant('u' + integer, "whole",
+                     call("as_u" + integer, {rounded}) + Expr(isDouble(type) ? "(1ul << 62)" : "(1u << 31)"));
+    for (int word = 0; word < words; ++word)
+      integers.push_back(ctx.constant(vector, "word", converted("uint", lanes, whole >> 32 * word)));
   });
   const auto forModulus = [&](const Expr& index) {
     const Expr constants = rowOf(ctx, "packing", index, [&](const Modulus& each) { return packingRow(each, type); });
@@ -77,10 +88,13 @@ void storeResidues(KgenContext& ctx, const Expr& address, const Expr& stride, co
     number.reserve(4 + parts * words);
     for (int i = 0; i < 4 + parts * words; ++i) number.push_back(ctx.constant("uint", "number", constants[i]));
     const auto dot = [&](int i, int part, Expr sum) {
-      for (int word = 0; word < words; ++word)
-        sum = ctx.spelling().dotBytes(integers.scalar(word, i * parts + part), number[4 + part * words + word], sum,
-                                      false);
-      return ctx.constant("uint", "dot", sum);
+      for (int word = 0; word < words; ++word) {
+        const Expr& bytes = integers[(i * parts + part) * words + word];
+        const Expr& powers = number[4 + part * words + word];
+        sum = lanes == 1 ? ctx.spelling().dotBytes(bytes, powers, sum, false)
+                         : ctx.spelling().dotVectorBytes(bytes, powers, sum);
+      }
+      return ctx.constant(vector, "dot", sum);
     };
     std::array<std::vector<Expr>, 2> maps;
     for (int i = 0; i < values.rows(); ++i) {
@@ -88,12 +102,13 @@ void storeResidues(KgenContext& ctx, const Expr& address, const Expr& stride, co
       const Expr y = parts == 2 ? dot(i, 1, 0) : 0;
       for (int map = 0; map < parts; ++map) {
         const Expr sum = map == 0 ? x + y : x - y + number[3];
-        maps.at(map).push_back(sum - call("mul_hi", {sum, number[1]}) * number[0]);
+        maps.at(map).push_back(sum - upperProduct(ctx, sum, number[1], lanes) * number[0]);
       }
     }
     for (int map = 0; map < parts; ++map)
-      ctx.assign(dereference(cast("global uint4*", address + (index * parts + map) * stride)),
-                 packed(maps.at(map)) ^ Expr("0x80808080u"));
+      ctx.assign(dereference(cast(formatted("global uint{}*", values.rows() / 4 * lanes),
+                                  address + (index * parts + map) * stride)),
+                 packed(maps.at(map), lanes) ^ Expr("0x80808080u"));
   };
   ctx.forRange("modulus", 0, std::ssize(Moduli(type).each), 1, forModulus, 1);
 }
@@ -106,16 +121,20 @@ Expr reduce(KgenContext& ctx, const Tile& sums, const Expr& pass) {
     return std::vector{p, roundUp(std::uint64_t{mostDepth} << 14U, p), ceilDiv(std::uint64_t{1} << (32 + shift), p),
                        shift};
   });
-  const std::string name =
-      ctx.helper("uint2", "residuesOf", "int8 sums, uint modulus, uint bias, uint reciprocal, uint shift", [&] {
-        ctx.line("const uint8 x = as_uint8(sums) + bias;");
-        const Expr residues =
-            ctx.constant("uint8", "residues", Expr("x - (mul_hi(x, (uint8)(reciprocal)) >> shift) * modulus"));
-        std::vector<Expr> bytes(8, 0);
-        for (int i = 0; i < 8; ++i) bytes[i] = residues.member(formatted("s{}", i));
-        ctx.line("return " + packed(bytes).str() + ';');
-      });
-  return call(name, {sums.column(0, 0, 8), constants[0], constants[1], constants[2], constants[3]});
+  const int lanes = sums.rows();
+  const std::string vector = registerType(Type::word, lanes);
+  const std::string parameters = formatted("int{} sums, uint modulus, uint bias, uint reciprocal, uint shift", lanes);
+  const std::string name = ctx.helper(registerType(Type::word, lanes / 4), "residuesOf", parameters, [&] {
+    const Expr x = ctx.constant(vector, "x", bitsAs("uint", lanes, Expr("sums")) + Expr("bias"));
+    const Expr residues = ctx.constant(
+        vector, "residues", x - (upperProduct(ctx, x, Expr("reciprocal"), lanes) >> Expr("shift")) * Expr("modulus"));
+    std::vector<Expr> bytes(lanes, 0);
+    for (int i = 0; i < lanes; ++i) bytes[i] = residues.member(formatted("s{:x}", i));
+    const bool narrows = ctx.spec().strategy.walksOnEngine();
+    ctx.line("return " +
+             (narrows ? bitsAs("uint", lanes / 4, converted("uchar", lanes, residues)) : packed(bytes)).str() + ';');
+  });
+  return call(name, {sums.column(0, 0, lanes), constants[0], constants[1], constants[2], constants[3]});
 }
 
 /// The sum of residues times weights, less the nearest multiple of the moduli's product, is the integer itself.

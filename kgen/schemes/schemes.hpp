@@ -9,6 +9,8 @@ namespace kgen {
 
 /// An element is multiplied as it is.
 std::optional<Scheme> native(Type type);
+/// So is a bfloat16 value, for an engine that would take a subnormal one for zero. Those go to the fallback.
+std::optional<Scheme> normals(Type type);
 /// A float is the sum of three bfloat16 values.
 std::optional<Scheme> slices(Type type);
 /// A float is nearly the sum of two fp16 values.
@@ -19,7 +21,15 @@ std::optional<Scheme> residues(Type type);
 /// `Scheme::finish` for a scheme with an admission, which has only to undo the scaling.
 Expr unscale(KgenContext& ctx, const Tile& sum, std::span<const Row> rows, std::span<const Row> cols);
 
-/// Stores the upper 16 bits of each of eight floats, at an aligned address.
-void storeUpperHalves(KgenContext& ctx, const Expr& address, const Expr& values);
+/// The values of a `Scheme::storePlanes` that share words of 16-bit planes: as two vectors, one for each half.
+struct HalvesOfWords {
+  HalvesOfWords(KgenContext& ctx, const Tile& values);
+
+  /// Stores the upper 16 bits of each float, at an aligned address.
+  void store(KgenContext& ctx, const Expr& address, const std::function<Expr(const Expr& half)>& valueOf) const;
+
+  int lanes;
+  std::vector<Expr> halves;  ///< Variables.
+};
 
 }  // namespace kgen

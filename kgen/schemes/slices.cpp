@@ -13,20 +13,25 @@ constexpr int count = 3;
 Expr scaleOf(const Row& row) { return minOf(47 + 127 - row.top(), 126); }
 
 void storeSlices(KgenContext& ctx, const Expr& address, const Expr& stride, const Tile& values, const Row& row) {
-  const std::string name = ctx.helper("void", "storeSlices", "global ushort* to, int stride, float8 x, int scale", [&] {
-    const Expr scaled = Expr("x") * powerOfTwo(Type::f32, Expr("scale"));
-    ctx.comment("Inf and NaN become a NaN that survives rounding, and spoils every sum that depends on it.");
-    ctx.variable("float8", "rest",
-                 call("select", {Expr("as_float8((uint8)(0x7fc00000u))"), scaled, Expr("isfinite(x)")}));
-    const auto slice = [&](const Expr& index) {
+  const HalvesOfWords words(ctx, values);
+  const int lanes = words.lanes;
+  const std::string vector = registerType(Type::f32, lanes);
+  const Expr factor =
+      ctx.constant(registerType(Type::f32, row.lanes), "factor", powerOfTwo(Type::f32, scaleOf(row), row.lanes));
+  ctx.comment("Inf and NaN become a NaN that survives rounding, and spoils every sum that depends on it.");
+  for (const Expr& rest : words.halves)
+    ctx.assign(rest,
+               call("select", {cast(vector, Expr("as_float(0x7fc00000u)")), rest * factor, call("isfinite", {rest})}));
+  const auto slice = [&](const Expr& index) {
+    words.store(ctx, address + index * stride, [&](const Expr& rest) {
       const Expr rounded =
-          ctx.constant("float8", "rounded", Expr("as_float8((as_uint8(rest) + 0x8000u) & 0xffff0000u)"));
-      storeUpperHalves(ctx, Expr("to") + index * Expr("stride"), rounded);
-      ctx.line("rest -= rounded;");
-    };
-    ctx.forRange("slice", 0, count, 1, slice, KgenContext::unrollFully);
-  });
-  ctx.statement(call(name, {address, stride, values.column(0, 0, 8), scaleOf(row)}));
+          ctx.constant(vector, "rounded",
+                       bitsAs("float", lanes, (bitsAs("uint", lanes, rest) + Expr("0x8000u")) & Expr("0xffff0000u")));
+      ctx.assign(rest, rest - rounded);
+      return rounded;
+    });
+  };
+  ctx.forRange("slice", 0, count, 1, slice, KgenContext::unrollFully);
 }
 
 Expr finish(KgenContext& ctx, const Tile& sum, std::span<const Row> rows, std::span<const Row> cols) {

@@ -86,8 +86,8 @@ Strategies portableStrategies(const Device& device, Type type) {
 }
 
 Strategies engineStrategies(const Device& device, const Instruction& instruction, Type type, SchemeName name) {
-  const Strategy common{
-      .loop = Loop::ring, .feed = Feed::panels, .engine = *findEngine(instruction.engine), .scheme = name};
+  const Engine engine = *findEngine(instruction.engine);
+  const Strategy common{.loop = loopOf(engine), .feed = Feed::panels, .engine = engine, .scheme = name};
   const Scheme& scheme = schemeOf(type, common);
   if (scheme.plane != instruction.input) return {};
   const auto shaped = [&](Extent group, Extent item, int depth, int stages, Feed feed = Feed::panels) {
@@ -100,6 +100,11 @@ Strategies engineStrategies(const Device& device, const Instruction& instruction
     if (feed == Feed::local) strategy.loop = Loop::tiled;
     return strategy;
   };
+  if (instruction.isForCpus()) {
+    // A strip of B takes a third of the first-level cache.
+    const int depth = static_cast<int>(std::bit_floor(512U / scheme.planes)) / bytesOf(scheme.plane);
+    return {shaped({256, 256}, instruction.walkedTile(), depth, 0)};
+  }
   const bool isRoomy = device.engineLocalBytes > 128 << 10;
   if (isDouble(scheme.plane) && !isRoomy)
     return {shaped({64, 64}, {32, 32}, 16 / partsOf(type), 2, Feed::local),

@@ -75,6 +75,23 @@ Multiply walking(const Device& device, const Product& product, const Strategy& s
   return {clocks * waves / count, (readA + readB) * real(batch) * bytesOf(type)};
 }
 
+Multiply engineWalk(const Device& device, const Product& product, const Strategy& strategy) {
+  const auto [m, n, k, batch] = product.sizes;
+  const Type type = product.a.view.type;
+  const Scheme& scheme = schemeOf(type, strategy);
+  const double tiles = real(tileCount(product.sizes, strategy.group)) * real(batch) * triangleShare(product);
+  const double elements = real(roundUp(m, strategy.item.rows)) * real(roundUp(n, strategy.item.cols)) * real(batch) *
+                          triangleShare(product);
+  const double multiply = elements * real(roundUp(k, 64)) / fmaPerClock(device, type, strategy);
+  const double cutting = real(roundUp(m, 128) + roundUp(n, 128)) * real(roundUp(k, 64)) * real(batch) *
+                         ((scheme.isMeasured() ? 2.5 : 1) * partsOf(type) + 0.6 * scheme.planes * scheme.passes);
+  const double finishing = elements * (scheme.passes > 1 ? 4 + 1.5 * scheme.passes : scheme.isMeasured() ? 12 : 2);
+  const auto spread = [&](double clocks, double groups) { return clocks / device.units + clocks / groups / 2; };
+  return {spread(multiply, tiles * scheme.passes) + spread(finishing, tiles) + spread(cutting, real(m + n) / 128 + 1),
+          tiles * (strategy.group.rows + strategy.group.cols) * real(k) * scheme.planes * scheme.passes *
+              bytesOf(scheme.plane)};
+}
+
 /// How much slower than the multiplier's peak a group runs, for feeding it.
 double slowdown(Type type, const Strategy& strategy) {
   const int parts = strategy.usesRing() ? schemeOf(type, strategy).parts : partsOf(type);
@@ -133,19 +150,20 @@ Estimate estimate(const Device& device, const Product& product, const Candidate&
   const Strategy& strategy = candidate.strategy;
   const auto [m, n, k, batch] = product.sizes;
 
-  const auto [clocks, operandBytes] =
-      strategy.walks() ? walking(device, product, strategy) : tiled(device, product, candidate);
+  const auto [clocks, operandBytes] = strategy.walks()           ? walking(device, product, strategy)
+                                      : strategy.walksOnEngine() ? engineWalk(device, product, strategy)
+                                                                 : tiled(device, product, candidate);
   const double outputBytes = real(m) * real(n) * real(batch) * bytesOf(product.c.view.type);
   const Scheme& scheme = schemeOf(product.a.view.type, strategy);
   const double measuredBytes =
-      scheme.isGuarded() ? real(product.isGram ? m : m + n) * real(k) * real(batch) * bytesOf(product.a.view.type) : 0;
+      scheme.isMeasured() ? real(product.isGram ? m : m + n) * real(k) * real(batch) * bytesOf(product.a.view.type) : 0;
   const double rebuiltBytes =
       scheme.passes > 1 ? (real(m) * real(n) * real(batch) * scheme.passes + outputBytes) * triangleShare(product) : 0;
   const double extraBytes = (strategy.packs() ? packBytes(product, strategy) : 0) +
                             (strategy.parts > 1 ? outputBytes : 0) + measuredBytes + rebuiltBytes;
   const double sum = device.cpu && strategy.parts > 1 ? 4.7 * real(m) * real(n) : 0;
   // The launches of a guard are small, and those of its fallback mostly idle.
-  const double guardLaunches = (scheme.isGuarded() ? 1.5 : 0) + (scheme.admission ? 1 : 0);
+  const double guardLaunches = ((scheme.isGuarded() ? 1.5 : 0) + (scheme.admission ? 1 : 0)) * (device.cpu ? 3 : 1);
   const double launches = 1 + (strategy.packs() ? 1 : 0) + guardLaunches + (strategy.parts > 1 ? 1 : 0);
   const double total = clocks + sum + (device.cpu ? 1.6 : 1.16) * memoryClocks(device, extraBytes);
   return {launches * device.launchNanoseconds + total * 1000 / device.clockMegahertz,

@@ -11,8 +11,9 @@ namespace kgen {
 KernelSpec specOf(const Product& product, const Strategy& strategy) {
   const auto [rows, cols] = strategy.group;
   const Type type = product.a.view.type;
-  const bool sharesPanels = product.isGram && !isComplex(type) && schemeOf(type, strategy).isGuarded() &&
-                            (rows % cols == 0 || cols % rows == 0) && std::min(rows, cols) % stripeRows == 0;
+  const bool sharesPanels = product.isGram && strategy.usesRing() && !isComplex(type) &&
+                            schemeOf(type, strategy).isGuarded() && (rows % cols == 0 || cols % rows == 0) &&
+                            std::min(rows, cols) % stripeRows == 0;
   return {Generator::matmul,
           product.batching,
           sharesPanels ? Operation::gram : Operation::none,
@@ -73,7 +74,7 @@ std::int64_t placeWorkspace(const Device& device, Launch& launch, std::int64_t e
   };
   // A fallback takes over the measures, obeys the flags, and may overwrite the rest.
   const Scheme& scheme = schemeOf(spec.a.type, spec.strategy);
-  if (scheme.isGuarded() && spec.gate.rows == 0)
+  if (scheme.isMeasured() && spec.gate.rows == 0)
     place(Role::measures, Type::word, (ceilDiv(sizes.m, stripeRows) + ceilDiv(sizes.n, stripeRows)) * stripeWords * 4);
   if (const std::int64_t bytes = scratchBytes(device, spec, sizes); bytes != 0) place(Role::scratch, Type::word, bytes);
   const std::int64_t flagsEnd = end;

@@ -66,7 +66,7 @@ Product withoutBatch(const Product& product) {
 
 std::int64_t workspaceCap(const Device& device) {
   // Residues take twice the bytes of the operands, and as many again as C.
-  const int most = device.cpu ? 256 : device.engines.empty() ? 1024 : 8192;
+  const int most = device.cpu ? (device.x86.amx ? 1024 : 256) : device.engines.empty() ? 1024 : 8192;
   return std::min({most * mebibyte, device.memoryBytes / 16, device.maxBufferBytes});
 }
 
@@ -108,7 +108,7 @@ void Planner::launch(Generator generator, const Product& product, const Strategy
     const Strategy own = next.spec.strategy;
     const Scheme& scheme = schemeOf(product.a.view.type, own);
     useWorkspaceUpTo(placeWorkspace(device(), next, start));
-    if (scheme.isGuarded() && next.spec.gate.rows == 0) addAs(Generator::measure);
+    if (scheme.isMeasured() && next.spec.gate.rows == 0) addAs(Generator::measure);
     if (scheme.admission) addAs(Generator::judge);
     if (own.packs()) addAs(Generator::pack);
     addAs(generator);

@@ -145,10 +145,11 @@ Strategy Selection::fallback(const Strategy& guarded) const {
   // Among equals the first has the largest tile, and so the fewest groups to dismiss.
   const Strategy* best = nullptr;
   for (const auto& [strategy, resources] : catalog_.candidates(type)) {
-    const bool suits =
-        strategy.usesEngine() ? mayUseEngine && strategy.scheme == SchemeName::usual : strategy.isTiled();
-    if (suits && guarded.group.rows % strategy.group.rows == 0 && guarded.group.cols % strategy.group.cols == 0 &&
-        !isRejected(strategy) && (best == nullptr || rateOf(strategy) > rateOf(*best))) {
+    const bool takesFlags = guarded.walksOnEngine() ? strategy.caches() && !strategy.flips() : strategy.isTiled();
+    const bool suits = strategy.usesEngine() ? mayUseEngine && strategy.scheme == SchemeName::usual : takesFlags;
+    const Extent tile = strategy.walks() ? strategy.item : strategy.group;
+    if (suits && guarded.group.rows % tile.rows == 0 && guarded.group.cols % tile.cols == 0 && !isRejected(strategy) &&
+        (best == nullptr || rateOf(strategy) > rateOf(*best))) {
       best = &strategy;
     }
   }

@@ -69,6 +69,13 @@ Device queryDevice(const cl::Device& device) {
     facts.mostTurns = 1 << 15;
   }
   const std::string platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
+#ifdef __x86_64__
+  // PoCL may name an older processor than it runs on. The instructions need vectors of 64 bytes from its compiler.
+  if (facts.cpu && platform == "Portable Computing Language" && facts.vectorBytes == 64) {
+    facts.x86 = {__builtin_cpu_supports("avx512vnni") != 0, __builtin_cpu_supports("avx512bf16") != 0,
+                 __builtin_cpu_supports("amx-int8") != 0 && __builtin_cpu_supports("amx-bf16") != 0};
+  }
+#endif
   // Its compiler otherwise addresses buffers with 32 bits.
   if ((device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0 && platform.contains("Intel") &&
       facts.memoryBytes >> 32U != 0)

@@ -69,6 +69,8 @@ cl::Program KernelCache::fromBinary(const std::string& binary) const {
 
 std::unique_ptr<CompiledKernel> KernelCache::build(const KernelSpec& spec, cl::Program& program, Origin& origin) const {
   const Kernel kernel = generate(description_, spec);
+  if (kernel.needsTileRegisters && !system::requestTileRegisters())
+    throw Error(CL_BUILD_PROGRAM_FAILURE, "the system does not let this process use AMX");
   const std::string source = sourceOf({&kernel, 1});
   if (const std::optional<std::string> binary = recall(source)) {
     try {

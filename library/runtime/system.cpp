@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -86,6 +87,16 @@ void onLargeStack(const std::function<void()>& body) {
   if (status != 0) throw std::system_error(status, std::generic_category(), "a thread cannot be started");
   pthread_join(thread, nullptr);
   if (failure) std::rethrow_exception(failure);
+}
+
+bool requestTileRegisters() {
+#if defined(__linux__) && defined(__x86_64__)
+  constexpr int requestPermission = 0x1023;  // ARCH_REQ_XCOMP_PERM
+  constexpr int tileData = 18;
+  return syscall(SYS_arch_prctl, requestPermission, tileData) == 0;
+#else
+  return false;
+#endif
 }
 
 void inForkedChildren(void (*function)()) { pthread_atfork(nullptr, nullptr, function); }

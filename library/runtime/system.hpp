@@ -34,6 +34,9 @@ std::size_t threadStackBytes();
 /// Runs `body` to its end on a thread whose stack is large enough for a compiler, and passes on what it throws.
 void onLargeStack(const std::function<void()>& body);
 
+/// Asks for AMX's registers, for all threads of the process. Returns whether it may use them.
+bool requestTileRegisters();
+
 /// Runs the function in each child that the process forks.
 void inForkedChildren(void (*function)());
 

@@ -95,6 +95,8 @@ GemmProgram programFor(const GemmProblem& problem, const Device& device, const s
     if (kernel.patchBinary != nullptr)
       throw std::invalid_argument(
           formatted("a {} kernel needs the runtime to patch its binary", nameOf(spec.strategy.engine)));
+    if (kernel.needsTileRegisters)
+      throw std::invalid_argument("an amx kernel needs the runtime to ask for its registers");
     program.launches.push_back(
         describeLaunch(kernel, launch, std::span(epilogue.parameters).first(fuses ? epilogue.parameters.size() : 0)));
     if (program.strategy.empty() && followsStrategy(spec.generator)) program.strategy = toString(launch.strategy);

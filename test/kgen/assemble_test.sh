@@ -36,6 +36,11 @@ nvidia() {
   awk '/Function properties/ { name = $NF } /[1-9][0-9]* bytes spill/ && name ~ /^matmul/' log
 }
 
+x86() {
+  clang-22 -cl-std=CL1.2 -O3 -w -march="$1" -c kernels.cl -o kernels.o
+  objdump -d kernels.o >assembly
+}
+
 status=0
 while read -r vendor target profile instruction routines; do
   [[ $target =~ $targets ]] || continue
@@ -55,6 +60,7 @@ amd gfx90a gfx90a v_mfma bgemm sgemm cgemm dgemm zgemm
 amd gfx942 gfx942 v_mfma hgemm bgemm sgemm dgemm
 intel dg2 dg2 dpas hgemm bgemm sgemm cgemm
 intel pvc xe2 dpas hgemm bgemm sgemm dgemm
+x86 skylake-avx512 amx tdpb bgemm sgemm dgemm
 nvidia sm_75 turing mma.sync hgemm sgemm dgemm
 nvidia sm_80 a100 mma.sync hgemm sgemm dgemm
 nvidia sm_90a h100 wgmma hgemm bgemm sgemm dgemm zgemm

@@ -16,10 +16,10 @@ struct Case {
 
 /// With a whole tile and partial ones, and K once round the ring.
 void expectImitationRight(const Case& each) {
-  if (!testDevice().engines.empty()) GTEST_SKIP() << "the device runs the real instructions";
+  if (hasGpuEngines()) GTEST_SKIP() << "the device runs the real instructions";
   const Strategy strategy = parseStrategy(each.strategy);
   Call call = makeCall(each.routine, each.variant, strategy.group.rows + 5, strategy.group.cols + 3,
-                       strategy.scheme == SchemeName::usual ? strategy.depth * strategy.stages + 7 : 300);
+                       strategy.scheme == SchemeName::usual ? strategy.depth * strategy.buffers() + 7 : 300);
   call.batch = each.batch;
   if (each.batch > 1) call.batching = Batching::strided;
   expectRight(*executorAs(imitated(each.device)), each.isAligned ? aligned(call) : call, {.strategy = strategy});
@@ -48,7 +48,10 @@ INSTANTIATE_TEST_SUITE_P(
                     Case{"strmm", "LLNN", "panel,g32x16,i16x16,k16,r2,dpas", false, "xe2"},
                     Case{"hgemm", "NN", "panel,g16x32,i16x16,k16,r2,mma", true, "turing"},
                     Case{"bsgemm", "NN", "tensor,g64x128,i64x64,k64,r2,wgmma", true},
-                    Case{"hgemm", "TT", "tensor,g128x64,i128x64,k64,r2,wgmma", true, "h100", 2}));
+                    Case{"hgemm", "TT", "tensor,g128x64,i128x64,k64,r2,wgmma", true, "h100", 2},
+                    Case{"bgemm", "TN", "panel,g64x32,i32x8,k64,avx512,normals", false, "amx", 2},
+                    Case{"strmm", "RLNU", "panel,g32x64,i32x32,k32,amx", false, "amx"},
+                    Case{"zherk", "LN", "panel,g32x32,i16x32,k128,amx,residues", false, "amx"}));
 
 TEST(Simulated, EnginesAreRight) {
   expectImitationRight({"dgemm", "NN", "local,g16x16,i8x16,k4,r2,mma"});
@@ -57,15 +60,41 @@ TEST(Simulated, EnginesAreRight) {
   expectImitationRight({"sgemm", "NT", "panel,g8x64,i8x64,k16,r2,wgmma"});
 }
 
+TEST(Engines, SubnormalBfloatsCountOnACpu) {
+  if (!testDevice().cpu) GTEST_SKIP() << "the device is no CPU";
+  const auto executor = executorAs(testDevice().x86.amx ? testDevice() : imitated("amx"));
+  Call call = makeCall("bgemm", "TN", 100, 70, 90);
+  HostProblem host(call, HostProblem::Purpose::testing);
+  host.forEachElement(0, [&](std::size_t /*k*/, std::size_t row, std::size_t index) {
+    if (row == 70) host.arrays[0].set(index, 0x1p-130);
+  });
+  host.forEachElement(1, [&](std::size_t, std::size_t, std::size_t index) { host.arrays[1].set(index, 0x1p100); });
+  host.forEachElement(2, [&](std::size_t, std::size_t, std::size_t index) { host.arrays[2].set(index, 0); });
+  const DeviceProblem problem(host, compute().context);
+  Tally tally;
+  const std::string engine = testDevice().x86.amx ? "i32x32,k64,amx" : "i32x8,k64,avx512";
+  executor->run({[&](Planner& planner) { plan(planner, problem.call); },
+                 {.strategy = parseStrategy("panel,g64x32," + engine + ",normals")},
+                 {},
+                 false,
+                 &tally},
+                {compute().queue()});
+  expectRight(problem);
+  EXPECT_TRUE(tally.describe().starts_with("3 of 6 tiles fell back to cached")) << tally.describe();
+}
+
 TEST(Engines, EveryCandidateIsRight) {
   if (testDevice().engines.empty()) GTEST_SKIP() << "the device has no matrix engine";
   const Catalog catalog(testDevice());
   Random random(1);
   for (const char* routine : {"sgemm", "dgemm", "cgemm", "zgemm", "hgemm", "bsgemm", "ssyrk", "dsyrk"}) {
+    if (testDevice().cpu && std::getenv("KGEN_TEST_ALL") == nullptr && routine[0] != 'b' &&
+        routine != std::string("dgemm"))
+      continue;
     for (const auto& [strategy, resources] : catalog.candidates(findRoutine(routine).type)) {
       if (!strategy.usesEngine()) continue;
       const std::string variant = random.among(variantsOf(findRoutine(routine)));
-      for (const int most : {20, 700, 3000}) {
+      for (const int most : {20, 700, testDevice().cpu ? 900 : 3000}) {
         const Call call = makeCall(routine, variant, random.size(most), random.size(most), random.size(most));
         expectRight(aligned(call), toString(strategy));
         if (strategy.feed != Feed::tensor) expectRight(call, toString(strategy));

@@ -18,14 +18,16 @@ struct Subject {
   const char* routine;
   const char* scheme;
   const char* imitation;  ///< A small strategy for devices without engines, if the case is to run on them.
+  bool isForCpus = false;
 };
 
 class Schemes : public testing::TestWithParam<Subject> {
  protected:
   void SetUp() override {
+    if (GetParam().isForCpus && !testDevice().cpu) GTEST_SKIP() << "the device is no CPU";
     if (!isReal && GetParam().imitation == nullptr) GTEST_SKIP() << "only a device with engines runs this type";
     for (const Candidate& each : executor->catalog().candidates(type) | std::views::reverse) {
-      if (each.strategy.usesRing() && nameOf(each.strategy.scheme) == GetParam().scheme) strategy = each.strategy;
+      if (each.strategy.usesPlanes() && nameOf(each.strategy.scheme) == GetParam().scheme) strategy = each.strategy;
     }
     if (!isReal) strategy = parseStrategy(GetParam().imitation);
   }
@@ -47,7 +49,8 @@ class Schemes : public testing::TestWithParam<Subject> {
 
   /// By the scheme, or else by the most accurate FMA strategy that it may replace.
   HostArray multiply(const HostProblem& host, bool byScheme = true, bool mayDivide = true) {
-    Strategy fma = parseStrategy("local,g32x32,i4x4,k8,v2");
+    Strategy fma = GetParam().isForCpus ? executor->catalog().candidates(type)[1].strategy
+                                        : parseStrategy("local,g32x32,i4x4,k8,v2");
     while (mayDivide && schemeOf(type, strategy).isAccurate(toSigned(host.call.k), fma.parts + 1)) ++fma.parts;
     const DeviceProblem problem(host, compute().context);
     Tally tally;
@@ -71,7 +74,8 @@ class Schemes : public testing::TestWithParam<Subject> {
     EXPECT_LE(ours.worst, 1);
     const bool passed = fallbacks.starts_with("0 of ");
     // A tile that falls back to native arithmetic has that arithmetic's error.
-    if (comparesTypical && (passed || (!isDouble(type) && isReal))) {
+    if (comparesTypical &&
+        (passed || (!isDouble(type) && isReal && !fallbacks.contains("1 of 1 tiles fell back to cached")))) {
       EXPECT_LE(ours.typical, fma.typical);
     }
     return passed;
@@ -79,10 +83,12 @@ class Schemes : public testing::TestWithParam<Subject> {
 
   double uniform() { return std::uniform_real_distribution<double>(-1, 1)(random); }
 
-  const bool isReal = !testDevice().engines.empty();
+  const bool isReal = GetParam().isForCpus ? testDevice().x86.amx : hasGpuEngines();
   const Type type = findRoutine(GetParam().routine).type;
-  const std::unique_ptr<Executor> executor =
-      executorAs(isReal ? testDevice() : imitated(isDouble(type) ? "gfx1030" : "h100"));
+  const std::unique_ptr<Executor> executor = executorAs(isReal ? testDevice()
+                                                               : imitated(GetParam().isForCpus ? "amx"
+                                                                          : isDouble(type)     ? "gfx1030"
+                                                                                               : "h100"));
   Strategy strategy;
   std::string fallbacks;
   std::mt19937 random{1};
@@ -110,7 +116,9 @@ TEST_P(Schemes, KeepTheContract) {
         EXPECT_TRUE(passed) << kind << ": " << fallbacks;
       }
       if (!isDouble(type) && (isReal || !isJudged)) {
-        EXPECT_FALSE(fallbacks.contains("1 of 1 tiles fell back to local")) << kind;
+        EXPECT_FALSE(fallbacks.contains("1 of 1 tiles fell back to local") ||
+                     (!isComplex(type) && fallbacks.contains("1 of 1 tiles fell back to cached")))
+            << kind;
       }
     }
     std::vector<double> previous(side);
@@ -189,18 +197,22 @@ TEST_P(Schemes, KeepTheContract) {
   for (int i = 0; i < 3; ++i) EXPECT_TRUE(multiply(*host) == first) << "it does not repeat bit for bit";
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, Schemes,
-                         testing::Values(Subject{"sgemm", "", "panel,g32x64,i32x64,k16,r2,wgmma"},
-                                         Subject{"cgemm", "", nullptr},
-                                         Subject{"sgemm", "halves", "panel,g32x64,i32x64,k64,r2,wgmma,halves"},
-                                         Subject{"cgemm", "halves", nullptr}, Subject{"sgemm", "residues", nullptr},
-                                         Subject{"cgemm", "residues", "panel,g32x64,i32x64,k32,r2,wgmma,residues"},
-                                         Subject{"dgemm", "residues", "panel,g32x32,i32x16,k32,r2,dot,residues"},
-                                         Subject{"zgemm", "residues", "panel,g32x32,i32x16,k32,r2,dot,residues"}),
-                         [](const auto& each) {
-                           return formatted("{}_{}", each.param.routine,
-                                            *each.param.scheme == 0 ? "slices" : each.param.scheme);
-                         });
+INSTANTIATE_TEST_SUITE_P(
+    Each, Schemes,
+    testing::Values(Subject{"sgemm", "", "panel,g32x64,i32x64,k16,r2,wgmma"}, Subject{"cgemm", "", nullptr},
+                    Subject{"sgemm", "halves", "panel,g32x64,i32x64,k64,r2,wgmma,halves"},
+                    Subject{"cgemm", "halves", nullptr}, Subject{"sgemm", "residues", nullptr},
+                    Subject{"cgemm", "residues", "panel,g32x64,i32x64,k32,r2,wgmma,residues"},
+                    Subject{"dgemm", "residues", "panel,g32x32,i32x16,k32,r2,dot,residues"},
+                    Subject{"zgemm", "residues", "panel,g32x32,i32x16,k32,r2,dot,residues"},
+                    Subject{"sgemm", "", nullptr, true},
+                    Subject{"sgemm", "residues", "panel,g32x32,i32x32,k128,amx,residues", true},
+                    Subject{"cgemm", "residues", nullptr, true}, Subject{"dgemm", "residues", nullptr, true},
+                    Subject{"zgemm", "residues", nullptr, true}),
+    [](const auto& each) {
+      return formatted("{}_{}{}", each.param.routine, *each.param.scheme == 0 ? "slices" : each.param.scheme,
+                       each.param.isForCpus ? "_cpu" : "");
+    });
 
 }  // namespace
 }  // namespace kgen

@@ -88,7 +88,7 @@ TEST(Simulated, CopiesAndConvolutionsAreRight) {
 }
 
 TEST(Engines, MultiplyPatches) {
-  const auto executor = executorAs(testDevice().engines.empty() ? imitated("h100") : testDevice());
+  const auto executor = executorAs(hasGpuEngines() ? testDevice() : imitated("h100"));
   const Convolution shape{1, 40, {6, 3, 1}, {9, 3, 1, 2}, 2};
   expectRight(*executor, convolution("sconvgemm", shape, 9),
               {.strategy = parseStrategy("panel,g32x32,i32x16,k16,r2,mma,halves")});

@@ -47,7 +47,7 @@ TEST(Settings, BadArithmeticIsRefused) {
 }
 
 TEST(Settings, FmaArithmeticUsesNoEngine) {
-  if (testDevice().engines.empty()) GTEST_SKIP() << "the device has no matrix engine";
+  if (!hasGpuEngines()) GTEST_SKIP() << "the device is no GPU with a matrix engine";
   const Setting log("KGEN_LOG", "1");
   const Setting fma("KGEN_ARITHMETIC", "fma");
   const auto usesEngine = [] {

@@ -17,6 +17,7 @@ namespace kgen {
 /// The device that `KGEN_DEVICE` names, or else PoCL's.
 Compute& compute();
 const Device& testDevice();
+inline bool hasGpuEngines() { return !testDevice().cpu && !testDevice().engines.empty(); }
 
 /// A call with a gap in every leading dimension, odd offsets, and scalars that are neither 0 nor 1.
 /// A band has `k` diagonals beside the main one; GBMV has half as many again below it.

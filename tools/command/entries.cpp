@@ -60,6 +60,9 @@ std::vector<Entry> enterContenders(const BenchOptions& options, const HostProble
     if (contender || !options.peers.empty()) entries.push_back({name, peer, std::move(contender)});
   };
   enter("openblas", device.cpu || options.host, [&] { return openblasContender(problem); });
+  // MKL is slow on other makers' processors.
+  enter("mkl", device.cpu && device.vendor == Vendor::intel, [&] { return mklContender(problem); });
+  enter("onednn", device.cpu && isNarrow(problem.call.type), [&] { return onednnContender(problem); });
   enter("cublas", alone && device.computeCapability != 0, [&] { return cublasContender(problem); });
   enter("clblast", alone, [&] { return clblastContender(problem, first); });
   return entries;

@@ -112,7 +112,7 @@ int run(int argc, char** argv) {
   bench->add_option("--strategy", benchOptions.strategies, "Strategies to time beside the library's choice")
       ->check(checkStrategy);
   bench->add_option("--peers", benchOptions.peers, "Libraries to time (default: those installed that suit the device)")
-      ->transform(CLI::IsMember({"openblas", "cublas", "clblast", "none"}, CLI::ignore_case));
+      ->transform(CLI::IsMember({"openblas", "mkl", "onednn", "cublas", "clblast", "none"}, CLI::ignore_case));
   bench->add_option("--seconds", benchOptions.seconds, "Time for each case and library (default: 1)")
       ->check(numberIn(0, 3600));
   CLI::Option* queues =

@@ -30,6 +30,13 @@ const SharedLibrary& dropInLibrary();
 
 Outputs outputsOf(const HostProblem& problem, Contender& contender);
 
+/// A contender of this class, unless it cannot `bind` to its library's function.
+template <class Library>
+std::unique_ptr<Contender> bound(const auto&... arguments) {
+  auto contender = std::make_unique<Library>(arguments...);
+  return contender->bind() ? std::move(contender) : nullptr;
+}
+
 // Each gives null if the library is not installed or lacks the routine. The problem must outlive the contender.
 
 /// Ours, through the public C API. An empty strategy leaves the choice to the library.
@@ -42,6 +49,10 @@ std::unique_ptr<Contender> netlibContender(const HostProblem& problem);
 std::unique_ptr<Contender> dropInContender(const HostProblem& problem, const Compute& compute);
 std::unique_ptr<Contender> clblastContender(const HostProblem& problem, const Compute& compute);
 std::unique_ptr<Contender> openblasContender(const HostProblem& problem);
+/// For column-major calls of levels 2 and 3.
+std::unique_ptr<Contender> mklContender(const HostProblem& problem);
+/// For a GEMM in floats or 16 bits, with an alpha of 1 and a beta of 0.
+std::unique_ptr<Contender> onednnContender(const HostProblem& problem);
 /// On the first CUDA device, for column-major calls.
 std::unique_ptr<Contender> cublasContender(const HostProblem& problem);
 

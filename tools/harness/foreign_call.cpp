@@ -33,6 +33,8 @@ void NativeCall::addScalar(Type type, Scalar value, bool byAddress) {
   if (byAddress) add(place);
 }
 
+void NativeCall::addByAddress(int value) { add(std::memcpy(&storage_.emplace_back(), &value, sizeof value)); }
+
 bool NativeCall::bind(void* function, Type result) {
   function_ = function;
   ffi_type* const returned = result == Type::f32   ? &ffi_type_float
@@ -58,12 +60,13 @@ int NativeCall::run() {
 void spell(NativeCall& native, const Call& call, const Dialect& dialect,
            const std::function<void(std::size_t, Form)>& addOperand) {
   using enum Formal::Kind;
+  const auto addInt = [&](int value) { dialect.intsByAddress ? native.addByAddress(value) : native.add(value); };
   for (const Formal& formal : call.traits().signature) {
     const Takes what = formal.what;
     if (formal.kind == option && (what != Takes::order || dialect.takesOrder)) {
-      native.add(dialect.option(what, call.option(what)));
+      addInt(dialect.option(what, call.option(what)));
     } else if (formal.kind == size) {
-      dialect.intSizes ? native.add(static_cast<int>(call.size(what))) : native.add(call.size(what));
+      dialect.intSizes ? addInt(static_cast<int>(call.size(what))) : native.add(call.size(what));
     } else if (formal.kind == scalar) {
       const Type whole = dialect.halfScalars ? call.type : computedAs(call.type);
       const Type type = formal.isReal ? realOf(whole) : whole;

@@ -40,6 +40,7 @@ class NativeCall {
     (std::memcpy(slot(sizeof values == 4 ? &ffi_type_sint32 : &ffi_type_pointer), &values, sizeof values), ...);
   }
   void addScalar(Type type, Scalar value, bool byAddress);
+  void addByAddress(int value);
 
   /// Returns whether there is a function. It returns a float, a double or else an `int`.
   bool bind(void* function, Type result = Type::word);
@@ -64,6 +65,7 @@ struct Dialect {
   bool intSizes = false;
   bool realByAddress = false;
   bool complexByAddress = false;
+  bool intsByAddress = false;
   bool halfScalars = false;  ///< Whether a half routine's scalars are halves, or else floats.
   /// If set, it adds each scalar in place of the above.
   std::function<void(Takes, Type)> addScalar{};

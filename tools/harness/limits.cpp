@@ -127,7 +127,9 @@ Limits Prober::measureLimits(const std::function<void(const std::string&, double
     note(limits.engineFlops.at(std::to_underlying(instruction.input)),
          formatted("{} {}, GFLOP/s", nameOf(instruction.input), instruction.engine),
          flopsPerSecond(isInteger ? Type::f32 : instruction.input,
-                        {.item = instruction.isAsynchronous() ? Extent{128, 64} : Extent{32, 32},
+                        {.item = instruction.isForCpus()        ? instruction.walkedTile()
+                                 : instruction.isAsynchronous() ? Extent{128, 64}
+                                                                : Extent{32, 32},
                          .engine = *findEngine(instruction.engine),
                          .scheme = isInteger ? *findScheme("residues") : SchemeName::usual},
                         instruction.depth, instruction.lanes));

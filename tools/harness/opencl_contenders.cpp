@@ -192,7 +192,7 @@ std::unique_ptr<Contender> describedContender(const HostProblem& problem, const 
 
 std::string fallbacksOf(const HostProblem& problem, const Compute& compute) {
   const Device description = queryDevice(compute.device);
-  if (description.engines.empty() || problem.call.level() != 3 || isNarrow(problem.call.type)) return "";
+  if (description.engines.empty() || problem.call.level() != 3) return "";
   Tally tally;
   DescribedContender contender(problem, compute, description);
   contender.tally = &tally;

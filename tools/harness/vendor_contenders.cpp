@@ -152,12 +152,6 @@ class CublasContender : public Contender {
   void* synchronise_ = cuda().driver.find("cuCtxSynchronize");
 };
 
-template <class Library>
-std::unique_ptr<Contender> bound(const auto&... arguments) {
-  auto contender = std::make_unique<Library>(arguments...);
-  return contender->bind() ? std::move(contender) : nullptr;
-}
-
 }  // namespace
 
 HostCopy::HostCopy(const HostProblem& problem) : host(problem), call(problem.call) {

@@ -1,9 +1,11 @@
 #include <numeric>
 
 #include "kernels/generators.hpp"
+#include "parts/engine.hpp"
 #include "parts/matrix.hpp"
 #include "parts/measures.hpp"
 #include "parts/panel.hpp"
+#include "parts/pieces.hpp"
 
 namespace kgen {
 namespace {
@@ -11,6 +13,39 @@ namespace {
 constexpr int groupItems = 256;
 /// A fallback seldom has work, so it has few groups to dismiss.
 constexpr int fallbackGroupsAlongK = 16;
+
+/// A CPU's item cuts a line of a square at a time.
+void packSquares(KgenContext& ctx, int side, const Matrix& source, const Panels& panels, const Corner& block,
+                 const Expr& stride, const std::optional<Measures>& measures) {
+  const PanelLayout& layout = panels.layout;
+  const OperandPieces pieces(ctx, source, {layout.outer, layout.depthLimit}, side == 1);
+  const auto packSquare = [&](const Corner& piece, const Expr& row, const Expr& k) {
+    const Expr first = ctx.constant(
+        panels.memory.pointerType(), "square",
+        panels.block(block.row, block.col) + layout.square(0, piece.row + row - block.row, piece.col + k - block.col));
+    const Row ofA = measures && side == 0 ? measures->readVector(side, piece.row + row) : Row{0};
+    const auto packLine = [&](const Expr& line) {
+      std::vector<Tile> values;
+      for (int step = 0; step < layout.run; step += squareSide)
+        values.push_back(side == 0 ? pieces.read(row, k + line + step) : pieces.read(row + line, k + step));
+      layout.scheme.storePlanes(ctx, ctx.constant(panels.memory.pointerType(), "to", first + line * layout.run), stride,
+                                Tile::stacked(values),
+                                measures && side == 1 ? measures->read(side, {piece.row + row + line}).front() : ofA);
+    };
+    ctx.forRange("line", 0, squareSide, 1, packLine, 1);
+  };
+  pieces.forEach({block.row, block.row + layout.outer}, {block.col, block.col + layout.depthLimit},
+                 [&](const Expr& firstRow, const Expr& firstK) {
+                   ctx.forRange(
+                       "row", 0, pieces.extent.rows, squareSide,
+                       [&](const Expr& row) {
+                         ctx.forRange(
+                             "k0", 0, pieces.extent.cols, layout.run,
+                             [&](const Expr& k) { packSquare({firstRow, firstK}, row, k); }, 1);
+                       },
+                       1);
+                 });
+}
 
 /// A group packs one block, which a ring slot then takes in one flat copy.
 void packBlock(KgenContext& ctx, Role operand, const Expr& origin) {
@@ -27,10 +62,11 @@ void packBlock(KgenContext& ctx, Role operand, const Expr& origin) {
   const Expr stride =
       scheme.passes > 1 ? ctx.constant("long", "passStride",
                                        cast("long", roundUp(source.cols, layout.depthLimit)) * panels.scalarsPerDepth())
-                        : layout.place(1, 0, 0);
+      : layout.hasSquares ? layout.square(1, 0, 0)
+                          : layout.place(1, 0, 0);
 
   ctx.jumpIf(origin >= source.rows, "return");
-  const std::optional<Measures> measures = scheme.isGuarded() ? std::optional<Measures>(ctx) : std::nullopt;
+  const std::optional<Measures> measures = scheme.isMeasured() ? std::optional<Measures>(ctx) : std::nullopt;
   const bool isFallback = ctx.spec().gate.rows != 0;
   if (scheme.admission || isFallback) {
     // Shared panels serve the tiles of both sides.
@@ -59,6 +95,7 @@ void packBlock(KgenContext& ctx, Role operand, const Expr& origin) {
     }
   };
   const auto packStep = [&](const Expr& begin) {
+    if (layout.hasSquares) return packSquares(ctx, side, source, panels, {origin, begin}, stride, measures);
     ctx.forRange(
         "first", 0, layout.outer * chunksInRow, groupItems, [&](const Expr& first) { packChunk(begin, first); },
         scheme.passes > 1 ? 1 : KgenContext::unrollFully);
@@ -69,8 +106,10 @@ void packBlock(KgenContext& ctx, Role operand, const Expr& origin) {
 
 }  // namespace
 
-Kernel packForRing(KgenContext& ctx) {
+Kernel packPlanes(KgenContext& ctx) {
   const Strategy& strategy = ctx.spec().strategy;
+  if (strategy.walksOnEngine())
+    ctx.ifThen(equal(groupId(0) + groupId(1), 0) && ctx.sizes().m > 0, [&] { ctx.assign(turnCounter(ctx), 0); });
   // Shared panels are packed once, by the side with the larger blocks.
   const bool isShared = ctx.spec().operation == Operation::gram;
   const bool packsA = !isShared || strategy.group.rows >= strategy.group.cols;
@@ -82,7 +121,7 @@ Kernel packForRing(KgenContext& ctx) {
       [&] { packBlock(ctx, Role::b, ctx.integer("origin", (groupId(1) - panelsOfA) * strategy.group.cols)); });
   const std::int64_t mostAlongK = ctx.spec().gate.rows != 0 ? fallbackGroupsAlongK : largestSize;
   return ctx.finish(
-      "pack", groupItems, "one for each K step and each panel of A, then of B",
+      "pack", strategy.walksOnEngine() ? 1 : groupItems, "one for each K step and each panel of A, then of B",
       [=](const Sizes& sizes, const OwnArguments&) {
         return Range{minOf(ceilDiv(sizes.k, strategy.depth), mostAlongK),
                      packsA * ceilDiv(sizes.m, strategy.group.rows) + packsB * ceilDiv(sizes.n, strategy.group.cols),
