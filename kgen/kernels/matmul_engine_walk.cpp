@@ -125,10 +125,10 @@ class EngineWalk {
   }
 
   void storeReduced() {
-    const Expr bytes = ctx.constant("global char*", "reduced", reducedTile(ctx, corner, pass));
     forEachSums([&](const Expr& row, const Expr& col, const Expr& /*vector*/, const Tile& sum) {
-      ctx.assign(dereference(cast("global uint4*", bytes + (col * strategy.group.rows + row))),
-                 scheme.reduce(ctx, sum, pass));
+      const Expr to = reducedColumn(ctx, corner, pass, col) + row;
+      prefetch(ctx, to + 4 * scheme.passes * strategy.group.rows);
+      ctx.assign(dereference(cast("global uint4*", to)), scheme.reduce(ctx, sum, pass));
     });
   }
 

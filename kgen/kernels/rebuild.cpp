@@ -38,7 +38,7 @@ void rebuildWholeTile(KgenContext& ctx, const Corner& corner) {
   const Extent tile = ctx.spec().strategy.group;
   const auto rebuildAt = [&](const Expr& row, const Expr& col) {
     rebuildRun(ctx, {corner.row + row, reducedRun}, {corner.col + col}, [&](int pass) {
-      return dereference(cast("global uint2*", reducedTile(ctx, corner, pass) + (col * tile.rows + row)));
+      return dereference(cast("global uint2*", reducedColumn(ctx, corner, pass, col) + row));
     });
   };
   ctx.forRange(

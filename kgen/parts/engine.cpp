@@ -43,16 +43,20 @@ Expr turnCounter(KgenContext& ctx) {
   return ctx.buffer(Role::scratch, "global uint*")[workspaceOffset(ctx, Role::scratch) + flags];
 }
 
-Expr reducedTile(KgenContext& ctx, const Corner& corner, const Expr& pass) {
-  const Extent tile = ctx.spec().strategy.group;
-  const Expr index = cast("long", pass) * tileCount(ctx.sizes(), tile) + tileIndex(ctx, corner, tile);
-  const Expr first = workspaceOffset(ctx, Role::sums) + index * (tile.rows * tile.cols);
-  return ctx.buffer(Role::sums, "global char*") + first;
+Expr reducedColumn(KgenContext& ctx, const Corner& corner, const Expr& pass, const Expr& col) {
+  const Strategy& strategy = ctx.spec().strategy;
+  const Extent tile = strategy.group;
+  const Expr column = cast("long", tileIndex(ctx, corner, tile)) * tile.cols + col;
+  const Expr first = (column * schemeOf(ctx.spec().a.type, strategy).passes + pass) * tile.rows;
+  return ctx.buffer(Role::sums, "global char*") + (workspaceOffset(ctx, Role::sums) + first);
 }
 
 Expr reducedSums(KgenContext& ctx, const Corner& corner, const Expr& pass, const Expr& run, const Expr& item) {
   const Strategy& strategy = ctx.spec().strategy;
-  const Expr own = cast("global uint2*", reducedTile(ctx, corner, pass)) + item;
+  const Extent tile = strategy.group;
+  const Expr index = cast("long", pass) * tileCount(ctx.sizes(), tile) + tileIndex(ctx, corner, tile);
+  const Expr first = workspaceOffset(ctx, Role::sums) + index * (tile.rows * tile.cols);
+  const Expr own = cast("global uint2*", ctx.buffer(Role::sums, "global char*") + first) + item;
   return own[run * (strategy.subgroups() * instructionOf(ctx).lanes)];
 }
 

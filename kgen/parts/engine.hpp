@@ -21,8 +21,8 @@ Expr startTile(KgenContext& ctx, const Corner& corner, const Expr& item);
 /// The word in which a CPU's groups count their turns. Packing clears it.
 Expr turnCounter(KgenContext& ctx);
 
-/// Where one pass leaves the bytes of a tile. A CPU's lie column after column.
-Expr reducedTile(KgenContext& ctx, const Corner& corner, const Expr& pass);
+/// Where a pass on a CPU leaves the bytes of one column of a tile.
+Expr reducedColumn(KgenContext& ctx, const Corner& corner, const Expr& pass, const Expr& col);
 /// The `uint2` in which one pass leaves one run of an item's sums. Runs count down each column in turn.
 Expr reducedSums(KgenContext& ctx, const Corner& corner, const Expr& pass, const Expr& run, const Expr& item);
 

@@ -26,8 +26,7 @@ class Mkl : public HostContender {
   bool bind() {
     static const SharedLibrary library{"libmkl_rt.so", "libmkl_rt.so.2", "libtorch_cpu.so"};
     // PyTorch may be built on another BLAS.
-    if (library.find("mkl_serv_get_max_threads") == nullptr && library.find("MKL_Get_Max_Threads") == nullptr)
-      return false;
+    if (library.find("MKL_Get_Max_Threads") == nullptr) return false;
     const auto letter = [](Takes parameter, int value) { return int{optionFor(parameter).letters.at(value)}; };
     spell(native_, call, {false, false, letter, true, true, true, true}, [&](std::size_t slot, Form form) {
       native_.add(address(slot));
