@@ -2,6 +2,7 @@
 #ifndef CLBLAS_EXT_H_
 #define CLBLAS_EXT_H_
 
+#include <clBLAS-layer.h>
 #include <clBLAS.h>
 
 #ifdef __cplusplus
@@ -25,8 +26,6 @@ clblasStatus clblasSetStrategy(const char* strategy);
 
 /* Builds the kernels of one middling call of each routine into the disk cache. It takes minutes. */
 clblasStatus clblasFillCache(cl_device_id device);
-
-typedef enum clblasElementType_ { clblasHalf, clblasBfloat16, clblasFloat } clblasElementType;
 
 /* GEMM on IEEE half-precision matrices. Sums are kept in float and rounded once. */
 clblasStatus clblasHgemm(clblasOrder order, clblasTranspose transA, clblasTranspose transB, size_t M, size_t N,

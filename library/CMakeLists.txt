@@ -2,7 +2,7 @@
 file(GLOB core_sources CONFIGURE_DEPENDS planning/*.cpp runtime/*.cpp sharing/*.cpp netlib/*.cpp)
 set(netlib_sources netlib/functions.cpp netlib/dispatch.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/netlib/(functions|dispatch).cpp$")
-add_library(kgen_core STATIC ${core_sources} api/validate.cpp api/overlap.cpp)
+add_library(kgen_core STATIC ${core_sources} api/layer.cpp api/validate.cpp api/overlap.cpp)
 target_include_directories(kgen_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(kgen_core
   PUBLIC kgen_generator kgen_opencl Threads::Threads ${CMAKE_DL_LIBS}
@@ -29,7 +29,7 @@ function(add_public_library name folder version)
 endfunction()
 
 file(GLOB api_sources CONFIGURE_DEPENDS api/*.cpp)
-list(FILTER api_sources EXCLUDE REGEX "/(validate|overlap).cpp$")
+list(FILTER api_sources EXCLUDE REGEX "/(layer|validate|overlap).cpp$")
 add_public_library(clBLAS api 2.12.0 ${api_sources})
 add_public_library(kgen standalone ${PROJECT_VERSION} standalone/generate_gemm.cpp)
 add_public_library(kgenblas_netlib netlib ${PROJECT_VERSION} ${netlib_sources})

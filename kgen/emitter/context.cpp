@@ -89,7 +89,10 @@ Expr KgenContext::epilogue(const Expr& value, const Expr& row, const Expr& col) 
   const std::string type = elementType(spec_.c.type);
   const bool transposed = epilogue_->transposed;
   std::string parameters = type + " value, int row, int col";
-  std::vector arguments{value, transposed ? col : row, transposed ? row : col};
+  // The runtime may cut C into blocks.
+  const bool isBlock = spec_.fused.hasExpression();
+  const std::array place{row + (isBlock ? scalar(Field::firstRow) : 0), col + (isBlock ? scalar(Field::firstCol) : 0)};
+  std::vector arguments{value, place[transposed ? 1 : 0], place[transposed ? 0 : 1]};
   for (const UserEpilogue::Extra& extra : epilogue_->parameters) {
     parameters += ", " + extra.type + ' ' + extra.name;
     arguments.emplace_back(kernelName(extra));

@@ -14,7 +14,9 @@ Kernel generate(const Device& device, const KernelSpec& spec, const UserEpilogue
     throw StrategyError(
         strategy.feed == Feed::tensor
             ? "the feed 'tensor' needs general operands whose offsets and leading dimensions span 16 bytes"
-            : "an engine cannot multiply by a 16-bit triangle");
+        : strategy.takesDots() ? "the loop 'dots' needs general operands that both lie along K"
+        : strategy.walks()     ? "a walking item cannot read blocks in place"
+                               : "an engine cannot multiply by a 16-bit triangle");
   }
   KgenContext ctx(device, spec, epilogue);
   // clang-format off
@@ -39,6 +41,7 @@ Kernel generate(const Device& device, const KernelSpec& spec, const UserEpilogue
   }
   // clang-format on
   if (strategy.isTiled()) return tiledMatmul(ctx);
+  if (strategy.takesDots()) return dotsMatmul(ctx);
   if (strategy.walksOnEngine()) return engineWalkMatmul(ctx);
   return strategy.walks() ? walkingMatmul(ctx) : ringMatmul(ctx);
 }

@@ -4,7 +4,7 @@
 
 namespace kgen {
 
-// The four main loops of matmul. They share the schedule, the loads, the multiplies and the epilogue.
+// The main loops of matmul. They share the schedule, the loads, the multiplies and the epilogue.
 
 /// A group's items multiply one tile together, from the operands or through local memory.
 Kernel tiledMatmul(KgenContext& ctx);
@@ -14,6 +14,8 @@ Kernel walkingMatmul(KgenContext& ctx);
 Kernel ringMatmul(KgenContext& ctx);
 /// One item walks a tile with a CPU's matrix instruction, and keeps the sums in its own memory.
 Kernel engineWalkMatmul(KgenContext& ctx);
+/// Dot products of a few rows of A with a few of B, read once and in place. It serves a short side.
+Kernel dotsMatmul(KgenContext& ctx);
 
 // Each packs the operands that the strategy reads from panels, in one launch.
 Kernel packForWalking(KgenContext& ctx);

@@ -32,9 +32,11 @@ class Measure {
   explicit Measure(KgenContext& context) : ctx(context) {}
 
   Kernel generate() {
-    const Expr groupsOfA = ctx.integer("groupsOfA", ceilDiv(ctx.sizes().m, groupRows));
+    const bool hasA = ctx.spec().operation != Operation::packedAhead;
+    if (!hasA) copyMeasuresOfA();
+    const Expr groupsOfA = ctx.integer("groupsOfA", hasA ? ceilDiv(ctx.sizes().m, groupRows) : 0);
     const bool hasB = ctx.spec().operation != Operation::gram;
-    const Expr ofB = ctx.integer("ofB", hasB && groupId(0) >= groupsOfA);
+    const Expr ofB = ctx.integer("ofB", !hasA || (hasB && groupId(0) >= groupsOfA));
     const Expr first = ctx.integer("firstRow", (groupId(0) - ofB * groupsOfA) * groupRows);
     const Expr rows = ctx.integer("rows", choose(ofB, ctx.sizes().n, ctx.sizes().m) - first);
     // B's stripes follow A's.
@@ -61,12 +63,19 @@ class Measure {
       }
     }
     return ctx.finish("measure", items, formatted("one for each {} rows of A, then of B", groupRows),
-                      [hasB, each = groupRows](const Sizes& sizes, const OwnArguments&) {
-                        return Range{ceilDiv(sizes.m, each) + hasB * ceilDiv(sizes.n, each), 1, sizes.batch};
+                      [hasA, hasB, each = groupRows](const Sizes& sizes, const OwnArguments&) {
+                        return Range{hasA * ceilDiv(sizes.m, each) + hasB * ceilDiv(sizes.n, each), 1, sizes.batch};
                       });
   }
 
  private:
+  void copyMeasuresOfA() {
+    const Expr from =
+        ctx.buffer(Role::packedMeasures, "const global int*") + ctx.field(Role::packedMeasures, Field::offset);
+    ctx.forRange("i", groupId(0) * items + item, ceilDiv(ctx.sizes().m, stripeRows) * stripeWords,
+                 groupCount(0) * items, [&](const Expr& i) { ctx.assign(measures.stripe(0, 0)[i], from[i]); });
+  }
+
   Facts declare(std::string_view sumType) {
     return {ctx.variable("uint", "largest", 0),  ctx.variable("uint", "least", Expr("UINT_MAX")),
             ctx.variable("uint", "count", 0),    ctx.variable(sumType, "logarithms", 0),

@@ -68,7 +68,7 @@ void packBlock(KgenContext& ctx, Role operand, const Expr& origin) {
   ctx.jumpIf(origin >= source.rows, "return");
   const std::optional<Measures> measures = scheme.isMeasured() ? std::optional<Measures>(ctx) : std::nullopt;
   const bool isFallback = ctx.spec().gate.rows != 0;
-  if (scheme.admission || isFallback) {
+  if ((scheme.admission && ctx.spec().operation != Operation::packAhead) || (isFallback && measures)) {
     // Shared panels serve the tiles of both sides.
     const Extent tile = ctx.spec().strategy.group;
     const int apart = ctx.spec().operation == Operation::gram ? std::min(tile.rows, tile.cols) : layout.outer;
@@ -112,7 +112,8 @@ Kernel packPlanes(KgenContext& ctx) {
     ctx.ifThen(equal(groupId(0) + groupId(1), 0) && ctx.sizes().m > 0, [&] { ctx.assign(turnCounter(ctx), 0); });
   // Shared panels are packed once, by the side with the larger blocks.
   const bool isShared = ctx.spec().operation == Operation::gram;
-  const bool packsA = !isShared || strategy.group.rows >= strategy.group.cols;
+  const bool packsA =
+      isShared ? strategy.group.rows >= strategy.group.cols : ctx.spec().operation != Operation::packedAhead;
   const bool packsB = !isShared || !packsA;
   const Expr panelsOfA = ctx.integer("panelsOfA", packsA ? ceilDiv(ctx.sizes().m, strategy.group.rows) : 0);
   ctx.ifThen(

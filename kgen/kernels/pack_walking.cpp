@@ -11,7 +11,10 @@ namespace {
 /// Cuts an operand into pieces, one for each group, that are long on the axis that is contiguous in memory.
 struct Pieces {
   Pieces(const KernelSpec& spec, Role role)
-      : operand(role), layout(spec, role), packed(role == Role::a ? spec.strategy.packsA() : spec.strategy.packsB()) {
+      : operand(role),
+        layout(spec, role),
+        packed(role == Role::a ? spec.strategy.packsA() && spec.operation != Operation::packedAhead
+                               : spec.strategy.packsB()) {
     const bool alongDepth = (role == Role::a ? spec.a : spec.b).rowMajor;
     outer = roundUp(alongDepth ? 48 : 1024, layout.outer);
     depth = alongDepth ? 1024 : 48;

@@ -16,7 +16,7 @@ Integer tileCount(const SizesOf<Integer>& sizes, Extent tile) {
 
 /// Whether a caching item copies this operand. It can broadcast B from where it is, if that lies along K.
 inline bool isCopied(Role role, const View& view) {
-  return role == Role::a || !view.rowMajor || !view.isGeneral() || isNarrow(view.type);
+  return role == Role::a || !view.rowMajor || !view.isGeneral() || isNarrow(view.type) || view.isEncoded();
 }
 
 /// The largest block of C that a walking group takes. Beside a short side, a caching group streams the other operand

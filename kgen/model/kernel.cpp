@@ -22,7 +22,10 @@ const FieldTraits& traitsOf(Field field) {
                                                              {"beta", ""},
                                                              {"cosine", ""},
                                                              {"sine", ""},
+                                                             {"cornerRow", "int"},
+                                                             {"cornerCol", "int"},
                                                              {"buffer", "", true},
+                                                             {"origin", "long", true},
                                                              {"offset", "long", true},
                                                              {"ld", "long", true},
                                                              {"stride", "long", true},
@@ -81,7 +84,9 @@ std::string describeProblem(const KernelSpec& spec) {
                                   "sum of a few parts of K",
                                   "short lines",
                                   "chained",
-                                  "B is A"};
+                                  "B is A",
+                                  "",
+                                  ""};
   if (!followsStrategy(spec.generator)) {
     const std::string_view operation = operations.at(std::to_underlying(spec.operation));
     return formatted("{}{}input ({}), output ({})", operation, operation.empty() ? "" : ", ", describe(spec.a),
@@ -91,6 +96,8 @@ std::string describeProblem(const KernelSpec& spec) {
   std::string text = formatted("A ({}), B ({}), C ({}){}", describe(spec.a), describe(spec.b.transposed()),
                                describe(spec.c), batchings.at(std::to_underlying(spec.batching)));
   if (spec.operation == Operation::gram) text += ", B is A";
+  if (spec.operation == Operation::packedAhead) text += ", A was packed ahead";
+  if (spec.fused != Fused{}) text += ", with an epilogue";
   if (spec.gate.rows != 0) text += formatted(", flagged {}x{} tiles only", spec.gate.rows, spec.gate.cols);
   return text;
 }

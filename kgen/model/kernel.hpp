@@ -64,6 +64,8 @@ enum class Operation : std::uint8_t {
   shortLines,   ///< A matvec or a rank-one update of a narrow band or a thin matrix.
   chained,      ///< A vector solve whose groups wait for each other.
   gram,         ///< A product whose B is A, so that the two share their measures and panels.
+  packAhead,    ///< Measures and packs all of A, for later products.
+  packedAhead,  ///< One of those.
 };
 
 constexpr bool sumsParts(Operation operation) {
@@ -93,6 +95,21 @@ struct ListEntry {
   static constexpr int sizeFor(Batching batching) { return batching == Batching::scaled ? 7 : 3; }
 };
 
+enum class Activation : std::uint8_t { none, relu, gelu, silu };
+
+/// What a kernel does to each element of C before it stores it, in this order.
+struct Fused {
+  bool scales = false;  ///< Multiplies it by a float for its row,
+  bool bias = false;    ///< and adds an element for that row.
+  Activation activation = Activation::none;
+  bool residual = false;                     ///< Adds the element of a matrix like C.
+  std::array<std::uint8_t, 9> expression{};  ///< The hash of a user's epilogue, if there is one.
+
+  bool operator==(const Fused&) const = default;
+
+  [[nodiscard]] bool hasExpression() const { return expression != Fused{}.expression; }
+};
+
 /// All that a kernel is specialised on. It has no padding, so its bytes are its cache key.
 ///
 /// In level 3 the product is C = alpha * A * transpose(B) + beta * C: A is m x k and B is n x k, so that code can treat
@@ -104,6 +121,7 @@ struct KernelSpec {
   View a{};
   View b{};
   View c{};
+  Fused fused{};
   Strategy strategy{};
   Extent gate{};        ///< If not empty, only the tiles of this size that a guarded product flagged are computed.
   int accessBytes = 0;  ///< What a fill or a probe moves at once,
@@ -126,12 +144,30 @@ using Sizes = SizesOf<std::int64_t>;
 
 /// The memory objects of a launch. `scratch` holds tile flags, tensor maps or partial results, `gate` the flags of the
 /// guard before a fallback, and `sums` what the passes of a scheme leave.
-enum class Role : std::uint8_t { a, b, c, x, y, panelA, panelB, scratch, offsets, measures, gate, sums };
-inline constexpr std::size_t roleCount = 12;
+enum class Role : std::uint8_t {
+  a,
+  b,
+  c,
+  x,
+  y,
+  panelA,
+  panelB,
+  scratch,
+  offsets,
+  measures,
+  gate,
+  sums,
+  packedMeasures,
+  scales,
+  bias,
+  residual
+};
+inline constexpr std::size_t roleCount = 16;
 
 constexpr std::string_view nameOf(Role role) {
-  return std::array{"A", "B", "C", "X", "Y", "PanelsA", "PanelsB", "Scratch", "Offsets", "Measures", "Gate", "Sums"}
-      [std::to_underlying(role)];
+  return std::array{"A",       "B",       "C",        "X",    "Y",    "PanelsA",        "PanelsB",
+                    "Scratch", "Offsets", "Measures", "Gate", "Sums", "PackedMeasures", "Scales",
+                    "Bias",    "Residual"}[std::to_underlying(role)];
 }
 
 /// The arguments that only one kind of kernel has.
@@ -154,13 +190,17 @@ struct OwnArguments {
     std::int64_t outputRows = 0;  ///< Those of C, if the parts of a product are summed.
   } matvec{};
   std::array<std::int64_t, 2> pattern{};  ///< The bytes with which to fill.
+  struct {
+    std::int64_t row = 0;  ///< Where C starts in the matrix that a user's epilogue knows.
+    std::int64_t col = 0;
+  } corner{};
 };
 
 /// The kinds of kernel argument. Offsets, leading dimensions and strides count elements.
 // clang-format off
 enum class Field : std::uint8_t {
   m, n, k, shortfall, groups, firstIndex, shares, blockRows, outputRows, count, pattern, alpha, beta, cosine, sine,
-  buffer, offset, ld, stride, placeInList, diagonal, lowest, highest,
+  firstRow, firstCol, buffer, origin, offset, ld, stride, placeInList, diagonal, lowest, highest,
   // Of patches. `parts/patches.hpp` describes them.
   corner, alongY, alongX, byOutputs, byWindow, byTaps, byStrideY, byStrideX
 };

@@ -46,7 +46,9 @@ struct PanelLayout {
   template <class Integer>
   [[nodiscard]] Integer blockDepth(const Integer& k) const {
     if (hasPlanes) return depthLimit;
-    return maxOf(ceilDiv(k, maxOf(ceilDiv(k, depthLimit), 1)), 1);
+    // Vectors along K are then aligned in every block.
+    const Integer even = roundUp(ceilDiv(k, maxOf(ceilDiv(k, depthLimit), 1)), 16);
+    return maxOf(minOf(minOf(even, k), depthLimit), 1);
   }
 
   /// The scalars that a block has for each value of K.

@@ -35,7 +35,7 @@ int estimateRegisters(const Device& device, Type type, const Strategy& strategy)
   const Scheme& scheme = schemeOf(type, strategy);
   if (strategy.usesRing()) return sums * scheme.parts * (scheme.sumsOutside ? 2 : 1) + device.registerOverhead;
   // From local memory an item holds only the next values of K; from global memory it loads its whole step.
-  const int depth = strategy.feed == Feed::local ? 2 : strategy.depth;
+  const int depth = strategy.feed == Feed::local ? 2 : strategy.takesDots() ? 4 : strategy.depth;
   const int sharers = strategy.usesEngine() ? device.unitFor(type, strategy)->instruction.rowsOfA.modulus : 1;
   return registersFor(rows * depth / sharers) + registersFor(cols * depth / sharers) + registersFor(sums) +
          device.registerOverhead;
@@ -96,6 +96,19 @@ void validateEngine(const Device& device, Type type, const Strategy& strategy) {
   }
 }
 
+void validateDots(const Device& device, Type type, const Strategy& strategy) {
+  const auto isPower = [](int value) { return std::has_single_bit(static_cast<unsigned>(value)); };
+  require(!isComplex(type) && !strategy.usesEngine(), "the loop 'dots' takes no complex type and no engine");
+  require(isPower(strategy.depth) && strategy.depth >= 8 && strategy.depth <= blockElements && isPower(strategy.split),
+          "the loop 'dots' needs a K step of 8, 16 or 32, and a split that is a power of two");
+  require(strategy.item.rows * strategy.item.cols <= 64, "the item tile of the loop 'dots' has at most 64 elements");
+  if (strategy.split > 1)
+    return require(strategy.subgroups() == 1, "with a split, the group's tile must be the item's");
+  require(device.mostTurns == INT_MAX, "this driver cuts the long loops of a single item short");
+  require(strategy.group.rows * strategy.group.cols * bytesOf(computedAs(type)) <= device.privateBytes(),
+          "an item's sums would take over {} bytes", device.privateBytes());
+}
+
 void validateShape(const Device& device, Type type, const Strategy& strategy) {
   const auto [rows, cols] = strategy.item;
   require(std::min({rows, cols, strategy.group.rows, strategy.group.cols, strategy.depth, strategy.split}) > 0,
@@ -129,6 +142,10 @@ void validateShape(const Device& device, Type type, const Strategy& strategy) {
 Resources estimateResources(const Device& device, Type type, const Strategy& strategy) {
   Resources resources{.registers = estimateRegisters(device, type, strategy)};
   if (strategy.hasOneItem()) return resources;
+  if (strategy.takesDots()) {
+    const int sums = strategy.split == 1 ? 0 : strategy.item.rows * strategy.item.cols;
+    return {strategy.split, resources.registers, sums * (strategy.split + 1) * bytesOf(computedAs(type))};
+  }
   const int loaderItems = isAsynchronous(strategy.engine) ? device.unitFor(type, strategy)->instruction.warpLanes : 0;
   resources.groupItems = strategy.subgroups() * strategy.split * teamLanes(device, type, strategy) + loaderItems;
   resources.localBytes = LocalMemory(type, strategy).bytes();
@@ -155,6 +172,7 @@ Occupancy occupancyOf(const Device& device, const Resources& resources) {
 
 void validate(const Device& device, Type type, const Strategy& strategy) {
   validateShape(device, type, strategy);
+  if (strategy.takesDots()) validateDots(device, type, strategy);
   if (strategy.usesEngine()) validateEngine(device, type, strategy);
   if (strategy.walksOnEngine()) return;
   const int lanes = teamLanes(device, type, strategy);
@@ -162,7 +180,9 @@ void validate(const Device& device, Type type, const Strategy& strategy) {
                    (strategy.usesRing() ? schemeOf(type, strategy).parts : partsOf(type)) / lanes;
   require(sums <= mostSums, "a work-item would hold {} sums; the limit is {}", sums, mostSums);
   // Checked before the estimate, whose products could overflow for so large a group.
-  const std::int64_t items = strategy.walks() ? 1 : std::int64_t{strategy.subgroups()} * strategy.split * lanes;
+  const std::int64_t items = strategy.walks()       ? 1
+                             : strategy.takesDots() ? strategy.split
+                                                    : std::int64_t{strategy.subgroups()} * strategy.split * lanes;
   const auto requireItems = [&](std::int64_t count) {
     require(count <= device.maxGroupItems, "a group would have {} work-items; the device allows {}", count,
             device.maxGroupItems);

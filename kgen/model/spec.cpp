@@ -30,9 +30,11 @@ KernelSpec canonical(KernelSpec spec) {
     spec.batching = Batching::strided;
 
   const Scheme& scheme = schemeOf(spec.a.type, strategy);
-  if (!strategy.usesPlanes()) spec.operation = Operation::none;
+  const bool skipsA = spec.operation == Operation::packedAhead || spec.operation == Operation::packAhead;
+  const bool prepares = spec.generator == Generator::pack || spec.generator == Generator::measure;
+  if (skipsA ? !prepares : !strategy.usesPlanes()) spec.operation = Operation::none;
   const bool samples = spec.generator == Generator::judge && scheme.admission->samples;
-  const bool packing = spec.generator == Generator::pack || spec.generator == Generator::measure || samples;
+  const bool packing = prepares || samples;
   const auto reduce = [&](View& view, bool packed) {
     // The kernel that does not read the operand itself needs at most its triangle, to clip K.
     if (packing && !packed) view = {view.type};
@@ -42,16 +44,20 @@ KernelSpec canonical(KernelSpec spec) {
     }
   };
   // One alignment class for the whole problem keeps the number of kernels down.
-  const bool allAligned = spec.a.aligned && spec.b.aligned && spec.c.aligned;
+  const bool allAligned = spec.a.aligned && spec.b.aligned && (spec.c.aligned || strategy.takesDots());
   if (strategy.isTiled()) spec.c.aligned = allAligned;
-  if (strategy.feed != Feed::tensor) spec.a.aligned = spec.b.aligned = strategy.isTiled() && allAligned;
+  if (strategy.feed != Feed::tensor)
+    spec.a.aligned = spec.b.aligned =
+        (strategy.isTiled() || (strategy.takesDots() && strategy.split > 1)) && allAligned;
   reduce(spec.a, strategy.packsA());
   reduce(spec.b, strategy.packsB());
   if (packing && !samples) spec.c = {spec.c.type};
   // Reading 16 bits as a bfloat16 and storing them again keeps them as they are, whatever they mean.
-  if (packing && strategy.usesPlanes() && isNarrow(spec.a.type)) spec.a.type = spec.b.type = spec.c.type = Type::bf16;
+  if (packing && strategy.usesPlanes() && isNarrow(spec.a.type) && !spec.a.isEncoded())
+    spec.a.type = spec.b.type = spec.c.type = Type::bf16;
   const bool storesC = spec.generator == (scheme.passes > 1 ? Generator::rebuild : Generator::matmul);
-  if (strategy.hasOneItem() || !storesC) spec.c.aligned = false;
+  if (strategy.hasOneItem() || strategy.takesDots() || !storesC) spec.c.aligned = false;
+  if (!storesC) spec.fused = {};
   return spec;
 }
 

@@ -9,7 +9,10 @@ namespace kgen {
 inline bool canRead(const Strategy& strategy, const View& operand) {
   // An engine would multiply a triangle's zeros by an Inf, and 16-bit types have no guard to notice.
   if (strategy.usesPlanes() && isNarrow(operand.type) && operand.isTriangular()) return false;
-  return strategy.feed != Feed::tensor || (operand.aligned && operand.isGeneral() && !operand.isPatches());
+  const bool isGeneral = operand.isGeneral() && !operand.isPatches();
+  if (strategy.takesDots()) return isGeneral && operand.rowMajor;
+  if (operand.hasBlocks() && strategy.walks()) return strategy.caches() || strategy.feed == Feed::panels;
+  return strategy.feed != Feed::tensor || (operand.aligned && isGeneral && !operand.isEncoded());
 }
 
 /// Clears the traits that make no difference to the kernel, so that equal kernels have equal specs.

@@ -20,15 +20,16 @@ struct Word {
   Orientation orientation = Orientation::plain;
 };
 
-constexpr std::array<Word, 9> words{{{"direct", Loop::tiled, Feed::inPlace},
-                                     {"local", Loop::tiled, Feed::local},
-                                     {"walk", Loop::walking, Feed::inPlace},
-                                     {"cached", Loop::walking, Feed::cached},
-                                     {"flipped", Loop::walking, Feed::cached, Orientation::flipped},
-                                     {"panela", Loop::walking, Feed::panelA},
-                                     {"panelb", Loop::walking, Feed::panelB},
-                                     {"panel", Loop::walking, Feed::panels},
-                                     {"tensor", Loop::walking, Feed::tensor}}};
+constexpr std::array<Word, 10> words{{{"dots", Loop::dots, Feed::inPlace},
+                                      {"direct", Loop::tiled, Feed::inPlace},
+                                      {"local", Loop::tiled, Feed::local},
+                                      {"walk", Loop::walking, Feed::inPlace},
+                                      {"cached", Loop::walking, Feed::cached},
+                                      {"flipped", Loop::walking, Feed::cached, Orientation::flipped},
+                                      {"panela", Loop::walking, Feed::panelA},
+                                      {"panelb", Loop::walking, Feed::panelB},
+                                      {"panel", Loop::walking, Feed::panels},
+                                      {"tensor", Loop::walking, Feed::tensor}}};
 
 constexpr int largestNumber = 8192;
 constexpr std::size_t longestText = 128;
@@ -82,7 +83,7 @@ void parseField(std::string_view field, Strategy& strategy) {
 
 std::string toString(const Strategy& strategy) {
   const auto* const word = std::ranges::find_if(words, [&](const Word& each) {
-    return (each.loop == Loop::tiled) == strategy.isTiled() && each.feed == strategy.feed &&
+    return each.loop == (strategy.usesPlanes() ? Loop::walking : strategy.loop) && each.feed == strategy.feed &&
            each.orientation == strategy.orientation;
   });
   std::string text = formatted("{},g{}x{},i{}x{},k{}", word->text, strategy.group.rows, strategy.group.cols,

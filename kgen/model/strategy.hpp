@@ -19,6 +19,7 @@ enum class Loop : std::uint8_t {
   walking,     ///< One item walks the group's tile with a register tile.
   ring,        ///< Asynchronous copies fill slots of local memory, which an engine drains.
   engineWalk,  ///< One item walks the group's tile with a CPU's matrix instruction.
+  dots,        ///< Both operands lie along K, and the lanes of a vector or the items of a group divide it.
 };
 
 /// How operands reach the multiply.
@@ -76,6 +77,7 @@ struct Strategy {
   [[nodiscard]] bool walks() const { return loop == Loop::walking; }
   [[nodiscard]] bool usesRing() const { return loop == Loop::ring; }
   [[nodiscard]] bool walksOnEngine() const { return loop == Loop::engineWalk; }
+  [[nodiscard]] bool takesDots() const { return loop == Loop::dots; }
   [[nodiscard]] bool hasOneItem() const { return walks() || walksOnEngine(); }
   /// Whether an engine multiplies the 16- or 8-bit planes of a scheme.
   [[nodiscard]] bool usesPlanes() const { return usesRing() || walksOnEngine(); }

@@ -13,6 +13,8 @@ std::string describe(const View& view, char separator) {
   addIf(!view.isGeneral(), structures.at(std::to_underlying(view.structure)));
   addIf(!view.isGeneral(), view.lower ? "lower" : "upper");
   addIf(view.storage != Storage::strided, view.isPatches() ? "patches" : "packed");
+  addIf(view.isEncoded(),
+        std::array{"", "from_f16", "from_bf16", "from_i8", "from_q8", "from_q4"}.at(std::to_underlying(view.encoding)));
   addIf(view.aligned, "aligned");
   return text;
 }

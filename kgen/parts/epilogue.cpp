@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "model/text.hpp"
+#include "parts/fused.hpp"
 #include "parts/multiply.hpp"
 #include "parts/vector.hpp"
 
@@ -36,14 +37,9 @@ struct Update {
 
   /// What to store for `length` elements down a column.
   [[nodiscard]] Expr finished(const Expr& value, const Expr& row, const Expr& col, int length) const {
-    if (!ctx.hasEpilogue()) return value;
-    const std::string vector = registerType(type, length * partsOf(type));
-    const Expr result = ctx.variable(vector, "result", value);
-    const Tile elements(type, {length, 1}, length * partsOf(type), [&](int /*row*/, int /*col*/) { return result; });
-    std::vector<Expr> each;
-    each.reserve(length);
-    for (int i = 0; i < length; ++i) each.push_back(ctx.epilogue(elements.column(i, 0, 1), row + i, col));
-    ctx.ifThen(isLast, [&] { ctx.assign(result, call('(' + vector + ')', each)); });
+    if (!fusesAnything(ctx)) return value;
+    const Expr result = ctx.variable(registerType(type, length * partsOf(type)), "result", value);
+    ctx.ifThen(isLast, [&] { applyFused(ctx, result, row, col, length); });
     return result;
   }
 

@@ -21,10 +21,14 @@ Expr inBounds(const Matrix& matrix, const Region& region) {
 /// The function that gives an element's value before conjugation.
 std::string elementFunction(KgenContext& ctx, View view) {
   view.conjugate = view.aligned = false;
-  const Matrix matrix{view, "const global", Expr("base"), Expr("ld"), Expr("rows"), Expr("cols"), Expr("diagonal")};
+  const Matrix matrix{view,         "const global",   Expr("base"), Expr("ld"),    Expr("rows"),
+                      Expr("cols"), Expr("diagonal"), Role::a,      Expr("blocks")};
   const std::string type = elementType(view.type);
-  const std::string parameters = formatted("{} base, long ld, int rows, int cols, {}int row, int col",
-                                           matrix.memory().pointerType(), view.isGeneral() ? "" : "int diagonal, ");
+  const std::string parameters =
+      formatted("{} base, long ld, int rows, int cols, {}int row, int col", matrix.memory().pointerType(),
+                view.hasBlocks()   ? "const global char* blocks, "
+                : view.isGeneral() ? ""
+                                   : "int diagonal, ");
   return ctx.helper(type, "element_" + describe(view, '_'), parameters, [&] {
     const Expr row("row");
     const Expr col("col");
@@ -55,7 +59,7 @@ Expr Matrix::address(const Expr& row, const Expr& col) const {
   return base + (view.rowMajor ? row * ld + col : col * ld + row) * partsOf(view.type);
 }
 
-Matrix Matrix::transposed() const { return {view.transposed(), space, base, ld, cols, rows, -diagonal, role}; }
+Matrix Matrix::transposed() const { return {view.transposed(), space, base, ld, cols, rows, -diagonal, role, blocks}; }
 
 Matrix Matrix::mirror() const {
   Matrix other = *this;
@@ -94,8 +98,12 @@ Matrix bindOperand(KgenContext& ctx, Role role) {
   matrix.role = role;
   const Expr offset = ctx.offsetInBatch(role);
   const std::string pointer = matrix.memory().pointerType();
-  matrix.base = ctx.constant(pointer, std::array{"a", "b", "c"}.at(index),
-                             ctx.buffer(role, pointer) + offset * partsOf(matrix.view.type));
+  if (matrix.view.hasBlocks()) {
+    matrix.blocks = ctx.constant("const global char*", "blocks",
+                                 ctx.buffer(role, "const global char*") + ctx.field(role, Field::origin));
+  }
+  const Expr start = matrix.view.hasBlocks() ? 0 : ctx.buffer(role, pointer);
+  matrix.base = ctx.constant(pointer, std::array{"a", "b", "c"}.at(index), start + offset * partsOf(matrix.view.type));
   return matrix;
 }
 
@@ -141,6 +149,7 @@ Tile readGuarded(KgenContext& ctx, std::string_view name, const Matrix& matrix, 
   const Tile tile(matrix.view.type, {rows.count, cols.count}, partsOf(matrix.view.type), [&](int row, int col) {
     std::vector<Expr> arguments{matrix.base, matrix.ld, matrix.rows, matrix.cols, rows.at(row), cols.at(col)};
     if (!matrix.view.isGeneral()) arguments.insert(arguments.end() - 2, matrix.diagonal);
+    if (matrix.view.hasBlocks()) arguments.insert(arguments.end() - 2, matrix.blocks);
     return ctx.constant(elementType(matrix.view.type), formatted("{}{}", name, count++), call(function, arguments));
   });
   return conjugatedAs(matrix.view, tile);

@@ -30,8 +30,9 @@ struct Matrix {
   Expr cols = 0;
   Expr diagonal = 0;
   Role role = Role::a;  ///< Whose arguments describe its patches.
+  Expr blocks = 0;      ///< See `Memory`.
 
-  [[nodiscard]] Memory memory() const { return {view.type, space, view.aligned}; }
+  [[nodiscard]] Memory memory() const { return {view.type, space, view.aligned, view.encoding, blocks}; }
   [[nodiscard]] Expr address(const Expr& row, const Expr& col) const;
   [[nodiscard]] Matrix transposed() const;
 

@@ -34,15 +34,74 @@ Expr roundToBfloat(KgenContext& ctx, const Expr& value, int lanes) {
   return call(ctx.helper("ushort" + n, "roundToBfloat" + n, formatted("float{} x", n), body), {value});
 }
 
+/// Unsigned bytes as floats, less an offset.
+Expr fromBytes(const KgenContext& ctx, const Expr& bytes, int offset, int lanes) {
+  if (ctx.device().cpu) return converted("float", lanes, converted("int", lanes, bytes) - offset);
+  // GPUs convert integers at a fraction of their rate of adding. These bits are those of 2^23 plus the byte.
+  return bitsAs("float", lanes, converted("uint", lanes, bytes) | Expr("0x4b000000u")) -
+         Expr(formatted("{}.0f", (1 << 23) + offset));
+}
+
+Expr fromSignedBytes(const KgenContext& ctx, const Expr& bytes, int lanes) {
+  if (ctx.device().cpu) return converted("float", lanes, bytes);
+  return fromBytes(ctx, bitsAs("uchar", lanes, bytes) ^ cast("uchar", 128), 128, lanes);
+}
+
+Expr loadFromBlocks(KgenContext& ctx, const Memory& memory, const Expr& address, int lanes) {
+  const auto body = [&] {
+    const Expr index("index");
+    const auto at = [&](const Expr& first, int count) {
+      return decodeBlock(ctx, memory.encoding, blockOf(memory.encoding, Expr("blocks"), first),
+                         cast("int", first) & (blockElements - 1), count);
+    };
+    if (lanes == 1 || memory.aligned) return ctx.line("return " + at(index, lanes).str() + ';');
+    ctx.jumpIf(equal(index & (lanes - 1), 0), "return " + at(index, lanes).str());
+    const Expr values = ctx.array("float", "values", lanes);
+    ctx.forRange("i", 0, lanes, 1, [&](const Expr& i) { ctx.assign(values[i], at(index + i, 1)); }, 1);
+    ctx.line(formatted("return vload{}(0, values);", lanes));
+  };
+  const std::string name = formatted("decode{}{}", lanes, memory.aligned ? "_aligned" : "");
+  return call(ctx.helper(registerType(Type::f32, lanes), name, "const global char* blocks, long index", body),
+              {memory.blocks, address});
+}
+
 }  // namespace
 
-std::string Memory::pointerType() const { return formatted("{} {}*", space, traitsOf(type).scalar); }
+Expr decodeBlock(KgenContext& ctx, Encoding encoding, const Expr& block, const Expr& first, int lanes) {
+  const Expr at = block + 2 + (encoding == Encoding::q4 ? first & 15 : first);
+  // A block lies on an even address, which is all that a GPU can use.
+  const Expr bytes =
+      lanes == 1 || ctx.device().cpu
+          ? Memory{Type::i8, "const global"}.load(ctx, at, lanes)
+          : bitsAs("char", lanes,
+                   Memory{Type::bf16, "const global"}.loadBits(ctx, cast("const global ushort*", at), lanes / 2));
+  const Expr scale = call("vload_half", {0, cast("const global half*", block)});
+  if (encoding == Encoding::q8) return fromSignedBytes(ctx, bytes, lanes) * scale;
+  // A byte holds one of the first 16 integers, and above that one of the last 16. Each is 8 too great.
+  return fromBytes(ctx, (converted("uint", lanes, bitsAs("uchar", lanes, bytes)) >> ((first >> 2) & 4)) & 15, 8,
+                   lanes) *
+         scale;
+}
+
+std::string Memory::pointerType() const {
+  const View view{.type = type, .encoding = encoding};
+  return view.hasBlocks() ? "long" : formatted("{} {}*", space, traitsOf(view.storedType()).scalar);
+}
+
+Expr Memory::loadBits(KgenContext& ctx, const Expr& address, int lanes) const {
+  return inPlace(ctx, *this, address, lanes).value_or(call("vload" + laneSuffix(lanes), {0, address}));
+}
 
 Expr Memory::load(KgenContext& ctx, const Expr& address, int lanes) const {
+  if (const View view{.type = type, .encoding = encoding}; view.isEncoded()) {
+    if (view.hasBlocks()) return loadFromBlocks(ctx, *this, address, lanes);
+    const Expr stored = Memory{view.storedType(), space, aligned}.load(ctx, address, lanes);
+    return encoding == Encoding::i8 ? fromSignedBytes(ctx, stored, lanes) : stored;
+  }
   const std::string n = laneSuffix(lanes);
   if (type == Type::f16)
     return call((lanes > 1 && castsToVector(*this, lanes) ? "vloada_half" : "vload_half") + n, {0, address});
-  Expr stored = inPlace(ctx, *this, address, lanes).value_or(call("vload" + n, {0, address}));
+  Expr stored = loadBits(ctx, address, lanes);
   if (type == Type::bf16) return call("as_float" + n, {call("convert_uint" + n, {stored}) << 16});
   return stored;
 }

@@ -34,4 +34,35 @@ void mergeSubgroups(KgenContext& ctx, const Tile& sum, const Expr& scratch, cons
   ctx.ifThen(equal(member, 0), finish);
 }
 
+void sumAcrossItems(KgenContext& ctx, const Expr& scratch, const Tile& sums, const Spread& axis, const Spread& other,
+                    const std::function<void(const Expr& index, const Expr& total)>& finish) {
+  if (other.items == 1) {
+    for (int i = 0; i < axis.count; ++i) ctx.block("", [&] { finish(axis.at(i), sums.column(i, 0, 1)); });
+    return;
+  }
+  const int ld = other.items + 1;
+  for (int i = 0; i < axis.count; ++i) ctx.assign(scratch[axis.at(i) * ld + other.place], sums.column(i, 0, 1));
+  ctx.barrier();
+  int left = other.items;
+  for (; left > 32; left /= 4) {
+    ctx.ifThen(other.place < left / 4, [&] {
+      for (int i = 0; i < axis.count; ++i) {
+        const auto at = [&](int quarter) { return scratch[axis.at(i) * ld + other.place + quarter * left / 4]; };
+        ctx.assign(at(0), at(0) + at(1) + at(2) + at(3));
+      }
+    });
+    ctx.barrier();
+  }
+  ctx.forRange(
+      "output", localId(), axis.extent(), axis.items * other.items,
+      [&](const Expr& index) {
+        const Expr total = ctx.variable(elementType(sums.type()), "gathered", 0);
+        ctx.forRange("from", 0, left, 1,
+                     [&](const Expr& from) { ctx.assign(total, total + scratch[index * ld + from]); });
+        finish(index, total);
+      },
+      1);
+  ctx.barrier();
+}
+
 }  // namespace kgen

@@ -55,7 +55,8 @@ void packBlock(KgenContext& ctx, const Matrix& source, const Interval& outer, co
                                  panelOf(first) + (cast("long", k - depth.begin) * tile + (row - first)) * parts);
     const auto whole = [&](const Matrix& plain) {
       // Ask for what lies a little further along K.
-      for (int line = 0; !plain.view.isPatches() && line < (plain.view.rowMajor ? height : step); ++line) {
+      for (int line = 0;
+           !plain.view.isPatches() && !plain.view.hasBlocks() && line < (plain.view.rowMajor ? height : step); ++line) {
         prefetch(ctx, plain.view.rowMajor ? plain.address(row + line, k + 256 / bytesOf(type))
                                           : plain.address(row, k + (step + line)));
       }

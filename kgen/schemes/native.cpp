@@ -1,4 +1,5 @@
 #include "model/text.hpp"
+#include "parts/memory.hpp"
 #include "schemes/schemes.hpp"
 
 namespace kgen {
@@ -37,9 +38,13 @@ Expr unscale(KgenContext& ctx, const Tile& sum, std::span<const Row> rows, std::
 }
 
 std::optional<Scheme> native(Type type) {
-  // Only 16-bit values are packed for an engine, and they are read as bfloat16 whatever they mean.
+  // Only 16-bit values are packed for an engine. Unless they need decoding, they are all taken for bfloat16.
   const auto store = [](KgenContext& ctx, const Expr& address, const Expr& /*stride*/, const Tile& values,
-                        const Row& /*row*/) { HalvesOfWords(ctx, values).store(ctx, address, std::identity()); };
+                        const Row& /*row*/) {
+    if (ctx.spec().a.type == Type::f16)
+      return Memory{Type::f16, "global", true}.store(ctx, address, 8, values.column(0, 0, 8));
+    HalvesOfWords(ctx, values).store(ctx, address, std::identity());
+  };
   return Scheme{.plane = realOf(type), .storePlanes = store};
 }
 

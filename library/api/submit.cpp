@@ -9,7 +9,7 @@
 namespace kgen {
 namespace {
 
-void log(const Call& call, const Outcome& outcome) {
+void log(const std::string& call, const Outcome& outcome) {
   constexpr std::array origins{"hit", "hit on disk", "miss"};
   std::vector<std::string> strategies;
   for (const Launch& launch : outcome.plan.launches) {
@@ -18,8 +18,8 @@ void log(const Call& call, const Outcome& outcome) {
       strategies.push_back(text);
   }
   if (strategies.empty()) strategies.emplace_back("streaming");
-  const std::string line = formatted("kgen: {}; strategy {}; launches {}; workspace {} bytes; cache {}\n",
-                                     describe(call), joined(strategies, " + "), outcome.plan.launches.size(),
+  const std::string line = formatted("kgen: {}; strategy {}; launches {}; workspace {} bytes; cache {}\n", call,
+                                     joined(strategies, " + "), outcome.plan.launches.size(),
                                      outcome.plan.workspaceBytes, origins.at(std::to_underlying(outcome.origin)));
   std::fputs(line.c_str(), stderr);
 }
@@ -60,6 +60,27 @@ cl::Event share(Library& library, const Call& call, const PlanOptions& options, 
 
 }  // namespace
 
+void run(Library& library, Executor& executor, Job job, const Queues& queues, const Target& target,
+         const std::function<std::string()>& title, const Call* shareable) {
+  job.options = {.engines = library.arithmetic == clblasArithmeticDefault, .strategy = threadState().strategy};
+  const auto runOnFirst = [&](std::span<const cl_event> waitList, bool wantsEvent) {
+    const std::unique_ptr<LoggedTally, LoggedTally::Report> tally(
+        library.logs ? std::make_unique<LoggedTally>(title()).release() : nullptr);
+    job.wantsEvent = wantsEvent;
+    job.tally = tally ? &tally->tally : nullptr;
+    Outcome outcome = executor.run(job, {target.submission.queue, target.submission.inOrder, waitList});
+    if (library.logs) log(title(), outcome);
+    return std::move(outcome.event);
+  };
+  if (queues.count > 1) {
+    const QueueSet all(queues, target);
+    const cl::Event shared = shareable == nullptr ? cl::Event() : share(library, *shareable, job.options, all);
+    return all.end(shared() != nullptr ? shared : runOnFirst(all.start(), true));
+  }
+  cl::Event done = runOnFirst(target.submission.waitList, queues.events != nullptr);
+  if (queues.events != nullptr) queues.events[0] = std::exchange(done(), nullptr);
+}
+
 clblasStatus submit(Call call, const Queues& queues) noexcept {
   return guarded([&] {
     const StoredOperands stored = validateShape(call);
@@ -71,24 +92,9 @@ clblasStatus submit(Call call, const Queues& queues) noexcept {
       throw Error(clblasInvalidDevice, "the device has no double precision");
     }
     const std::vector<cl_long> offsets = offsetList(call);
-    const PlanOptions options{.engines = library->arithmetic == clblasArithmeticDefault,
-                              .strategy = threadState().strategy};
-    const auto runOnFirst = [&](std::span<const cl_event> waitList, bool wantsEvent) {
-      const std::unique_ptr<LoggedTally, LoggedTally::Report> tally(
-          library->logs ? std::make_unique<LoggedTally>(describe(call)).release() : nullptr);
-      Outcome outcome = executor->run({[&](Planner& planner) { plan(planner, call, stored); }, options, offsets,
-                                       wantsEvent, tally ? &tally->tally : nullptr},
-                                      {target.submission.queue, target.submission.inOrder, waitList});
-      if (library->logs) log(call, outcome);
-      return std::move(outcome.event);
-    };
-    if (queues.count > 1) {
-      const QueueSet all(queues, target);
-      const cl::Event shared = share(*library, call, options, all);
-      return all.end(shared() != nullptr ? shared : runOnFirst(all.start(), true));
-    }
-    cl::Event done = runOnFirst(target.submission.waitList, queues.events != nullptr);
-    if (queues.events != nullptr) queues.events[0] = std::exchange(done(), nullptr);
+    run(
+        *library, *executor, {[&](Planner& planner) { plan(planner, call, stored); }, {}, offsets}, queues, target,
+        [&] { return describe(call); }, &call);
   });
 }
 

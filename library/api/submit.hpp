@@ -4,6 +4,14 @@
 
 namespace kgen {
 
+class Executor;
+class Library;
+struct Job;
+
+/// Enqueues a valid job with the options that the user has set. Several queues share the call, if there is one.
+void run(Library& library, Executor& executor, Job job, const Queues& queues, const Target& target,
+         const std::function<std::string()>& title, const Call* shareable = nullptr);
+
 /// Validates, plans and enqueues a call.
 clblasStatus submit(Call call, const Queues& queues) noexcept;
 

@@ -11,11 +11,6 @@ namespace {
 
 constexpr std::size_t largestBatch = (std::size_t{1} << 31U) - 1;
 
-template <class... Args>
-void require(bool holds, cl_int status, std::format_string<Args...> reason, Args&&... args) {
-  if (!holds) throw Error(status, formatted(reason, std::forward<Args>(args)...));
-}
-
 /// The statuses for A, B, C, X and Y follow each other. So do the leading dimensions' and the increments'.
 /// Z has those of C.
 cl_int statusFor(const Stored& stored, clblasStatus ofA) {
@@ -26,6 +21,7 @@ cl_int statusFor(const Stored& stored, clblasStatus ofA) {
 std::string_view nameOf(const Call& call, const Stored& stored, std::size_t slot) {
   constexpr std::array scalars{"buffer argument 1", "buffer argument 2", "buffer argument 3", "buffer argument 4",
                                "buffer argument 5"};
+  if (!stored.title.empty()) return stored.title;
   if (stored.form != Form::scalars) return {&stored.name, 1};
   return call.isReduction() ? "the result" : scalars.at(slot);
 }
@@ -72,8 +68,24 @@ void validateImage(const Convolution& shape) {
           largestBatch);
 }
 
-Placed validateBuffer(Call& call, const Stored& stored, std::size_t slot, cl_context context) {
-  Argument& argument = call.operands.at(slot);
+void requireApart(const Call& call, const std::array<Placed, mostOperands>& places) {
+  // A reduction stores its result after it has read everything.
+  if (call.isReduction()) return;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    if (places[i].stored == nullptr || !places[i].stored->written) continue;
+    for (std::size_t j = 0; j < places.size(); ++j) {
+      const Stored* const other = places[j].stored;
+      if (j == i || other == nullptr || !(other->written || other->read)) continue;
+      require(!overlap(call, places[i], places[j]) || worksInPlace(call, places[i], places[j]), clblasInvalidValue,
+              "{} is written, and overlaps {}", nameOf(call, *places[i].stored, i), nameOf(call, *other, j));
+    }
+  }
+}
+
+}  // namespace
+
+Placed validateBuffer(const Call& call, const Stored& stored, Argument& argument, cl_context context,
+                      std::size_t slot) {
   const std::string_view name = nameOf(call, stored, slot);
   cl_mem_object_type kind = 0;
   std::size_t bytes = 0;
@@ -104,22 +116,6 @@ Placed validateBuffer(Call& call, const Stored& stored, std::size_t slot, cl_con
   if (stored.strided() == 1) argument.ld = std::min(argument.ld, roundUp(held, std::size_t{alignedBytes}));
   return place;
 }
-
-void requireApart(const Call& call, const std::array<Placed, mostOperands>& places) {
-  // A reduction stores its result after it has read everything.
-  if (call.isReduction()) return;
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    if (places[i].stored == nullptr || !places[i].stored->written) continue;
-    for (std::size_t j = 0; j < places.size(); ++j) {
-      const Stored* const other = places[j].stored;
-      if (j == i || other == nullptr || !(other->written || other->read)) continue;
-      require(!overlap(call, places[i], places[j]) || worksInPlace(call, places[i], places[j]), clblasInvalidValue,
-              "{} is written, and overlaps {}", nameOf(call, *places[i].stored, i), nameOf(call, *other, j));
-    }
-  }
-}
-
-}  // namespace
 
 std::optional<Target> targetOf(cl_command_queue queue) {
   Target target;
@@ -154,9 +150,6 @@ Target validateQueues(const Queues& queues, const Call& call) {
 }
 
 StoredOperands validateShape(const Call& call) {
-  const auto requireEnum = [](std::string_view name, unsigned value, unsigned count) {
-    require(value < count, clblasInvalidValue, "{} is {}, which is out of range", name, static_cast<int>(value));
-  };
   requireEnum("order", call.order, 2);
   requireEnum("side", call.side, 2);
   requireEnum("uplo", call.uplo, 2);
@@ -200,7 +193,7 @@ void validateBuffers(Call& call, const StoredOperands& stored, cl_context contex
   for (std::size_t i = 0; i < stored.size(); ++i) {
     if (!stored[i]) continue;
     try {
-      places.at(i) = validateBuffer(call, *stored[i], i, context);
+      places.at(i) = validateBuffer(call, *stored[i], call.operands.at(i), context, i);
     } catch (Error& error) {
       error.slot = i;
       throw;

@@ -101,6 +101,7 @@ struct Stored {
   char name = 'A';
   bool read = false;  ///< Whether the call may look at its values, given alpha and beta.
   bool written = false;
+  std::string_view title{};  ///< If set, messages call it this, and not by its letter.
 
   [[nodiscard]] bool hasLeadingDimension() const { return form == Form::matrix || form == Form::banded; }
   /// The elements of one line, which is the least leading dimension.

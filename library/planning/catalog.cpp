@@ -85,6 +85,20 @@ Strategies portableStrategies(const Device& device, Type type) {
           {{16, 8}, {4, 4}, 32 / bytes, std::min(vector, 4), 8}};
 }
 
+/// One for each power of two of columns, up to as many as the registers hold sums for.
+Strategies dotsStrategies(const Device& device) {
+  if (device.cpu) {
+    const auto walked = [](Extent item) {
+      return Strategy{{48, 8 * item.cols}, item, blockElements, 1, 1, Loop::dots};
+    };
+    return {walked({4, 1}), walked({4, 2}), walked({device.itemRegisters >= 32 ? 6 : 3, 4})};
+  }
+  Strategies strategies;
+  for (int cols = 1; cols <= 8; cols *= 2)
+    strategies.push_back({{4, cols}, {4, cols}, 8, 1, cols <= 2 ? 128 : 64, Loop::dots});
+  return strategies;
+}
+
 Strategies engineStrategies(const Device& device, const Instruction& instruction, Type type, SchemeName name) {
   const Engine engine = *findEngine(instruction.engine);
   const Strategy common{.loop = loopOf(engine), .feed = Feed::panels, .engine = engine, .scheme = name};
@@ -197,6 +211,7 @@ std::vector<Candidate> fitting(const Device& device, Type type, const Strategies
 Catalog::Catalog(Device device) : device_(std::move(device)) {
   for (const Type type : numericTypes) {
     Strategies strategies = device_.cpu ? cpuStrategies(device_, type) : portableStrategies(device_, type);
+    std::ranges::copy(dotsStrategies(device_), std::back_inserter(strategies));
     strategies.push_back(lastResort);
     for (const SchemeName scheme : schemesFor(type)) {
       for (const EngineUnit& unit : device_.engines | std::views::reverse)

@@ -27,10 +27,11 @@ double packBytes(const Product& product, const Strategy& strategy) {
     return real(layout.scalars(extent, product.sizes.k)) * bytesOf(layout.scalar) +
            real(extent) * real(product.sizes.k) * bytesOf(spec.a.type);
   };
-  return real(product.sizes.batch) * ((strategy.packsA() ? traffic(Role::a, product.sizes.m) : 0) +
-                                      (strategy.packsB() && specOf(product, strategy).operation != Operation::gram
-                                           ? traffic(Role::b, product.sizes.n)
-                                           : 0));
+  return real(product.sizes.batch) *
+         ((strategy.packsA() && !product.isPackedFor(strategy) ? traffic(Role::a, product.sizes.m) : 0) +
+          (strategy.packsB() && specOf(product, strategy).operation != Operation::gram
+               ? traffic(Role::b, product.sizes.n)
+               : 0));
 }
 
 /// The clocks for each register vector that a walking item reads of an operand for one block of C.
@@ -83,13 +84,35 @@ Multiply engineWalk(const Device& device, const Product& product, const Strategy
   const double elements = real(roundUp(m, strategy.item.rows)) * real(roundUp(n, strategy.item.cols)) * real(batch) *
                           triangleShare(product);
   const double multiply = elements * real(roundUp(k, 64)) / fmaPerClock(device, type, strategy);
-  const double cutting = real(roundUp(m, 128) + roundUp(n, 128)) * real(roundUp(k, 64)) * real(batch) *
+  const double cutting = real((product.isPackedFor(strategy) ? 0 : roundUp(m, 128)) + roundUp(n, 128)) *
+                         real(roundUp(k, 64)) * real(batch) *
                          ((scheme.isMeasured() ? 2.5 : 1) * partsOf(type) + 0.6 * scheme.planes * scheme.passes);
   const double finishing = elements * (scheme.passes > 1 ? 4 + 1.5 * scheme.passes : scheme.isMeasured() ? 12 : 2);
   const auto spread = [&](double clocks, double groups) { return clocks / device.units + clocks / groups / 2; };
   return {spread(multiply, tiles * scheme.passes) + spread(finishing, tiles) + spread(cutting, real(m + n) / 128 + 1),
           tiles * (strategy.group.rows + strategy.group.cols) * real(k) * scheme.planes * scheme.passes *
               bytesOf(scheme.plane)};
+}
+
+/// The operations that make one value of the operand ready for a multiply.
+double decoding(const View& view) { return view.hasBlocks() ? 4 : view.isEncoded() || isNarrow(view.type) ? 1.5 : 0.5; }
+
+Multiply dots(const Device& device, const Product& product, const Strategy& strategy) {
+  const auto [m, n, k, batch] = product.sizes;
+  const auto [rows, cols] = strategy.item;
+  const double tiles = real(tileCount(product.sizes, strategy.item)) * real(batch);
+  const double operations = rows * (cols + decoding(product.a.view)) + cols * decoding(product.b.view);
+  const double tile =
+      operations * real(roundUp(k, strategy.groupDepth())) / fmaPerClock(device, product.a.view.type, strategy) +
+      rows * cols * (device.cpu ? 8 + real(k % strategy.depth) * 2 : 5);
+  const double groups = real(tileCount(product.sizes, strategy.group)) * real(batch);
+  const double compute = tiles * tile / std::min<double>(groups, device.units);
+  const double bytes =
+      tiles * real(k) * (rows * bytesOf(product.a.view.storedType()) + cols * bytesOf(product.b.view.storedType()));
+  if (device.cpu) return {compute, bytes};
+  const double latency = 1900 + 300 * real(ceilDiv(k, strategy.groupDepth()));
+  const double memory = memoryClocks(device, real(m) * real(k) * real(batch) * bytesOf(product.a.view.storedType()));
+  return {latency + std::hypot(compute, memory), bytes};
 }
 
 /// How much slower than the multiplier's peak a group runs, for feeding it.
@@ -152,6 +175,7 @@ Estimate estimate(const Device& device, const Product& product, const Candidate&
 
   const auto [clocks, operandBytes] = strategy.walks()           ? walking(device, product, strategy)
                                       : strategy.walksOnEngine() ? engineWalk(device, product, strategy)
+                                      : strategy.takesDots()     ? dots(device, product, strategy)
                                                                  : tiled(device, product, candidate);
   const double outputBytes = real(m) * real(n) * real(batch) * bytesOf(product.c.view.type);
   const Scheme& scheme = schemeOf(product.a.view.type, strategy);

@@ -16,10 +16,13 @@ KernelSpec specOf(const Product& product, const Strategy& strategy) {
                             std::min(rows, cols) % stripeRows == 0;
   return {Generator::matmul,
           product.batching,
-          sharesPanels ? Operation::gram : Operation::none,
+          sharesPanels                    ? Operation::gram
+          : product.isPackedFor(strategy) ? Operation::packedAhead
+                                          : Operation::none,
           product.a.kernelView(),
           product.b.kernelView(),
           product.c.kernelView(),
+          {},
           strategy};
 }
 
@@ -27,7 +30,8 @@ Product arranged(const Product& product, const Strategy& strategy) {
   Product result = product;
   const auto [m, n, k, batch] = product.sizes;
   // Parts begin on whole steps, and as aligned as the operands.
-  const int unit = strategy.walks() ? 64 : std::lcm(strategy.groupDepth(), 8);
+  const int unit =
+      strategy.walks() ? 64 : std::lcm(strategy.groupDepth(), std::max(8, product.a.view.alignedElements()));
   const std::int64_t each = strategy.parts == 1 ? k : roundUp(ceilDiv(k, strategy.parts), unit);
   if (each < k && canDivideDepth(product, strategy)) {
     for (Operand* operand : {&result.a, &result.b}) {
@@ -78,16 +82,17 @@ std::int64_t placeWorkspace(const Device& device, Launch& launch, std::int64_t e
     place(Role::measures, Type::word, (ceilDiv(sizes.m, stripeRows) + ceilDiv(sizes.n, stripeRows)) * stripeWords * 4);
   if (const std::int64_t bytes = scratchBytes(device, spec, sizes); bytes != 0) place(Role::scratch, Type::word, bytes);
   const std::int64_t flagsEnd = end;
-  if (spec.strategy.packsA()) placePanels(Role::a, Role::panelA, sizes.m);
+  if (spec.strategy.packsA() && spec.operation != Operation::packedAhead) placePanels(Role::a, Role::panelA, sizes.m);
   if (spec.strategy.packsB()) placePanels(Role::b, Role::panelB, sizes.n);
   if (scheme.passes > 1)
     place(Role::sums, Type::i8,
           tileCount(sizes, spec.strategy.group) * spec.strategy.group.rows * spec.strategy.group.cols * scheme.passes);
-  if (!scheme.admission) return end;
+  if (!scheme.admission || spec.operation == Operation::packAhead) return end;
 
   // The fallback has the usual scheme, and tiles that divide these.
   Launch fallback{spec, sizes};
   fallback.spec.gate = spec.strategy.group;
+  if (spec.operation == Operation::packedAhead) fallback.spec.operation = Operation::none;
   fallback.spec.strategy.scheme = SchemeName::usual;
   const std::int64_t finerFlags =
       roundUp(tileCount(sizes, {stripeRows, stripeRows}) * 4, workspaceAlignment) * sizes.batch;
@@ -106,7 +111,11 @@ Product blockOf(const Product& whole, std::int64_t row, std::int64_t col, std::i
           depth == 0 ? whole.beta : 1,
           whole.batching,
           whole.shortfall,
-          whole.isGram && row == col && minOf(block.m, m - row) == minOf(block.n, n - col)};
+          whole.isGram && row == col && minOf(block.m, m - row) == minOf(block.n, n - col),
+          nullptr,
+          depth + block.k >= k ? FinishOfBlock{whole.last.finish, whole.last.row + row, whole.last.col + col}
+                               : FinishOfBlock{},
+          whole.ahead};
 }
 
 std::optional<Sizes> fitBlock(const Device& device, const Product& product, const Strategy& strategy,
@@ -116,12 +125,10 @@ std::optional<Sizes> fitBlock(const Device& device, const Product& product, cons
   const std::int64_t deepest = minOf(schemeOf(product.a.view.type, strategy).mostDepth, device.mostTurns / 2);
   Launch launch{specOf(product, strategy),
                 {minOf(m, largestSize), minOf(n, largestSize),
-                 k <= deepest ? k : minOf(deepest, roundUp(ceilDiv(k, ceilDiv(k, deepest)), 64)), batch},
-                0,
-                0,
-                {}};
+                 k <= deepest ? k : minOf(deepest, roundUp(ceilDiv(k, ceilDiv(k, deepest)), 64)), batch}};
   Sizes& block = launch.sizes;
-  if (strategy.parts > 1 && k > deepest) return std::nullopt;
+  const bool isPacked = product.isPackedFor(strategy);
+  if ((strategy.parts > 1 || isPacked) && k > deepest) return std::nullopt;
   const auto halve = [](std::int64_t& size, std::int64_t unit) {
     if (size <= unit) return false;
     size = roundUp(ceilDiv(size, 2), unit);
@@ -131,6 +138,8 @@ std::optional<Sizes> fitBlock(const Device& device, const Product& product, cons
   const bool cutsDepth = !isNarrow(product.c.view.type);
   while (placeWorkspace(device, launch, 0) > bytes) {
     if (batch > 1) return std::nullopt;
+    if (isPacked && !halve(block.n, strategy.group.cols)) return std::nullopt;
+    if (isPacked) continue;
     if (cutsDepth && block.k > 2048 && halve(block.k, 64)) continue;
     const bool rowsFirst = strategy.packsA() && (block.m >= block.n || !strategy.packsB());
     if (rowsFirst && halve(block.m, strategy.group.rows)) continue;

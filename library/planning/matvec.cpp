@@ -57,7 +57,7 @@ Division divide(const PlanBuilder& builder, const MatrixVector& product, Operati
 }
 
 void addMatvec(PlanBuilder& builder, const MatrixVector& product, Operation operation, const Division& division,
-               std::int64_t outputRows = 0) {
+               std::int64_t outputRows = 0, const FinishOfBlock& last = {}) {
   const std::int64_t cols =
       minOf(product.a.bandWidth(product.n) + division.blockRows, ceilDiv(product.n, division.shares));
   builder.requireTurns(turnsFor(builder, product.a.view, operation, cols));
@@ -76,6 +76,7 @@ void addMatvec(PlanBuilder& builder, const MatrixVector& product, Operation oper
   launch.own.matvec = {division.blockRows, division.shares, outputRows};
   launch[Role::x] = product.x;
   launch[Role::y] = product.y;
+  launch.finishWith(last);
   builder.add(launch);
 }
 
@@ -122,7 +123,7 @@ void sumParts(PlanBuilder& builder, const Operand& parts, const Product& product
   c.view.aligned = false;
   const MatrixVector sum{parts, {}, c, product.sizes.m * product.sizes.n, count, product.alpha, product.beta};
   const Operation operation = count <= 24 && !builder.device().cpu ? Operation::sumFewParts : Operation::sumParts;
-  addMatvec(builder, sum, operation, divide(builder, sum, operation, false), product.sizes.m);
+  addMatvec(builder, sum, operation, divide(builder, sum, operation, false), product.sizes.m, product.last);
 }
 
 void multiplySymmetric(PlanBuilder& builder, MatrixVector product) {

@@ -3,8 +3,10 @@
 #include <CL/cl.h>
 
 #include <complex>
+#include <optional>
 
 #include "model/kernel.hpp"
+#include "model/user_epilogue.hpp"
 #include "planning/convolution.hpp"
 
 namespace kgen {
@@ -25,6 +27,7 @@ struct Operand {
   std::int64_t offset = 0;
   std::int64_t ld = 0;
   std::int64_t stride = 0;                 ///< Between the products of a batch.
+  std::int64_t origin = 0;                 ///< The byte at which blocks start. The offset counts from there.
   std::int64_t diagonal = 0;               ///< The column at which row 0 meets the diagonal.
   std::int64_t lowest = -2 * largestSize;  ///< In level 2, the least column less row of an element,
   std::int64_t highest = 2 * largestSize;  ///< and the greatest.
@@ -90,9 +93,33 @@ struct Operand {
   /// The view that a kernel may assume.
   [[nodiscard]] View kernelView() const {
     View exact = view;
-    exact.aligned = view.aligned && offset * bytesOf(view.type) % alignedBytes == 0;
+    exact.aligned = view.aligned && offset % view.alignedElements() == 0;
     return exact;
   }
+};
+
+/// What a linear layer does with each element of its product.
+struct Finish {
+  Fused fused{};
+  Operand scales{};  ///< One column, as the bias is.
+  Operand bias{};
+  Operand residual{};
+  std::optional<UserEpilogue> epilogue{};
+  std::vector<std::span<const std::byte>> arguments{};  ///< For the epilogue's parameters.
+};
+
+/// A `Finish`, if there is one, for the block of C that starts here.
+struct FinishOfBlock {
+  const Finish* finish = nullptr;
+  std::int64_t row = 0;
+  std::int64_t col = 0;
+};
+
+/// An A that is measured and packed once, for products with one strategy.
+struct PackedAhead {
+  std::optional<Strategy> strategy{};  ///< While that is being chosen, any strategy counts.
+  Operand measures{};
+  Operand panels{};
 };
 
 /// C = alpha * A * transpose(B) + beta * C, where A is m x k and B is n x k.
@@ -107,10 +134,18 @@ struct Product {
   std::int64_t shortfall = 0;        ///< By which the K of the last product of a batch is less.
   bool isGram = false;               ///< Whether B is the same matrix as A.
   const Scalars* scalars = nullptr;  ///< Each product's, if the batch is `scaled`.
+  FinishOfBlock last{};              ///< If it has one, C is column-major.
+  const PackedAhead* ahead = nullptr;
+
+  [[nodiscard]] bool isPackedFor(const Strategy& strategy) const {
+    return ahead != nullptr && strategy.packsA() && strategy.parts == 1 &&
+           ahead->strategy.value_or(strategy) == strategy;
+  }
 
   /// One product of the batch.
   [[nodiscard]] Product single(std::int64_t index) const {
     Product one{a, b, c, {sizes.m, sizes.n, sizes.k}, alpha, beta};
+    one.last = last;
     if (scalars != nullptr) std::tie(one.alpha, one.beta) = std::pair(scalars[index].alpha, scalars[index].beta);
     for (Operand* operand : {&one.a, &one.b, &one.c}) {
       operand->offset +=
@@ -135,6 +170,20 @@ struct Launch {
   std::array<Operand, roleCount> operands{};
   OwnArguments own{};
   Strategy strategy{};  ///< As it was chosen. The spec has only what shapes the kernel.
+  const Finish* finish = nullptr;
+
+  void finishWith(const FinishOfBlock& block) {
+    finish = block.finish;
+    if (finish == nullptr) return;
+    spec.fused = finish->fused;
+    own.corner = {block.row, block.col};
+    (*this)[Role::scales] = finish->scales.block(block.row, 0);
+    (*this)[Role::bias] = finish->bias.block(block.row, 0);
+    (*this)[Role::residual] = finish->residual.block(block.row, block.col);
+  }
+  [[nodiscard]] const UserEpilogue* epilogue() const {
+    return spec.fused.hasExpression() ? &*finish->epilogue : nullptr;
+  }
 
   [[nodiscard]] Operand& operator[](Role role) { return operands[std::to_underlying(role)]; }
   [[nodiscard]] const Operand& operator[](Role role) const { return operands[std::to_underlying(role)]; }

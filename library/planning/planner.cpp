@@ -19,7 +19,7 @@ Product withColumnMajorOutput(const Product& product) {
 
 /// A product with one column as a matrix times a vector, if a matvec can do it.
 std::optional<MatrixVector> asMatrixVector(const Product& product) {
-  const auto& [a, b, c, sizes, alpha, beta, batching, shortfall, isGram, scalars] = product;
+  const auto& [a, b, c, sizes, alpha, beta, batching, shortfall, isGram, scalars, last, ahead] = product;
   if (sizes.n != 1 || sizes.k == 0 || batching != Batching::none || maxOf(sizes.m, sizes.k) > largestSize ||
       a.view.isPatches() || b.view.isPatches() || !a.view.isGeneral() || !b.view.isGeneral() || !c.view.isGeneral()) {
     return std::nullopt;
@@ -97,27 +97,28 @@ void Planner::launch(Generator generator, const Product& product, const Strategy
   Launch next{
       specOf(product, strategy),      product.sizes, product.alpha, product.beta, {product.a, product.b, product.c},
       {.batch = {product.shortfall}}, strategy};
-  const auto addAs = [&](Generator kind) {
-    Launch each = next;
-    each.spec.generator = kind;
-    each.spec = canonical(each.spec);
-    add(each);
-  };
+  next.finishWith(product.last);
+
   // Each fallback computes the tiles that the guard before it turned away.
   for (std::int64_t start = reservedBytes();;) {
     const Strategy own = next.spec.strategy;
     const Scheme& scheme = schemeOf(product.a.view.type, own);
     useWorkspaceUpTo(placeWorkspace(device(), next, start));
-    if (scheme.isMeasured() && next.spec.gate.rows == 0) addAs(Generator::measure);
-    if (scheme.admission) addAs(Generator::judge);
-    if (own.packs()) addAs(Generator::pack);
-    addAs(generator);
-    if (scheme.passes > 1) addAs(Generator::rebuild);
+    if (next.spec.operation == Operation::packedAhead) {
+      next[Role::panelA] = product.ahead->panels;
+      next[Role::packedMeasures] = product.ahead->measures;
+    }
+    if (scheme.isMeasured() && next.spec.gate.rows == 0) addAs(Generator::measure, next);
+    if (scheme.admission) addAs(Generator::judge, next);
+    if (own.packs()) addAs(Generator::pack, next);
+    addAs(generator, next);
+    if (scheme.passes > 1) addAs(Generator::rebuild, next);
     if (!scheme.isGuarded()) return;
 
     const Operand& flags = next[Role::gate] = next[Role::scratch];
     start = (flags.offset + flags.stride * next.sizes.batch) * bytesOf(Type::word);
     next.spec.gate = own.group;
+    if (next.spec.operation == Operation::packedAhead) next.spec.operation = Operation::none;
     next.spec.strategy = selection(product).fallback(own);
   }
 }
@@ -130,7 +131,7 @@ void Planner::multiply(Product product) {
     product.alpha = 0;
     product.sizes.k = 0;
   }
-  if (!options_.strategy && options_.usesMatvec) {
+  if (!options_.strategy && options_.usesMatvec && product.last.finish == nullptr) {
     if (const auto vector = asMatrixVector(product.sizes.n == 1 ? product : product.transposed()))
       return kgen::multiply(*this, *vector);
   }
@@ -148,6 +149,29 @@ void Planner::multiply(Product product) {
   seen.c.offset = parts.offset;
   withReserved(partsBytes(seen, strategy), [&] { launchBlocks(seen, strategy, block); });
   sumParts(*this, parts, product, strategy.parts);
+}
+
+PackedAhead Planner::packAhead(Product product, const std::function<cl_mem(std::int64_t)>& allocate) {
+  PackedAhead ahead;
+  product.ahead = &ahead;
+  const Strategy strategy = selection(product).choose().strategy;
+  if (!product.isPackedFor(strategy)) return {};
+  product.sizes.n = 0;
+  Launch next{specOf(product, strategy), product.sizes, 1, 0, {product.a, product.b, product.c}, {}, strategy};
+  next.spec.operation = Operation::packAhead;
+  cl_mem buffer = allocate(placeWorkspace(device(), next, 0));
+  for (Operand& operand : next.operands) {
+    if (std::exchange(operand.inWorkspace, false)) operand.buffer = buffer;
+  }
+  if (schemeOf(product.a.view.type, strategy).isMeasured()) addAs(Generator::measure, next);
+  addAs(Generator::pack, next);
+  return {strategy, next[Role::measures], next[Role::panelA]};
+}
+
+void Planner::addAs(Generator generator, Launch launch) {
+  launch.spec.generator = generator;
+  launch.spec = canonical(launch.spec);
+  add(launch);
 }
 
 void Planner::addUp(std::span<const Product> terms) {
@@ -175,13 +199,22 @@ void Planner::addUpAside(std::span<const Product> terms) {
         for (const Product& term : terms) {
           Product part = blockOf(withColumnMajorOutput(term), row, col, 0, block);
           part.c = sums;
+          part.last = {};
+          part.ahead = nullptr;
           part.beta = &term == terms.data() ? 0 : 1;
           multiply(part);
         }
         Operand formed = sums;
         if (!sums.view.isGeneral()) formed.view.structure = Structure::triangular;
         const Sizes sizes{target.sizes.m, target.sizes.n, target.sizes.n};
-        launch(Generator::store, {formed, {.view = {type}}, target.c, sizes, 1, whole.beta}, lastResort);
+        launch(Generator::store,
+               {.a = formed,
+                .b = {.view = {type}},
+                .c = target.c,
+                .sizes = sizes,
+                .beta = whole.beta,
+                .last = target.last},
+               lastResort);
       }
     }
   });

@@ -22,6 +22,10 @@ class Planner : public PlanBuilder {
   /// For a product whose B is its C, transposed. Returns false, having planned nothing, if it is too large.
   [[nodiscard]] bool multiplyInPlace(const Product& product);
 
+  /// Measures and packs A for products like this one, into a buffer of the bytes that it asks for. If the best way to
+  /// do them reads A in place, it plans nothing and gives no strategy.
+  [[nodiscard]] PackedAhead packAhead(Product product, const std::function<cl_mem(std::int64_t bytes)>& allocate);
+
   /// Its group tile's columns are the most unknowns that `solve` can take.
   [[nodiscard]] Strategy chooseSolver(Type type, std::int64_t rightHandSides) const;
   /// Replaces C with the X for which X * transpose(B) = alpha * C.
@@ -33,6 +37,7 @@ class Planner : public PlanBuilder {
  private:
   /// As `addUp`, with the partial sums in the workspace, for a C that is too narrow for them or may not be read.
   void addUpAside(std::span<const Product> terms);
+  void addAs(Generator generator, Launch launch);
   void launchBlocks(const Product& product, const Strategy& strategy, const Sizes& block);
   const Catalog& catalog_;
   PlanOptions options_;

@@ -46,12 +46,16 @@ std::optional<Choice> Selection::fit(Candidate candidate, double nanosecondsToBe
 bool Selection::isAllowed(const Strategy& strategy, const std::optional<Choice>& fma) const {
   const Type type = product_.a.view.type;
   if (isRejected(strategy)) return false;
-  if (!strategy.usesEngine())
-    return product_.sizes.k != 0 || (!strategy.packs() && strategy.orientation == Orientation::plain);
+  if (!canRead(strategy, product_.a.kernelView()) || !canRead(strategy, product_.b.kernelView())) return false;
+  const bool finishes = product_.last.finish != nullptr;
+  // A GPU's rates with dots are known only for layers.
+  if (strategy.takesDots()) return product_.sizes.n <= 32 && (finishes || catalog_.device().cpu);
+  if (strategy.flips() && finishes) return false;
+  if (!strategy.usesEngine()) return product_.sizes.k != 0 || (!strategy.packs() && !strategy.flips());
   if (!options_.engines || product_.sizes.k == 0 || !fma) return false;
-  const std::int64_t shorter = ceilDiv(std::int64_t{fma->strategy.split} * fma->strategy.parts, strategy.parts);
-  if (!schemeOf(type, strategy).isAccurate(product_.sizes.k / strategy.parts, shorter)) return false;
-  return canRead(strategy, product_.a.kernelView()) && canRead(strategy, product_.b.kernelView());
+  const int split = fma->strategy.takesDots() ? fma->strategy.groupDepth() : fma->strategy.split;
+  const std::int64_t shorter = ceilDiv(std::int64_t{split} * fma->strategy.parts, strategy.parts);
+  return schemeOf(type, strategy).isAccurate(product_.sizes.k / strategy.parts, shorter);
 }
 
 void Selection::search(std::optional<Choice>& best, const std::optional<Choice>& fma, std::vector<Choice>* all) const {
@@ -98,11 +102,13 @@ std::optional<Choice> Selection::admit(const Strategy& strategy) const {
 Choice Selection::choose() const {
   if (options_.recent == nullptr || options_.strategy || options_.observer || !options_.rejected.empty())
     return chooseAfresh();
-  const auto& [a, b, c, sizes, alpha, beta, batching, shortfall, isGram, scalars] = product_;
+  const auto& [a, b, c, sizes, alpha, beta, batching, shortfall, isGram, scalars, last, ahead] = product_;
   const RecentChoices::Key key{{sizes.m, sizes.n, sizes.k, sizes.batch, a.ld, b.ld, workspaceBytes_},
                                {a.kernelView(), b.kernelView(), c.kernelView()},
                                batching,
-                               options_.engines};
+                               options_.engines,
+                               last.finish != nullptr,
+                               ahead == nullptr ? Strategy{} : ahead->strategy.value_or(lastResort)};
   if (const std::optional<Choice> known = options_.recent->find(key)) return *known;
   const Choice choice = chooseAfresh();
   options_.recent->add(key, choice);
@@ -115,9 +121,13 @@ Choice Selection::chooseAfresh() const {
   std::optional<Choice> best;
   if (options_.strategy && product_.sizes.k != 0) {
     validate(device, type, *options_.strategy);
+    if (options_.strategy->flips() && product_.last.finish != nullptr)
+      throw StrategyError("a linear layer cannot be 'flipped'");
     best = fit({*options_.strategy, estimateResources(device, type, *options_.strategy)}, forever);
     if (!best) throw StrategyError("the strategy needs more workspace than the cap allows");
-  } else if (const Strategy* tuned = options_.tuning == nullptr ? nullptr : options_.tuning->find(product_)) {
+  } else if (const Strategy* tuned = options_.tuning == nullptr || product_.last.finish != nullptr
+                                         ? nullptr
+                                         : options_.tuning->find(product_)) {
     best = admit(*tuned);
   }
   if (best && !options_.observer) return *best;

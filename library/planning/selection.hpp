@@ -32,6 +32,8 @@ class RecentChoices {
     std::array<View, 3> views;
     Batching batching;
     bool engines;
+    bool finishes;
+    Strategy packedAhead;
 
     bool operator==(const Key&) const = default;
   };

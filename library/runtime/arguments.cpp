@@ -77,6 +77,9 @@ ArgumentValue valueOf(Parameter parameter, const Launch& launch, const PlanBuffe
     case Field::placeInList: return as<cl_long>(operand.placeInList);
     case Field::alpha: return asScalar(computedAs(launch.spec.c.type), launch.alpha);
     case Field::beta: return asScalar(computedAs(launch.spec.c.type), launch.beta);
+    case Field::firstRow: return as<cl_int>(launch.own.corner.row);
+    case Field::firstCol: return as<cl_int>(launch.own.corner.col);
+    case Field::origin: return as<cl_long>(operand.origin);
     case Field::offset: return as<cl_long>(operand.offset);
     case Field::ld: return as<cl_long>(operand.ld);
     case Field::stride: return as<cl_long>(operand.stride);

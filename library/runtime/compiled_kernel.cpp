@@ -28,6 +28,9 @@ void CompiledKernel::setArguments(const Launch& launch, const PlanBuffers& buffe
       kernel_.setArg(index, value.size, value.bits.data());
     lastValues_[index] = value;
   }
+  if (launch.epilogue() == nullptr) return;
+  for (auto index = static_cast<cl_uint>(parameters_.size()); const auto bytes : launch.finish->arguments)
+    kernel_.setArg(index++, bytes.size(), bytes.data());
 }
 
 void CompiledKernel::enqueueGroups(cl_command_queue queue, const Range& groups, std::span<const cl_event> waitList,
@@ -49,9 +52,9 @@ void CompiledKernel::enqueue(cl_command_queue queue, const Launch& launch, const
   enqueueGroups(queue, groups, waitList, event);
 }
 
-void CompiledKernel::enqueueIdle(cl_command_queue queue, const KernelSpec& spec, cl_event* event) {
+void CompiledKernel::enqueueIdle(cl_command_queue queue, const Launch& launch, cl_event* event) {
   const std::lock_guard lock(mutex_);
-  setArguments({spec}, {});
+  setArguments({.spec = launch.spec, .finish = launch.finish}, {});
   enqueueGroups(queue, {1, 1, 1}, {}, event);
 }
 

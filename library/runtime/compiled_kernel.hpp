@@ -16,8 +16,8 @@ class CompiledKernel {
   void enqueue(cl_command_queue queue, const Launch& launch, const PlanBuffers& buffers,
                std::span<const cl_event> waitList, cl_event* event);
 
-  /// Launches one group with all arguments zero, which does nothing.
-  void enqueueIdle(cl_command_queue queue, const KernelSpec& spec, cl_event* event);
+  /// Launches one group with all arguments but an epilogue's zero, which does nothing.
+  void enqueueIdle(cl_command_queue queue, const Launch& launch, cl_event* event);
 
   [[nodiscard]] const std::string& source() const { return source_; }
   /// Whether it has given the known answer on these views.

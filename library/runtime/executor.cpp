@@ -78,13 +78,15 @@ Executor::Kernels Executor::planAndPrepare(Outcome& outcome, const Job& job, Pla
     const std::vector<Launch>& launches = outcome.plan.launches;
     std::size_t next = 0;
     try {
-      for (; next < launches.size(); ++next) kernels.push_back(&kernels_.get(launches[next].spec, outcome.origin));
+      for (; next < launches.size(); ++next) kernels.push_back(&kernels_.get(launches[next], outcome.origin));
       for (next = 0; next < launches.size(); ++next) prove(*kernels[next], launches[next], rejected, outcome.origin);
       const bool races = !options.strategy && !device().enginesAreMeasured;
       for (next = 0; races && next < launches.size(); ++next) race(launches[next], outcome.origin);
       return kernels;
     } catch (const std::exception&) {
       const Launch& launch = launches[next];
+      // The fault may be the expression's, which must not be held against a strategy.
+      if (launch.epilogue() != nullptr && kernels.size() < launches.size()) throw;
       if (options.strategy || !followsStrategy(launch.spec.generator)) throw;
       if (launch.spec.strategy == lastResort) {
         forgetRejections();
@@ -113,6 +115,12 @@ void Executor::prove(CompiledKernel& kernel, const Launch& launch, std::span<con
   spec.a = launch[Role::a].kernelView();
   spec.b = launch[Role::b].kernelView();
   spec.c = launch[Role::c].kernelView();
+  if (spec.fused != Fused{} || spec.a.isEncoded() || spec.b.isEncoded()) {
+    // An activation has no exact answer. The bare product vouches for an engine.
+    if (!spec.strategy.usesEngine()) return;
+    spec.fused = {};
+    spec.a.encoding = spec.b.encoding = Encoding::plain;
+  }
   if (kernel.isProvenFor(spec)) return;
   const std::lock_guard lock(proving_);
   if (kernel.isProvenFor(spec)) return;
@@ -138,7 +146,7 @@ bool Executor::givesKnownAnswer(const KernelSpec& spec, std::span<const Rejectio
   for (const Launch& launch :
        planOf({{spec.a}, {spec.b}, {spec.c}, {1, 1, 1}, 1, 0, spec.batching, 0, spec.operation == Operation::gram})
            .launches)
-    question += kernels_.get(launch.spec, origin).source();
+    question += kernels_.get(launch, origin).source();
   if (const std::optional<std::string> answer = kernels_.recall(question)) return answer == "yes";
 
   const KnownAnswer problem(spec, context_);
@@ -158,7 +166,7 @@ bool Executor::givesKnownAnswer(const KernelSpec& spec, std::span<const Rejectio
 void Executor::enqueueAside(const Plan& plan, const cl::CommandQueue& queue, const PlanBuffers& buffers,
                             Origin& origin) {
   for (const Launch& launch : plan.launches)
-    kernels_.get(launch.spec, origin).enqueue(queue(), launch, buffers, {}, nullptr);
+    kernels_.get(launch, origin).enqueue(queue(), launch, buffers, {}, nullptr);
 }
 
 void Executor::race(const Launch& launch, Origin& origin) {

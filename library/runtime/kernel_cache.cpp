@@ -41,13 +41,13 @@ void KernelCache::remember(std::string_view question, std::string_view answer) c
   disk_.store(identity_ + std::string(question), answer);
 }
 
-CompiledKernel& KernelCache::get(const KernelSpec& spec, Origin& origin) {
+CompiledKernel& KernelCache::get(const Launch& launch, Origin& origin) {
   std::unique_lock mapLock(mutex_);
-  Entry& entry = entries_[spec];
+  Entry& entry = entries_[launch.spec];
   mapLock.unlock();
   const std::lock_guard lock(entry.building);
   if (!entry.kernel) {
-    system::onLargeStack([&] { entry.kernel = build(spec, entry.compiled, origin); });
+    system::onLargeStack([&] { entry.kernel = build(launch, entry.compiled, origin); });
     entry.compiled = cl::Program();
   }
   return *entry.kernel;
@@ -67,8 +67,8 @@ cl::Program KernelCache::fromBinary(const std::string& binary) const {
   return compiled(cl::Program(context_, {device_}, cl::Program::Binaries{{binary.begin(), binary.end()}}));
 }
 
-std::unique_ptr<CompiledKernel> KernelCache::build(const KernelSpec& spec, cl::Program& program, Origin& origin) const {
-  const Kernel kernel = generate(description_, spec);
+std::unique_ptr<CompiledKernel> KernelCache::build(const Launch& launch, cl::Program& program, Origin& origin) const {
+  const Kernel kernel = generate(description_, launch.spec, launch.epilogue());
   if (kernel.needsTileRegisters && !system::requestTileRegisters())
     throw Error(CL_BUILD_PROGRAM_FAILURE, "the system does not let this process use AMX");
   const std::string source = sourceOf({&kernel, 1});
@@ -92,7 +92,7 @@ std::unique_ptr<CompiledKernel> KernelCache::build(const KernelSpec& spec, cl::P
   // for the group size, so that the stored binary needs no compiler. Our own queue is never held up by user events.
   const cl::CommandQueue queue(context_, device_);
   cl::Event done;
-  built->enqueueIdle(queue(), spec, &done());
+  built->enqueueIdle(queue(), launch, &done());
   done.wait();
   try {
     if (disk_.isUsable()) remember(source, binaryOf(program));

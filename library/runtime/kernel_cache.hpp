@@ -18,7 +18,7 @@ class KernelCache {
   KernelCache(cl::Context context, cl::Device device, const Device& description, DiskCache disk);
 
   /// A kernel that has been built and launched. Raises `origin` to where it came from.
-  CompiledKernel& get(const KernelSpec& spec, Origin& origin);
+  CompiledKernel& get(const Launch& launch, Origin& origin);
 
   /// A fact about this device and driver that a process has stored.
   [[nodiscard]] std::optional<std::string> recall(std::string_view question) const;
@@ -35,7 +35,7 @@ class KernelCache {
     std::size_t operator()(const KernelSpec& spec) const;
   };
 
-  std::unique_ptr<CompiledKernel> build(const KernelSpec& spec, cl::Program& program, Origin& origin) const;
+  std::unique_ptr<CompiledKernel> build(const Launch& launch, cl::Program& program, Origin& origin) const;
   [[nodiscard]] cl::Program compiled(const cl::Program& program) const;
   [[nodiscard]] cl::Program fromBinary(const std::string& binary) const;
 

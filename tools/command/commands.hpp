@@ -57,6 +57,20 @@ struct TuneOptions : CallOptions {
   bool buildOnly = false;
 };
 
+struct LayerOptions {
+  std::vector<std::string> formats{"half"};
+  std::vector<std::size_t> outputs{4096};
+  std::size_t inputs = 4096;
+  std::vector<std::size_t> rows{1, 8, 512};
+  std::string type = "float";
+  std::string activation = "gelu";
+  bool residual = false;
+  bool packs = false;
+  std::string strategy;
+  double seconds = 1;
+  std::string device;
+};
+
 struct CheckOptions {
   std::string device;
   unsigned seed = 1;
@@ -69,6 +83,7 @@ int dump(const DumpOptions& options);
 int explain(const DumpOptions& options);
 int tune(const TuneOptions& options);
 int bench(const BenchOptions& options);
+int layers(const LayerOptions& options);
 int check(const CheckOptions& options);
 int probe(const std::string& device);
 int latency(const std::string& device);

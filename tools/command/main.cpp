@@ -2,6 +2,7 @@
 
 #include "command/commands.hpp"
 #include "harness/data.hpp"
+#include "harness/layer_problem.hpp"
 #include "model/strategy.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/settings.hpp"
@@ -81,6 +82,26 @@ void addCallOptions(CLI::App& command, kgen::CallOptions& options) {
   });
 }
 
+void addLayerOptions(CLI::App& command, kgen::LayerOptions& options) {
+  const std::vector<std::string>& formats = kgen::weightFormatNames();
+  const auto among = [](const std::vector<std::string>& names) { return CLI::IsMember(names, CLI::ignore_case); };
+  const CLI::Range size(1, 1 << 20);
+  command.option_defaults()->always_capture_default();
+  command.add_option("--weights", options.formats, "The formats of the weights")->transform(among(formats));
+  command.add_option("--outputs", options.outputs, "The numbers of rows of the weights")->check(size);
+  command.add_option("--inputs", options.inputs, "Their number of columns")->check(size);
+  command.add_option("--rows", options.rows, "The numbers of rows of X")->check(size);
+  command.add_option("--type", options.type, "That of X and Y")
+      ->transform(among({formats.begin(), formats.begin() + 3}));
+  command.add_option("--activation", options.activation, "What follows the bias")
+      ->transform(among(kgen::activationNames()));
+  command.add_flag("--residual", options.residual, "Add a residual");
+  command.add_flag("--packed", options.packs, "Pack the weights beforehand");
+  command.add_option("--strategy", options.strategy, "In place of the library's choice")->check(checkStrategy);
+  command.add_option("--seconds", options.seconds, "Time for each case")->check(numberIn(0, 3600));
+  addDeviceOption(command, options.device);
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Shows and measures kgenBLAS's kernels.", "kgen");
   app.require_subcommand(0, 1);
@@ -134,6 +155,10 @@ int run(int argc, char** argv) {
                   "Also time it as if the device had no matrix engine for doubles");
   bench->add_flag("--json", benchOptions.json, "Print JSON");
 
+  kgen::LayerOptions layerOptions;
+  CLI::App* layers = app.add_subcommand("layers", "Check and time linear layers whose weights come from memory");
+  addLayerOptions(*layers, layerOptions);
+
   kgen::CheckOptions checkOptions;
   CLI::App* check =
       app.add_subcommand("check", "Check and time a sample of everything on a device, and print a report");
@@ -156,6 +181,7 @@ int run(int argc, char** argv) {
                                            {explain, "sgemm --size 32x32x100000 --trans TN"},
                                            {tune, "sgemm --size 96x361x550 128x361x1152 --seconds 20"},
                                            {bench, "sgemm dgemm --size 1024 2047 --trans all"},
+                                           {layers, "--weights half q4_0 --rows 1 8 512"},
                                            {cache, "--clear"}}) {
     const std::string line = "\n  kgen " + command->get_name() + ' ' + arguments;
     command->footer("Example:" + line);
@@ -172,6 +198,7 @@ int run(int argc, char** argv) {
   if (devices->parsed()) return kgen::listDevices();
   if (cache->parsed()) return kgen::cache(clears);
   if (check->parsed()) return kgen::check(checkOptions);
+  if (layers->parsed()) return kgen::layers(layerOptions);
   if (probe->parsed()) return kgen::probe(device);
   if (explain->parsed()) return kgen::explain(dumpOptions);
   if (tune->parsed()) return kgen::tune(tuneOptions);

@@ -32,7 +32,7 @@ double Prober::seconds(Launch launch, int repeats) {
   launch[Role::x].buffer = x_();
   launch[Role::y].buffer = y_();
   Origin origin = Origin::memory;
-  CompiledKernel& kernel = kernels_.get(launch.spec, origin);
+  CompiledKernel& kernel = kernels_.get(launch, origin);
   std::vector<double> times(repeats);
   for (double& time : times) {
     time = secondsOf([&] {
