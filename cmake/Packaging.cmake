@@ -27,8 +27,17 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${apart}/cmake)
 
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
-# A wheel holds no links, so the Python package gets the library's own file.
-install(FILES $<TARGET_FILE:clBLAS> DESTINATION kgenblas COMPONENT python EXCLUDE_FROM_ALL)
+
+# The Python package is a small prefix. A wheel holds no links, so each library has the name that the loader asks for.
+function(install_in_wheel target folder name)
+  install(PROGRAMS $<TARGET_FILE:${target}> DESTINATION kgenblas/${folder} RENAME ${name} COMPONENT python EXCLUDE_FROM_ALL)
+endfunction()
+install_in_wheel(clBLAS lib $<TARGET_SONAME_FILE_NAME:clBLAS>)
+install_in_wheel(kgenblas_netlib lib $<TARGET_SONAME_FILE_NAME:kgenblas_netlib>)
+install_in_wheel(clblast lib/kgenblas $<TARGET_SONAME_FILE_NAME:clblast>)
+if(KGEN_BUILD_TOOL)
+  install_in_wheel(kgen_command bin kgen)
+endif()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The kgenBLAS project")

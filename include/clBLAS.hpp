@@ -1,282 +1,376 @@
-// Typed views and functions over the C API, for C++11. Views own nothing. A failure throws clblas::Error.
+// Every routine on typed views, for C++11. Sizes come from the operands. A failure throws clblas::Error.
 #ifndef CLBLAS_HPP_
 #define CLBLAS_HPP_
 
-#include <clBLAS-ext.h>
-
-#include <climits>
-#include <complex>
-#include <stdexcept>
-#include <string>
-#include <vector>
+#include <clBLAS-memory.hpp>
+#include <clBLAS-request.hpp>
 
 namespace clblas {
 
-class Error : public std::runtime_error {
- public:
-  Error(clblasStatus code, const std::string& reason) : std::runtime_error(reason), status(code) {}
-
-  clblasStatus status;
-};
-
-/// The 16-bit element types. Their scalars and sums are floats.
-struct Half {};
-struct Bfloat16 {};
-
-/// An OpenCL handle, or an object of the C++ bindings that holds one.
-template <class Raw>
-struct Handle {
-  Handle(Raw handle) : raw(handle) {}
-  template <class Wrapper, class = decltype(Raw(std::declval<const Wrapper&>()()))>
-  Handle(const Wrapper& wrapper) : raw(wrapper()) {}
-
-  Raw raw;
-};
-
-/// A queue, what the work waits for, and where its event goes. The caller releases that event.
-struct Queue {
-  template <class Any, class = decltype(Handle<cl_command_queue>(std::declval<const Any&>()))>
-  Queue(const Any& queue, std::vector<cl_event> after = {}, cl_event* done = nullptr)
-      : raw(Handle<cl_command_queue>(queue).raw), waitList(std::move(after)), event(done) {}
-
-  cl_command_queue raw;
-  std::vector<cl_event> waitList;
-  cl_event* event;
-};
-
-template <class T>
-struct Vector {
-  Vector(Handle<cl_mem> memory, size_t count, int step = 1, size_t first = 0)
-      : buffer(memory.raw), size(count), increment(step), offset(first) {}
-
-  cl_mem buffer;
-  size_t size;
-  int increment;
-  size_t offset;
-};
-
-namespace detail {
-inline void require(bool holds, const char* reason, clblasStatus status = clblasInvalidDim) {
-  if (!holds) throw Error(status, reason);
-}
-}  // namespace detail
-
-template <class T>
-struct Matrix {
-  /// A leading dimension of 0 stands for the least possible.
-  Matrix(Handle<cl_mem> memory, size_t rowCount, size_t colCount, clblasOrder layout = clblasColumnMajor,
-         size_t leading = 0, size_t first = 0)
-      : buffer(memory.raw),
-        rows(rowCount),
-        cols(colCount),
-        order(layout),
-        ld(leading != 0                  ? leading
-           : layout == clblasColumnMajor ? rowCount
-                                         : colCount),
-        offset(first) {}
-
-  /// Transposed.
-  Matrix t() const {
-    Matrix other = *this;
-    std::swap(other.rows, other.cols);
-    other.order = order == clblasColumnMajor ? clblasRowMajor : clblasColumnMajor;
-    return other;
-  }
-
-  /// Transposed and conjugated.
-  Matrix h() const {
-    Matrix other = t();
-    other.conjugated =
-        !conjugated && (std::is_same<T, std::complex<float>>::value || std::is_same<T, std::complex<double>>::value);
-    return other;
-  }
-
-  Matrix block(size_t firstRow, size_t firstCol, size_t rowCount, size_t colCount) const {
-    detail::require(firstRow <= rows && rowCount <= rows - firstRow && firstCol <= cols && colCount <= cols - firstCol,
-                    "the block is not inside its matrix");
-    Matrix part = *this;
-    part.rows = rowCount;
-    part.cols = colCount;
-    part.offset += order == clblasColumnMajor ? firstRow + firstCol * ld : firstCol + firstRow * ld;
-    return part;
-  }
-
-  Vector<T> col(size_t index) const {
-    const size_t step = order == clblasColumnMajor ? 1 : ld;
-    detail::require(!conjugated && step <= INT_MAX, "a vector cannot be conjugated, or step by 2^31",
-                    clblasInvalidValue);
-    return Vector<T>(buffer, rows, static_cast<int>(step), block(0, index, rows, 1).offset);
-  }
-  Vector<T> row(size_t index) const { return t().col(index); }
-
-  /// The first of so many matrices, each so many elements after the last. Only `gemm` takes a batch.
-  Matrix batch(size_t matrices, size_t apart) const {
-    Matrix all = *this;
-    all.count = matrices;
-    all.stride = apart;
-    return all;
-  }
-
-  cl_mem buffer;
-  size_t rows;
-  size_t cols;
-  clblasOrder order;
-  size_t ld;
-  size_t offset;
-  bool conjugated = false;
-  size_t count = 1;
-  size_t stride = 0;
-};
-
-namespace detail {
-
-template <class T>
-struct Precision {
-  using Scalar = float;
-};
-
-// clang-format off
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define CLBLAS_FUNCTION_(NAME, FUNCTION) static decltype(&FUNCTION) NAME() { return FUNCTION; }
-#define CLBLAS_PRECISION_(T, REAL, P, DOT, NRM2) \
-  template <> struct Precision<T> { \
-    using Scalar = T; \
-    using Real = REAL; \
-    CLBLAS_FUNCTION_(gemm, clblas##P##gemmStridedBatched) \
-    CLBLAS_FUNCTION_(gemv, clblas##P##gemv) CLBLAS_FUNCTION_(trsm, clblas##P##trsm) CLBLAS_FUNCTION_(syrk, clblas##P##syrk) \
-    CLBLAS_FUNCTION_(axpy, clblas##P##axpy) CLBLAS_FUNCTION_(dot, clblas##DOT) CLBLAS_FUNCTION_(nrm2, clblas##NRM2) \
-  };
-CLBLAS_PRECISION_(float, float, S, Sdot, Snrm2)
-CLBLAS_PRECISION_(double, double, D, Ddot, Dnrm2)
-CLBLAS_PRECISION_(std::complex<float>, float, C, Cdotu, Scnrm2)
-CLBLAS_PRECISION_(std::complex<double>, double, Z, Zdotu, Dznrm2)
-template <> struct Precision<Half> { using Scalar = float; CLBLAS_FUNCTION_(gemv, clblasHgemv) };
-#undef CLBLAS_PRECISION_
-#undef CLBLAS_FUNCTION_
-// NOLINTEND(bugprone-macro-parentheses)
-// clang-format on
-
-inline clblasElementType typeOf(Half /*element*/) { return clblasHalf; }
-inline clblasElementType typeOf(Bfloat16 /*element*/) { return clblasBfloat16; }
-inline clblasElementType typeOf(float /*element*/) { return clblasFloat; }
-template <class T>
-clblasElementType typeOf(T element) = delete;  // With 16-bit inputs, C must be of Half, Bfloat16 or float.
-
-template <class T>
-T native(T value) {
-  return value;
-}
-inline FloatComplex native(std::complex<float> value) { return floatComplex(value.real(), value.imag()); }
-inline DoubleComplex native(std::complex<double> value) { return doubleComplex(value.real(), value.imag()); }
-
-template <class Function, class... Arguments>
-void call(Function function, const Queue& queue, Arguments... arguments) {
-  cl_command_queue raw = queue.raw;
-  const clblasStatus status = function(native(arguments)..., 1, &raw, static_cast<cl_uint>(queue.waitList.size()),
-                                       queue.waitList.data(), queue.event);
-  if (status != clblasSuccess) throw Error(status, clblasGetErrorText());
-}
-
-/// How a call in this order takes the matrix.
-template <class T>
-clblasTranspose taken(const Matrix<T>& matrix, clblasOrder order, const char* name) {
-  if (matrix.order != order) return matrix.conjugated ? clblasConjTrans : clblasTrans;
-  if (!matrix.conjugated) return clblasNoTrans;
-  throw Error(clblasInvalidValue, std::string(name) + " is conjugated but, in the order of the output, not transposed");
-}
-
-/// GEMM for one type throughout, and for 16-bit inputs.
-template <class T, class... Arguments>
-auto multiply(T /*in*/, T /*out*/, const Queue& queue, Arguments... arguments) -> decltype(void(Precision<T>::gemm())) {
-  call(Precision<T>::gemm(), queue, arguments...);
-}
-template <class In, class Out, class... Arguments>
-auto multiply(In in, Out out, const Queue& queue, Arguments... arguments) ->
-    typename std::enable_if<std::is_empty<In>::value>::type {
-  call(clblasGemmExStridedBatched, queue, typeOf(in), typeOf(out), arguments...);
-}
-
-template <class T>
-using Scalar = typename Precision<T>::Scalar;
-
-}  // namespace detail
+// Level 3. `uplo` is the triangle of the view. On real elements, a Hermitian routine is the symmetric one.
 
 /// C = alpha * A * B + beta * C. With 16-bit inputs, C may be of any 16-bit type or float.
 /// If C is a batch, A and B are each a batch as long, or one matrix for all.
 template <class T, class Out>
 void gemm(const Queue& queue, detail::Scalar<T> alpha, const Matrix<T>& a, const Matrix<T>& b, detail::Scalar<T> beta,
           const Matrix<Out>& c) {
-  detail::require(a.rows == c.rows, "A must have as many rows as C");
-  detail::require(b.cols == c.cols, "B must have as many columns as C");
-  detail::require(b.rows == a.cols, "B must have as many rows as A has columns");
-  detail::require((a.count == 1 || a.count == c.count) && (b.count == 1 || b.count == c.count),
-                  "A and B must each be one matrix, or as many as C");
-  detail::taken(c, c.order, "C");
-  detail::multiply(T(), Out(), queue, c.order, detail::taken(a, c.order, "A"), detail::taken(b, c.order, "B"), c.rows,
-                   c.cols, a.cols, alpha, a.buffer, a.offset, a.ld, a.count == 1 ? 0 : a.stride, b.buffer, b.offset,
-                   b.ld, b.count == 1 ? 0 : b.stride, beta, c.buffer, c.offset, c.ld, c.stride, c.count);
+  detail::apply("gemm", queue, alpha, a, b, beta, c);
 }
 
-/// y = alpha * A * x + beta * y.
+/// C = alpha * A * B + beta * C, or from the right B * A, for a symmetric A.
 template <class T>
-void gemv(const Queue& queue, detail::Scalar<T> alpha, const Matrix<T>& a, const Vector<T>& x, detail::Scalar<T> beta,
-          const Vector<T>& y) {
-  detail::require(x.size == a.cols, "x must have an element for each column of A");
-  detail::require(y.size == a.rows, "y must have an element for each row of A");
-  detail::require(a.count == 1, "A must not be a batch");
-  const Matrix<T> stored = a.conjugated ? a.h() : a;
-  detail::call(detail::Precision<T>::gemv(), queue, stored.order, detail::taken(a, stored.order, "A"), stored.rows,
-               stored.cols, alpha, a.buffer, a.offset, a.ld, x.buffer, x.offset, x.increment, beta, y.buffer, y.offset,
-               y.increment);
+void symm(const Queue& queue, clblasSide side, clblasUplo uplo, detail::Scalar<T> alpha, const Matrix<T>& a,
+          const Matrix<T>& b, detail::Scalar<T> beta, const Matrix<T>& c) {
+  detail::apply("symm", queue, side, uplo, alpha, a, b, beta, c);
 }
 
-/// Replaces B with the X for which A * X, or from the right X * A, is alpha * B. `uplo` is the triangle of the view.
+/// The same for a Hermitian A.
 template <class T>
-void trsm(const Queue& queue, clblasSide side, clblasUplo uplo, clblasDiag diag, detail::Scalar<T> alpha,
-          const Matrix<T>& a, const Matrix<T>& b) {
-  detail::require(a.rows == a.cols && a.rows == (side == clblasLeft ? b.rows : b.cols), "A must be square, and fit B");
-  detail::require(a.count == 1 && b.count == 1, "A and B must not be batches");
-  detail::taken(b, b.order, "B");
-  const clblasUplo stored = a.order == b.order ? uplo : uplo == clblasLower ? clblasUpper : clblasLower;
-  detail::call(detail::Precision<T>::trsm(), queue, b.order, side, stored, detail::taken(a, b.order, "A"), diag, b.rows,
-               b.cols, alpha, a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld);
+void hemm(const Queue& queue, clblasSide side, clblasUplo uplo, detail::Scalar<T> alpha, const Matrix<T>& a,
+          const Matrix<T>& b, detail::Scalar<T> beta, const Matrix<T>& c) {
+  detail::apply("hemm", queue, side, uplo, alpha, a, b, beta, c);
 }
 
 /// One triangle of C = alpha * A * A.t() + beta * C.
 template <class T>
 void syrk(const Queue& queue, clblasUplo uplo, detail::Scalar<T> alpha, const Matrix<T>& a, detail::Scalar<T> beta,
           const Matrix<T>& c) {
-  detail::require(c.rows == c.cols && c.rows == a.rows, "C must be square, with as many rows as A");
-  detail::require(a.count == 1 && c.count == 1, "A and C must not be batches");
-  detail::require(!a.conjugated, "A must not be conjugated", clblasInvalidValue);
-  detail::taken(c, c.order, "C");
-  detail::call(detail::Precision<T>::syrk(), queue, c.order, uplo, detail::taken(a, c.order, "A"), a.rows, a.cols,
-               alpha, a.buffer, a.offset, a.ld, beta, c.buffer, c.offset, c.ld);
+  detail::apply("syrk", queue, uplo, alpha, a, beta, c);
 }
 
-/// y = alpha * x + y.
+/// One triangle of C = alpha * A * A.h() + beta * C.
+template <class T>
+void herk(const Queue& queue, clblasUplo uplo, detail::RealScalar<T> alpha, const Matrix<T>& a,
+          detail::RealScalar<T> beta, const Matrix<T>& c) {
+  detail::apply("herk", queue, uplo, alpha, a, beta, c);
+}
+
+/// One triangle of C = alpha * (A * B.t() + B * A.t()) + beta * C.
+template <class T>
+void syr2k(const Queue& queue, clblasUplo uplo, detail::Scalar<T> alpha, const Matrix<T>& a, const Matrix<T>& b,
+           detail::Scalar<T> beta, const Matrix<T>& c) {
+  detail::apply("syr2k", queue, uplo, alpha, a, b, beta, c);
+}
+
+/// One triangle of C = alpha * A * B.h() + conj(alpha) * B * A.h() + beta * C.
+template <class T>
+void her2k(const Queue& queue, clblasUplo uplo, detail::Scalar<T> alpha, const Matrix<T>& a, const Matrix<T>& b,
+           detail::RealScalar<T> beta, const Matrix<T>& c) {
+  detail::apply("her2k", queue, uplo, alpha, a, b, beta, c);
+}
+
+/// B = alpha * A * B, or from the right B * A, for a triangular A.
+template <class T>
+void trmm(const Queue& queue, clblasSide side, clblasUplo uplo, clblasDiag diag, detail::Scalar<T> alpha,
+          const Matrix<T>& a, const Matrix<T>& b) {
+  detail::apply("trmm", queue, side, uplo, diag, alpha, a, b);
+}
+
+/// Replaces B with the X for which A * X, or from the right X * A, is alpha * B.
+template <class T>
+void trsm(const Queue& queue, clblasSide side, clblasUplo uplo, clblasDiag diag, detail::Scalar<T> alpha,
+          const Matrix<T>& a, const Matrix<T>& b) {
+  detail::apply("trsm", queue, side, uplo, diag, alpha, a, b);
+}
+
+// Level 2. Bands and packed triangles are stored by columns, as in LAPACK. A band has a row for each diagonal.
+// They are not views, so `uplo` is their stored triangle, and `trans` says how to take them.
+
+/// y = alpha * A * x + beta * y. The next seven do the same for a symmetric, Hermitian, banded or packed A.
+template <class T>
+void gemv(const Queue& queue, detail::Scalar<T> alpha, const Matrix<T>& a, const Vector<T>& x, detail::Scalar<T> beta,
+          const Vector<T>& y) {
+  detail::apply("gemv", queue, alpha, a, x, beta, y);
+}
+
+template <class T>
+void gbmv(const Queue& queue, clblasTranspose trans, size_t below, size_t above, detail::Scalar<T> alpha,
+          const Matrix<T>& band, const Vector<T>& x, detail::Scalar<T> beta, const Vector<T>& y) {
+  detail::apply("gbmv", queue, trans, detail::Bandwidths{below, above}, alpha, band, x, beta, y);
+}
+
+template <class T>
+void symv(const Queue& queue, clblasUplo uplo, detail::Scalar<T> alpha, const Matrix<T>& a, const Vector<T>& x,
+          detail::Scalar<T> beta, const Vector<T>& y) {
+  detail::apply("symv", queue, uplo, alpha, a, x, beta, y);
+}
+
+template <class T>
+void hemv(const Queue& queue, clblasUplo uplo, detail::Scalar<T> alpha, const Matrix<T>& a, const Vector<T>& x,
+          detail::Scalar<T> beta, const Vector<T>& y) {
+  detail::apply("hemv", queue, uplo, alpha, a, x, beta, y);
+}
+
+template <class T>
+void sbmv(const Queue& queue, clblasUplo uplo, detail::Scalar<T> alpha, const Matrix<T>& band, const Vector<T>& x,
+          detail::Scalar<T> beta, const Vector<T>& y) {
+  detail::apply("sbmv", queue, uplo, alpha, band, x, beta, y);
+}
+
+template <class T>
+void hbmv(const Queue& queue, clblasUplo uplo, detail::Scalar<T> alpha, const Matrix<T>& band, const Vector<T>& x,
+          detail::Scalar<T> beta, const Vector<T>& y) {
+  detail::apply("hbmv", queue, uplo, alpha, band, x, beta, y);
+}
+
+template <class T>
+void spmv(const Queue& queue, clblasUplo uplo, detail::Scalar<T> alpha, const Vector<T>& packed, const Vector<T>& x,
+          detail::Scalar<T> beta, const Vector<T>& y) {
+  detail::apply("spmv", queue, uplo, alpha, packed, x, beta, y);
+}
+
+template <class T>
+void hpmv(const Queue& queue, clblasUplo uplo, detail::Scalar<T> alpha, const Vector<T>& packed, const Vector<T>& x,
+          detail::Scalar<T> beta, const Vector<T>& y) {
+  detail::apply("hpmv", queue, uplo, alpha, packed, x, beta, y);
+}
+
+/// x = A * x, for a triangular A.
+template <class T>
+void trmv(const Queue& queue, clblasUplo uplo, clblasDiag diag, const Matrix<T>& a, const Vector<T>& x) {
+  detail::apply("trmv", queue, uplo, diag, a, x);
+}
+
+template <class T>
+void tbmv(const Queue& queue, clblasUplo uplo, clblasTranspose trans, clblasDiag diag, const Matrix<T>& band,
+          const Vector<T>& x) {
+  detail::apply("tbmv", queue, uplo, trans, diag, band, x);
+}
+
+template <class T>
+void tpmv(const Queue& queue, clblasUplo uplo, clblasTranspose trans, clblasDiag diag, const Vector<T>& packed,
+          const Vector<T>& x) {
+  detail::apply("tpmv", queue, uplo, trans, diag, packed, x);
+}
+
+/// Replaces x with the solution of A * solution = x, for a triangular A.
+template <class T>
+void trsv(const Queue& queue, clblasUplo uplo, clblasDiag diag, const Matrix<T>& a, const Vector<T>& x) {
+  detail::apply("trsv", queue, uplo, diag, a, x);
+}
+
+template <class T>
+void tbsv(const Queue& queue, clblasUplo uplo, clblasTranspose trans, clblasDiag diag, const Matrix<T>& band,
+          const Vector<T>& x) {
+  detail::apply("tbsv", queue, uplo, trans, diag, band, x);
+}
+
+template <class T>
+void tpsv(const Queue& queue, clblasUplo uplo, clblasTranspose trans, clblasDiag diag, const Vector<T>& packed,
+          const Vector<T>& x) {
+  detail::apply("tpsv", queue, uplo, trans, diag, packed, x);
+}
+
+/// A += alpha * x * transpose(y).
+template <class T>
+void ger(const Queue& queue, detail::Scalar<T> alpha, const Vector<T>& x, const Vector<T>& y, const Matrix<T>& a) {
+  detail::apply("ger", queue, alpha, x, y, a);
+}
+
+/// BLAS's name for `ger` on complex elements.
+template <class T>
+void geru(const Queue& queue, detail::Scalar<T> alpha, const Vector<T>& x, const Vector<T>& y, const Matrix<T>& a) {
+  detail::apply("geru", queue, alpha, x, y, a);
+}
+
+/// The same with y conjugated.
+template <class T>
+void gerc(const Queue& queue, detail::Scalar<T> alpha, const Vector<T>& x, const Vector<T>& y, const Matrix<T>& a) {
+  detail::apply("gerc", queue, alpha, x, y, a);
+}
+
+/// One triangle of A += alpha * x * transpose(x), which `her` and `hpr` also conjugate.
+template <class T>
+void syr(const Queue& queue, clblasUplo uplo, detail::RealScalar<T> alpha, const Vector<T>& x, const Matrix<T>& a) {
+  detail::apply("syr", queue, uplo, alpha, x, a);
+}
+
+template <class T>
+void her(const Queue& queue, clblasUplo uplo, detail::RealScalar<T> alpha, const Vector<T>& x, const Matrix<T>& a) {
+  detail::apply("her", queue, uplo, alpha, x, a);
+}
+
+template <class T>
+void spr(const Queue& queue, clblasUplo uplo, detail::RealScalar<T> alpha, const Vector<T>& x,
+         const Vector<T>& packed) {
+  detail::apply("spr", queue, uplo, alpha, x, packed);
+}
+
+template <class T>
+void hpr(const Queue& queue, clblasUplo uplo, detail::RealScalar<T> alpha, const Vector<T>& x,
+         const Vector<T>& packed) {
+  detail::apply("hpr", queue, uplo, alpha, x, packed);
+}
+
+/// One triangle of A += U + transpose(U), where U is alpha * x * transpose(y). `her2` and `hpr2` conjugate as they
+/// transpose.
+template <class T>
+void syr2(const Queue& queue, clblasUplo uplo, detail::Scalar<T> alpha, const Vector<T>& x, const Vector<T>& y,
+          const Matrix<T>& a) {
+  detail::apply("syr2", queue, uplo, alpha, x, y, a);
+}
+
+template <class T>
+void her2(const Queue& queue, clblasUplo uplo, detail::Scalar<T> alpha, const Vector<T>& x, const Vector<T>& y,
+          const Matrix<T>& a) {
+  detail::apply("her2", queue, uplo, alpha, x, y, a);
+}
+
+template <class T>
+void spr2(const Queue& queue, clblasUplo uplo, detail::Scalar<T> alpha, const Vector<T>& x, const Vector<T>& y,
+          const Vector<T>& packed) {
+  detail::apply("spr2", queue, uplo, alpha, x, y, packed);
+}
+
+template <class T>
+void hpr2(const Queue& queue, clblasUplo uplo, detail::Scalar<T> alpha, const Vector<T>& x, const Vector<T>& y,
+          const Vector<T>& packed) {
+  detail::apply("hpr2", queue, uplo, alpha, x, y, packed);
+}
+
+// Level 1. A `result` is a vector of one element.
+
+template <class T>
+void swap(const Queue& queue, const Vector<T>& x, const Vector<T>& y) {
+  detail::apply("swap", queue, x, y);
+}
+
+/// x = alpha * x.
+template <class T>
+void scal(const Queue& queue, detail::Scalar<T> alpha, const Vector<T>& x) {
+  detail::apply("scal", queue, alpha, x);
+}
+
+/// y = x.
+template <class T>
+void copy(const Queue& queue, const Vector<T>& x, const Vector<T>& y) {
+  detail::apply("copy", queue, x, y);
+}
+
+/// y = alpha * x + y. If y is a batch, x is a batch as long, or one vector for all.
 template <class T>
 void axpy(const Queue& queue, detail::Scalar<T> alpha, const Vector<T>& x, const Vector<T>& y) {
-  detail::require(y.size == x.size, "y must be as long as x");
-  detail::call(detail::Precision<T>::axpy(), queue, x.size, alpha, x.buffer, x.offset, x.increment, y.buffer, y.offset,
-               y.increment);
+  detail::apply("axpy", queue, alpha, x, y);
 }
 
-/// Stores the sum of the products, with nothing conjugated, in a vector of one element.
+/// z = alpha * x * y + beta * z, element by element.
+template <class T>
+void had(const Queue& queue, detail::Scalar<T> alpha, const Vector<T>& x, const Vector<T>& y, detail::Scalar<T> beta,
+         const Vector<T>& z) {
+  detail::apply("had", queue, alpha, x, y, beta, z);
+}
+
+/// The sum of the products, with nothing conjugated.
 template <class T>
 void dot(const Queue& queue, const Vector<T>& x, const Vector<T>& y, const Vector<T>& result) {
-  detail::require(y.size == x.size, "y must be as long as x");
-  detail::require(result.size == 1, "the result must have one element");
-  detail::call(detail::Precision<T>::dot(), queue, x.size, result.buffer, result.offset, x.buffer, x.offset,
-               x.increment, y.buffer, y.offset, y.increment, nullptr);
+  detail::apply("dot", queue, result, x, y);
 }
 
-/// Stores the Euclidean norm in a vector of one element.
+/// BLAS's name for `dot` on complex elements.
 template <class T>
-void nrm2(const Queue& queue, const Vector<T>& x, const Vector<typename detail::Precision<T>::Real>& result) {
-  detail::require(result.size == 1, "the result must have one element");
-  detail::call(detail::Precision<T>::nrm2(), queue, x.size, result.buffer, result.offset, x.buffer, x.offset,
-               x.increment < 0 ? -x.increment : x.increment, nullptr);
+void dotu(const Queue& queue, const Vector<T>& x, const Vector<T>& y, const Vector<T>& result) {
+  detail::apply("dotu", queue, result, x, y);
+}
+
+/// The same with x conjugated.
+template <class T>
+void dotc(const Queue& queue, const Vector<T>& x, const Vector<T>& y, const Vector<T>& result) {
+  detail::apply("dotc", queue, result, x, y);
+}
+
+/// The Euclidean norm.
+template <class T>
+void nrm2(const Queue& queue, const Vector<T>& x, const Vector<detail::Real<T>>& result) {
+  detail::apply("nrm2", queue, result, x);
+}
+
+/// The sum of the magnitudes of all real and imaginary parts.
+template <class T>
+void asum(const Queue& queue, const Vector<T>& x, const Vector<detail::Real<T>>& result) {
+  detail::apply("asum", queue, result, x);
+}
+
+template <class T>
+void sum(const Queue& queue, const Vector<T>& x, const Vector<T>& result) {
+  detail::apply("sum", queue, result, x);
+}
+
+/// The first index, from 0, of the greatest magnitude.
+template <class T>
+void iamax(const Queue& queue, const Vector<T>& x, const Vector<cl_uint>& result) {
+  detail::apply("amax", queue, result, x);
+}
+
+/// Of the least magnitude.
+template <class T>
+void iamin(const Queue& queue, const Vector<T>& x, const Vector<cl_uint>& result) {
+  detail::apply("amin", queue, result, x);
+}
+
+/// Of the greatest value.
+template <class T>
+void imax(const Queue& queue, const Vector<T>& x, const Vector<cl_uint>& result) {
+  detail::apply("max", queue, result, x);
+}
+
+/// Of the least value.
+template <class T>
+void imin(const Queue& queue, const Vector<T>& x, const Vector<cl_uint>& result) {
+  detail::apply("min", queue, result, x);
+}
+
+/// x and y become c * x + s * y and c * y - s * x.
+template <class T>
+void rot(const Queue& queue, const Vector<T>& x, const Vector<T>& y, detail::RealScalar<T> c, detail::RealScalar<T> s) {
+  detail::apply("rot", queue, x, y, c, s);
+}
+
+/// Finds the rotation that makes b zero, and overwrites a and b as BLAS does. Each vector has one element.
+template <class T>
+void rotg(const Queue& queue, const Vector<T>& a, const Vector<T>& b, const Vector<detail::Real<T>>& c,
+          const Vector<T>& s) {
+  detail::apply("rotg", queue, a, b, c, s);
+}
+
+/// Applies a modified rotation, which has five elements.
+template <class T>
+void rotm(const Queue& queue, const Vector<T>& x, const Vector<T>& y, const Vector<T>& rotation) {
+  detail::apply("rotm", queue, x, y, rotation);
+}
+
+/// Finds the modified rotation that makes y1 zero. The other vectors have one element.
+template <class T>
+void rotmg(const Queue& queue, const Vector<T>& d1, const Vector<T>& d2, const Vector<T>& x1, const Vector<T>& y1,
+           const Vector<T>& rotation) {
+  detail::apply("rotmg", queue, d1, d2, x1, y1, rotation);
+}
+
+// Beyond BLAS. An image is {channels, height, width}, and its patches are {channels, window height, window width,
+// places down, places across}.
+
+/// B = alpha * A. With `a.t()`, or two orders, it transposes.
+template <class T>
+void omatcopy(const Queue& queue, detail::Scalar<T> alpha, const Matrix<T>& a, const Matrix<T>& b) {
+  detail::apply("omatcopy", queue, alpha, a, b);
+}
+
+template <class T>
+void im2col(const Queue& queue, const Tensor<T>& image, const Tensor<T>& patches, const Window& window = Window()) {
+  detail::apply("im2col", queue, image, patches, window);
+}
+
+/// Adds each element of the patches to the pixel that it stands for.
+template <class T>
+void col2im(const Queue& queue, const Tensor<T>& patches, const Tensor<T>& image, const Window& window = Window()) {
+  detail::apply("col2im", queue, patches, image, window);
+}
+
+/// Images {count, channels, height, width} and kernels {kernels, channels, window height, window width} give the result
+/// {count, kernels, places down, places across}.
+template <class T>
+void convgemm(const Queue& queue, const Tensor<T>& images, const Tensor<T>& kernels, const Tensor<T>& result,
+              const Window& window = Window()) {
+  detail::apply("convgemm", queue, images, kernels, result, window);
 }
 
 }  // namespace clblas

@@ -1,7 +1,7 @@
 # All but the exported functions and their global state, so that the tool and the tests can use it too.
-file(GLOB core_sources CONFIGURE_DEPENDS planning/*.cpp runtime/*.cpp sharing/*.cpp netlib/*.cpp)
-set(netlib_sources netlib/functions.cpp netlib/dispatch.cpp)
-list(FILTER core_sources EXCLUDE REGEX "/netlib/(functions|dispatch).cpp$")
+file(GLOB core_sources CONFIGURE_DEPENDS planning/*.cpp runtime/*.cpp sharing/*.cpp arrays/*.cpp netlib/*.cpp)
+set(netlib_sources netlib/functions.cpp netlib/dispatch.cpp netlib/host_arrays.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/netlib/(functions|dispatch|host_arrays).cpp$")
 add_library(kgen_core STATIC ${core_sources} api/validate.cpp api/overlap.cpp)
 target_include_directories(kgen_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(kgen_core

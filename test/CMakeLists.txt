@@ -12,7 +12,8 @@ add_dependencies(kgen_tests clblast)
 target_link_options(kgen_tests PRIVATE -static-libstdc++)
 target_precompile_headers(kgen_tests PRIVATE ${opencl_headers} <random> <gtest/gtest.h>)
 set_source_files_properties(support/driver_spy.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
-set_source_files_properties(library/cpp_header_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(library/cpp_header_test.cpp library/cpp_routines_test.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 build_by_folder(kgen_tests)
 
 # The Install test runs these against the installed files. Here they get the project's warnings and linters.
@@ -71,12 +72,14 @@ add_test(NAME SmallStacks COMMAND sh -c "ulimit -s 256 && exec \"$0\" --gtest_fi
 # The package as a wheel lays it out.
 set(package ${PROJECT_BINARY_DIR}/python/kgenblas)
 file(MAKE_DIRECTORY ${package})
-foreach(file __init__.py _native.py)
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/library/python/kgenblas/${file} ${package}/${file} SYMBOLIC)
+file(GLOB modules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/library/python/kgenblas/*.py)
+foreach(path IN LISTS modules CMAKE_LIBRARY_OUTPUT_DIRECTORY CMAKE_RUNTIME_OUTPUT_DIRECTORY)
+  cmake_path(GET path FILENAME name)
+  file(CREATE_LINK ${path} ${package}/${name} SYMBOLIC)
 endforeach()
-file(CREATE_LINK ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libclBLAS.so.2 ${package}/libclBLAS.so.2.12.0 SYMBOLIC)
 set(python ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_BINARY_DIR}/python /usr/bin/python3 -B)
 add_test(NAME Python COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/library/python_test.py)
+add_test(NAME PythonRoutines COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/library/python_routines_test.py)
 foreach(example matmul conjugate_gradients)
   add_test(NAME PythonExample.${example} COMMAND ${python} ${PROJECT_SOURCE_DIR}/docs/examples/${example}.py)
 endforeach()

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The checks that are too slow for CI. Run `tools/setup.sh test` first.
-# Usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages | oldest | drivers | clblast | vendors
+# Usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages | bindings | oldest | drivers | clblast | vendors
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=tools/packages.sh
@@ -60,6 +60,10 @@ case ${1:-} in
     python3 -m venv "$scratch/python"
     "$scratch/python/bin/pip" install "git+file://$PWD"
     "$scratch/python/bin/python" test/library/python_test.py
+    "$scratch/python/bin/kgen" check saxpy
+    ;;
+  bindings)
+    KGEN_TEST_ALL=1 PYTHONPATH=build/python /usr/bin/python3 -B test/library/python_routines_test.py
     ;;
   oldest)
     gcc=$PWD/build-oldest/gcc
@@ -86,7 +90,7 @@ case ${1:-} in
     KGEN_TEST_ALL=1 build/bin/kgen_tests --gtest_brief=1 --gtest_filter='Clblast.*'
     ;;
   *)
-    echo "usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages | oldest | drivers | clblast | vendors" >&2
+    echo "usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages | bindings | oldest | drivers | clblast | vendors" >&2
     exit 2
     ;;
 esac

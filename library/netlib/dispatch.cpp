@@ -7,7 +7,6 @@
 #include "netlib/forecast.hpp"
 #include "netlib/placement.hpp"
 #include "netlib/system_blas.hpp"
-#include "runtime/device_choice.hpp"
 #include "runtime/host_values.hpp"
 #include "runtime/settings.hpp"
 #include "runtime/stopwatch.hpp"
@@ -114,23 +113,12 @@ class Dispatcher {
     if (offload_ == Offload::automatic) withForecast([&] { forecast_.noteHost(call, seconds); });
   }
 
-  void start(bool insists) {
-    std::vector<cl::Device> named = matchingDevices(deviceText_.empty() ? "gpu" : deviceText_);
-    if (named.empty() && !insists && deviceText_.empty()) throw Error(CL_DEVICE_NOT_FOUND, "there is no GPU");
-    if (named.empty()) named = {findDevice(deviceText_)};
-    const Placement placement = placeRank(named.size(), matchingDevices("gpu").size());
-    std::vector<cl::Device> own;
-    own.reserve(placement.devices.size());
-    for (const std::size_t device : placement.devices) own.push_back(named[device]);
-    team_ = std::make_unique<sharing::HostTeam>(own, memoryBytes_, placement.processes);
-  }
-
   /// Returns false if it has left the whole call to the system's BLAS.
   bool runOnDevices(const Call& call, bool insists) {
     std::optional<Backup> backup;
     try {
       if (!team_) {
-        const double seconds = secondsOf([&] { system::onLargeStack([&] { start(insists); }); });
+        const double seconds = secondsOf([&] { team_ = startTeam(deviceText_, memoryBytes_, insists); });
         std::array<double, numericTypes.size()> peaks{};
         for (const Type type : numericTypes) {
           const std::vector<double> speeds = sharing::Team::speedsOf(team_->owners(), type, options_);

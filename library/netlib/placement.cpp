@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "model/integers.hpp"
-#include "runtime/opencl.hpp"
+#include "runtime/device_choice.hpp"
 #include "runtime/system.hpp"
 
 namespace kgen::netlib {
@@ -50,6 +50,22 @@ std::optional<std::size_t> memoryByEnvironment() {
   if (!isNumber || mebibytes < 16 || mebibytes > (1U << 30U))
     throw Error(CL_INVALID_VALUE, "KGEN_DEVICE_MEMORY must be a number of MiB, 16 or more");
   return mebibytes << 20U;
+}
+
+std::unique_ptr<sharing::HostTeam> startTeam(const std::string& deviceText, std::optional<std::size_t> memoryBytes,
+                                             bool insists) {
+  std::unique_ptr<sharing::HostTeam> team;
+  system::onLargeStack([&] {
+    std::vector<cl::Device> named = matchingDevices(deviceText.empty() ? "gpu" : deviceText);
+    if (named.empty() && !insists && deviceText.empty()) throw Error(CL_DEVICE_NOT_FOUND, "there is no GPU");
+    if (named.empty()) named = {findDevice(deviceText)};
+    const Placement placement = placeRank(named.size(), matchingDevices("gpu").size());
+    std::vector<cl::Device> own;
+    own.reserve(placement.devices.size());
+    for (const std::size_t device : placement.devices) own.push_back(named[device]);
+    team = std::make_unique<sharing::HostTeam>(own, memoryBytes, placement.processes);
+  });
+  return team;
 }
 
 }  // namespace kgen::netlib

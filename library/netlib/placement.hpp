@@ -3,6 +3,8 @@
 #include <optional>
 #include <vector>
 
+#include "sharing/host_team.hpp"
+
 namespace kgen::netlib {
 
 /// The devices that this process uses, and how many processes of its node use each of them.
@@ -17,5 +19,10 @@ Placement placeRank(std::size_t devices, std::size_t visible);
 
 /// `KGEN_DEVICE_MEMORY`, in bytes. Throws `Error` for a bad value.
 std::optional<std::size_t> memoryByEnvironment();
+
+/// A team of this rank's share of the devices that the text names, or else of the GPUs.
+/// With no GPU it throws, unless the caller `insists` on the best other device.
+std::unique_ptr<sharing::HostTeam> startTeam(const std::string& deviceText, std::optional<std::size_t> memoryBytes,
+                                             bool insists);
 
 }  // namespace kgen::netlib

@@ -80,5 +80,66 @@ TEST(CppHeader, AnErrorNamesItsArgument) {
   EXPECT_THROW(static_cast<void>(fits.col(2)), clblas::Error);
 }
 
+TEST(CppHeader, AnOwnedMatrixLivesAsLongAsItsViews) {
+  using Values = std::vector<float>;
+  const cl::CommandQueue& queue = compute().queue;
+  const Matrix<float> a = clblas::upload<float>(queue, {1, 2, 3, 4, 5, 6}, 2, 3, clblasRowMajor);
+  clblas::upload(queue, {7, 8}, a.col(1));
+  clblas::upload(queue, {9}, a.block(1, 2, 1, 1));
+  EXPECT_EQ(clblas::download(queue, a), (Values{1, 7, 3, 4, 8, 9}));
+  EXPECT_EQ(clblas::download(queue, a.block(0, 1, 2, 2).t()), (Values{7, 3, 8, 9}));
+  clblas::upload(queue, {0, 2}, Vector<float>(a.buffer, 2, -2));
+  EXPECT_EQ(clblas::download(queue, Vector<float>(a.buffer, 3, -1)), (Values{0, 7, 2}));
+  EXPECT_THROW(clblas::upload(queue, {1}, a), clblas::Error);
+  EXPECT_THROW(clblas::download(queue, a.batch(2, 0)), clblas::Error);
+
+  std::optional<Vector<float>> row = clblas::zeros<float>(queue, 2, 3).row(1);
+  EXPECT_EQ(clblas::download(queue, *row), (Values{0, 0, 0}));
+  const std::weak_ptr<void> owner = row->owner;
+  EXPECT_FALSE(owner.expired());
+  row.reset();
+  EXPECT_TRUE(owner.expired());
+
+  cl::Event done;
+  const Vector<float> none = clblas::zeros<float>(queue, 0);
+  clblas::scal({queue, {}, &done()}, 2, none);
+  EXPECT_EQ(done.wait(), CL_SUCCESS);
+  EXPECT_EQ(clblas::download(queue, none), Values{});
+}
+
+TEST(CppHeader, ABatchMayBeListed) {
+  const cl::CommandQueue& queue = compute().queue;
+  const Vector<float> x = clblas::upload<float>(queue, {1, 2, 3, 4, 5});
+  const Vector<float> y = clblas::zeros<float>(queue, 5);
+  clblas::axpy(queue, 2, Vector<float>(x.buffer, 2, -1).batch({3, 0}), Vector<float>(y.buffer, 2).batch(2, 3));
+  EXPECT_EQ(clblas::download(queue, y), (std::vector<float>{10, 8, 0, 4, 2}));
+  const Matrix<float> one(x.buffer, 1, 1);
+  clblas::gemm(queue, 1, one.batch({4, 2}), one, 1, Matrix<float>(y.buffer, 1, 1).batch({2, 0}));
+  EXPECT_EQ(clblas::download(queue, y), (std::vector<float>{13, 8, 5, 4, 2}));
+  EXPECT_THROW(clblas::scal(queue, 2, y.batch({0})), clblas::Error);
+}
+
+TEST(CppHeader, ApplyRefusesWhatDescribesNoCall) {
+  const clblasOptions options{};
+  const cl::Buffer buffer = upload<float>({1, 2});
+  const clblasArray good{buffer(), 0, clblasArrayFloat, 1, {2}, {4}, nullptr, CL_FALSE};
+  const auto status = [&](const char* routine, cl_uint count, const auto& change) {
+    clblasArray array = good;
+    change(array);
+    return clblasApply(routine, &options, count, &array, compute().queue(), 0, nullptr, nullptr);
+  };
+  const auto keep = [](clblasArray& /*array*/) {};
+  EXPECT_EQ(status(nullptr, 1, keep), clblasInvalidValue);
+  EXPECT_EQ(status("sscal", 1, keep), clblasInvalidValue);
+  EXPECT_EQ(status("scal", 0, keep), clblasInvalidValue);
+  EXPECT_EQ(status("scal", 1, [](clblasArray& array) { array.axes = 17; }), clblasInvalidDim);
+  EXPECT_EQ(status("scal", 1, [](clblasArray& array) { array.offset = 2; }), clblasInvalidLeadDimA);
+  EXPECT_EQ(status("scal", 1, [](clblasArray& array) { array.strides[0] = -4; }), clblasInsufficientMemVecX);
+  EXPECT_EQ(status("scal", 1, [](clblasArray& array) { array.type = clblasArrayUint; }), clblasNotImplemented);
+  // In bytes, this offset would wrap around to 0.
+  EXPECT_THROW(clblas::scal(compute().queue, 0, Vector<float>(buffer, 2, 1, std::size_t{1} << 62U)), clblas::Error);
+  expectValues<float>(buffer, {1, 2});
+}
+
 }  // namespace
 }  // namespace kgen

@@ -14,7 +14,7 @@ exported() { nm -D --defined-only "$1" | awk '{ print $3 }' | sort; }
 readelf -d "$library" | grep -F 'soname: [libclBLAS.so.2]'
 declared=$(grep -ohE '\bclblas[A-Za-z0-9]+\(' "$prefix"/include/*.h | tr -d '(' | sort -u)
 diff <(echo "$declared") <(exported "$library" | grep -v '^kgenSubmit_')
-[[ $(exported "$folder/libkgenblas_netlib.so" | wc -l) == 60 && $(exported "$folder/libkgen.so" | grep -vc __cxa_get_globals) == 2 ]]
+[[ $(exported "$folder/libkgenblas_netlib.so" | wc -l) == 62 && $(exported "$folder/libkgen.so" | grep -vc __cxa_get_globals) == 2 ]]
 if readelf -d "$folder"/{,kgenblas/}*.so | grep NEEDED | grep -vE 'lib(clBLAS|OpenCL|m|gcc_s|c)\.so|ld-linux'; then
   echo "a library needs more than OpenCL and the C library"
   exit 1

@@ -1,6 +1,10 @@
 """The kgenblas package against NumPy. Small integers make the products exact."""
 
+import subprocess
+import sys
 import unittest
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import kgenblas
@@ -18,6 +22,10 @@ def pair(*shape: int, dtype: Any = np.float32, order: Any = "C") -> tuple[Any, A
     parts = random.integers(-3, 4, (2, *shape))
     host = np.array(parts[0] + 1j * parts[1] if np.dtype(dtype).kind == "c" else parts[0], dtype, order=order)
     return host, to_device(queue, host)
+
+
+def on_host(array: Any) -> Any:
+    return array.get() if isinstance(array, Array) else array
 
 
 class Package(unittest.TestCase):
@@ -92,26 +100,97 @@ class Package(unittest.TestCase):
 
     def test_errors_name_the_argument(self) -> None:
         _, a = pair(4, 4)
-        with self.assertRaisesRegex(TypeError, "b must hold float32"):
+        with self.assertRaisesRegex(TypeError, "B must hold float32"):
             kgenblas.matmul(a, pair(4, 4, dtype=np.float64)[1])
         with self.assertRaisesRegex(TypeError, "does not take arrays of int32"):
             kgenblas.matmul(*[pair(4, 4, dtype=np.int32)[1]] * 2)
         with self.assertRaisesRegex(ValueError, "do not multiply"):
             kgenblas.matmul(a, a[1:])
-        with self.assertRaisesRegex(ValueError, "a must be contiguous"):
+        with self.assertRaisesRegex(ValueError, "A must be contiguous"):
             kgenblas.matmul(a[::2, ::2], a[:2])
-        with self.assertRaisesRegex(TypeError, "alpha and beta must be real"):
+        with self.assertRaisesRegex(TypeError, "alpha must be real"):
             kgenblas.gemm(np.complex64(1j), a, a, 0, a.copy())
         with self.assertRaisesRegex(TypeError, "numbers on the host"):
             kgenblas.axpy(kgenblas.dot(a[0], a[0]), a[0], a[1])
-        with self.assertRaisesRegex(TypeError, "a must be a PyOpenCL array"):
+        with self.assertRaisesRegex(TypeError, "all be PyOpenCL's or all be NumPy's"):
             kgenblas.matmul(a.get(), a)
-        with self.assertRaisesRegex(ValueError, "one of the inputs"):
+        with self.assertRaisesRegex(ValueError, "overlaps"):
             kgenblas.matmul(a, a, out=a)
-        with self.assertRaisesRegex(ValueError, "a of .* does not broadcast"):
+        with self.assertRaisesRegex(ValueError, "A is a batch of .2., which does not broadcast"):
             kgenblas.gemm(1, pair(2, 4, 4)[1], a, 0, pair(3, 4, 4)[1])
         with self.assertRaisesRegex(kgenblas.Error, "another context"):
             kgenblas.matmul(a, to_device(cl.CommandQueue(cl.Context(context.devices)), a.get()))
+
+    def test_mistakes_in_any_routine_change_nothing(self) -> None:
+        (a, on_a), (x, on_x), (_, on_f), (_, on_z) = pair(4, 4), pair(4), pair(4, 4, order="F"), pair(4, 4, dtype="F")
+        mistakes: list[tuple[type[Exception], str, Callable[[], Any]]] = [
+            (ValueError, r"Y must have the shape .3., not .4.", lambda: kgenblas.gemv(1, on_a[1:], on_a[0], 0, on_x)),
+            (ValueError, "A must have 2 axes", lambda: kgenblas.ger(1, on_x, on_x, on_x)),
+            (ValueError, r"A must have the shape .10.", lambda: kgenblas.tpmv(on_a[0], on_x, lower=True)),
+            (ValueError, "stored by columns", lambda: kgenblas.tbmv(on_a[:2], on_x, lower=True)),
+            (ValueError, "same order as C", lambda: kgenblas.symm(1, on_f, on_f, 0, on_a, lower=True)),
+            (ValueError, "all in the same order", lambda: kgenblas.copy(on_f, on_a)),
+            (ValueError, "must step forwards", lambda: kgenblas.iamax(on_x[::-1])),
+            (ValueError, "cannot be searched", lambda: kgenblas.iamax(on_x[:0])),
+            (ValueError, "must have 5 elements", lambda: kgenblas.rotm(on_a[0], on_a[1], on_x)),
+            (ValueError, "a transpose must be", lambda: kgenblas.trmv(on_a, on_x, lower=True, trans="X")),
+            (ValueError, "must be 1 or more", lambda: kgenblas.im2col(on_a.reshape(1, 4, 4), 2, stride=0)),
+            (ValueError, "the images must have 4 axes", lambda: kgenblas.convgemm(on_a, on_a)),
+            (ValueError, "read-only", lambda: kgenblas.scal(2, np.broadcast_to(x, (2, 4)))),
+            (ValueError, "two outputs overlap", lambda: kgenblas.swap(x[1:], x[:-1])),
+            (TypeError, "symv does not take", lambda: kgenblas.symv(1, on_z, on_z[0], 0, on_z[1], lower=True)),
+            (TypeError, "the result must hold uint32", lambda: kgenblas.imin(on_a, on_x[:1])),
+            (TypeError, "not list", lambda: kgenblas.nrm2([1.0])),
+        ]
+        for kind, text, mistake in mistakes:
+            self.assertRaisesRegex(kind, text, mistake)
+        assert_array_equal(on_a.get(), a)
+        assert_array_equal(on_x.get(), x)
+
+    def test_level_1_takes_any_contiguous_array(self) -> None:
+        for order in "CF":
+            (x, on_x), (y, on_y) = pair(2, 3, 4, order=order), pair(2, 3, 4, order=order)
+            assert_array_equal(kgenblas.dot(on_x, on_y).get(), np.sum(x * y))
+            assert_array_equal(kgenblas.axpy(2, on_x, on_y).get(), 2 * x + y)
+        x, on_x = pair(7)
+        assert_array_equal(kgenblas.sum(kgenblas.scal(2, on_x[::-1])).get(), 2 * x.sum())
+
+    def test_axpy_takes_rows_that_lie_apart_and_broadcasts(self) -> None:
+        (x, on_x), (y, on_y) = pair(3, 4, order="F"), pair(3, 6)
+        kgenblas.axpy(2, on_x, on_y[:, 1:5])
+        kgenblas.axpy(1, on_x[0], on_y[::-1, :4])
+        y[:, 1:5] += 2 * x
+        y[:, :4] += x[0]
+        assert_array_equal(on_y.get(), y)
+
+    def test_empty_arrays(self) -> None:
+        for place in (partial(to_device, queue), np.copy):
+            (y, _), (c, _) = pair(3), pair(3, 3, order="F")
+            none, thin = place(np.empty(0, np.float32)), place(np.empty((3, 0), np.float32))
+            self.assertIs(kgenblas.axpy(1, none, none), none)
+            self.assertIs(kgenblas.trsm(1, place(c), thin, lower=True), thin)
+            self.assertEqual(on_host(kgenblas.dot(none, none, place(np.ones(1, np.float32)))), 0)
+            assert_array_equal(on_host(kgenblas.gemv(1, thin, none, 2, place(y))), 2 * y)
+            assert_array_equal(on_host(kgenblas.matmul(thin, none, place(y * np.nan))), 0 * y)
+            assert_array_equal(on_host(kgenblas.syrk(1, thin, 2, place(c), lower=True)), c + np.tril(c))
+
+    def test_numpy_arrays_may_have_any_strides_and_overlap(self) -> None:
+        (a, _), (b, _), (x, _) = pair(6, 6), pair(3, 3, order="F"), pair(6)
+        expected = a.copy()
+        expected[::2, ::-2] = a[:3, :3] @ b
+        kgenblas.matmul(a[:3, :3], b, out=a[::2, ::-2])
+        assert_array_equal(a, expected)
+        assert_array_equal(kgenblas.matmul(np.stack([b, 2 * b]), b), np.stack([b, 2 * b]) @ b)
+        assert_array_equal(kgenblas.gemm(0, b * np.nan, b, 2, b.copy()), 2 * b)
+        expected = x + np.append(0, x[:-1])
+        kgenblas.axpy(1, x[:-1], x[1:])
+        assert_array_equal(x, expected)
+        self.assertIsInstance(kgenblas.dot(x[::2], x[1::2]), np.float32)
+        self.assertEqual(kgenblas.iamax(x[::-1]), np.argmax(abs(x[::-1])))
+
+    def test_the_package_holds_the_command(self) -> None:
+        command = [sys.executable, "-B", "-c", "from kgenblas._command import main; main()", "devices"]
+        self.assertIn(context.devices[0].name, subprocess.check_output(command, text=True))
 
 
 unittest.main()

@@ -1,20 +1,16 @@
-"""The C functions, and PyOpenCL arrays as their arguments."""
+"""The two libraries, and the structures of clBLAS-arrays.h as bytes."""
 
 import ctypes
-from array import array as array_of
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable
 from pathlib import Path
+from struct import Struct
 from typing import Any
 
 import numpy as np
-from pyopencl import Event, NannyEvent
-from pyopencl.array import Array
 
-_library = ctypes.CDLL(str(Path(__file__).with_name("libclBLAS.so.2.12.0")))
-_library.clblasGetErrorText.restype = ctypes.c_char_p
+PREFIX = Path(__file__).parent
 
-ROW_MAJOR, COLUMN_MAJOR = 0, 1
+WRONG_TYPE, WRONG_SHAPE, WRONG_LAYOUT, WRONG_VALUE = -1024, -1017, -1016, -30
 
 
 class Error(RuntimeError):
@@ -23,120 +19,96 @@ class Error(RuntimeError):
     status: int
 
 
-def _complex_of(part: Any) -> Any:
-    class Complex(ctypes.Structure):
-        _fields_ = (("real", part), ("imag", part))
-
-        @classmethod
-        def from_param(cls, value: Any) -> Any:
-            return cls(value.real, value.imag)
-
-    return Complex
+class WrongTypeError(Error, TypeError):
+    pass
 
 
-_PRECISIONS = {
-    np.dtype(np.float16): ("H", ctypes.c_float),
-    np.dtype(np.float32): ("S", ctypes.c_float),
-    np.dtype(np.float64): ("D", ctypes.c_double),
-    np.dtype(np.complex64): ("C", _complex_of(ctypes.c_float)),
-    np.dtype(np.complex128): ("Z", _complex_of(ctypes.c_double)),
-}
-_NUMBERS = (int, float, complex, np.generic, np.ndarray)
-_IRREGULAR = {"Cdot": "Cdotu", "Zdot": "Zdotu", "Cnrm2": "Scnrm2", "Znrm2": "Dznrm2"}
-# e: an enum or an increment. n: a size or a buffer. s: a scalar.
-_PARAMETERS = {
-    "gemmStridedBatched": "eee nnn s nnnn nnnn s nnnn n",
-    "gemmBatched": "eee nnn s nnn nnn s nnn n",
-    "gemv": "ee nn s nnn nne s nne",
-    "trsm": "eeeee nn s nnn nnn",
-    "syrk": "eee nn s nnn s nnn",
-    "axpy": "n s nne nne",
-    "dot": "n nn nne nne n",
-    "nrm2": "n nn nne n",
-}
+class WrongValueError(Error, ValueError):
+    pass
 
 
-@cache
-def _function(routine: str, dtype: np.dtype[Any]) -> Callable[..., int]:
-    prefix, scalar = _PRECISIONS.get(dtype, ("?", None))
-    function: Any = getattr(_library, "clblas" + _IRREGULAR.get(prefix + routine, prefix + routine), None)
-    if function is None:
-        raise TypeError(f"{routine[:4]} does not take arrays of {dtype}")
-    # c_void_p is as wide as size_t, and ctypes converts to it fastest.
-    kinds = {"e": ctypes.c_int, "n": ctypes.c_void_p, "s": scalar}
-    function.argtypes = [kinds[letter] for letter in _PARAMETERS[routine].replace(" ", "") + "enenn"]
-    return function  # type: ignore[no-any-return]
+def failure(status: int, reason: bytes) -> Error:
+    is_value = status in (WRONG_SHAPE, WRONG_LAYOUT, WRONG_VALUE)
+    kind = WrongTypeError if status == WRONG_TYPE else WrongValueError if is_value else Error
+    error = kind(reason.decode(errors="replace"))
+    error.status = status
+    return error
 
 
-def require_scalars(dtype: np.dtype[Any], alpha: object, beta: object = 0) -> None:
-    """NumPy's complex numbers would lose their imaginary part with no more than a warning."""
-    for value in (alpha, beta):
-        if not isinstance(value, _NUMBERS):
-            raise TypeError(f"alpha and beta must be numbers on the host, not {type(value).__name__}")
-        if dtype.kind != "c" and (value.imag or type(value) is complex):
-            raise TypeError(f"alpha and beta must be real for arrays of {dtype}")
+def load(name: str) -> ctypes.CDLL:
+    return ctypes.CDLL(str(PREFIX / "lib" / name))
 
 
-def call(routine: str, inputs: Sequence[Array], output: Array, *arguments: Any) -> Array:
-    """Enqueues a routine after the arrays' events, on the first queue that they have. Gives the output."""
-    queue = output.queue
-    events = output.events
-    for array in inputs:
-        if array.events:
-            events = events + array.events
-        if queue is None:
-            queue = array.queue
-    if queue is None:
-        raise ValueError("none of the arrays has a queue")
-    # The queue, the event to be made, and the wait list.
-    handles = array_of("Q", [queue.int_ptr, 0] + [event.int_ptr for event in events])
-    first = handles.buffer_info()[0]
-    status = _function(routine, inputs[0].dtype)(*arguments, 1, first, len(events), first + 16, first + 8)
-    if status != 0:
-        error = Error(_library.clblasGetErrorText().decode(errors="replace"))
-        error.status = status
-        raise error
-    # It follows the output's other events. Array.add_event may block, and so does dropping an unfinished transfer's.
-    transfers = [event for event in output.events if type(event) is NannyEvent and event.command_execution_status > 0]
-    output.events[:] = (*transfers, Event.from_int_ptr(handles[1], retain=False))
-    return output
+class _TypeCodes(dict[np.dtype[Any], int]):
+    """clblasArrayType. Types are found by name, since NumPy's bfloat16 comes from another package."""
+
+    NAMES = ("float16", "bfloat16", "float32", "float64", "complex64", "complex128", "uint32")
+
+    def __missing__(self, dtype: np.dtype[Any]) -> int:
+        if str(dtype) not in self.NAMES:
+            raise TypeError(f"kgenblas does not take arrays of {dtype}")
+        return self.setdefault(dtype, self.NAMES.index(str(dtype)))
 
 
-def matrix(name: str, array: Array, dtype: np.dtype[Any]) -> tuple[int, int, int, int]:
-    """The order, buffer, offset and leading dimension of the last two axes."""
-    size = array.dtype.itemsize
-    rows, cols = array.shape[-2:]
-    down, across = array.strides[-2:]
-    buffer, offset = place(name, array, dtype)
-    if (across == size or cols <= 1) and (rows <= 1 or (down >= cols * size and down % size == 0)):
-        return ROW_MAJOR, buffer, offset, down // size if rows > 1 else cols
-    if (down == size or rows <= 1) and across >= rows * size and across % size == 0:
-        return COLUMN_MAJOR, buffer, offset, across // size
-    raise ValueError(f"{name} must be contiguous along one axis, and step forwards along the other")
+TYPE_CODES = _TypeCodes()
+
+_MOST_AXES = 16
 
 
-def vector(name: str, array: Array, dtype: np.dtype[Any], length: int) -> tuple[int, int, int]:
-    """The buffer, the offset of the lowest address, and the increment."""
-    if array.shape != (length,):
-        raise ValueError(f"{name} must have the shape ({length},), not {array.shape}")
-    buffer, offset = place(name, array, dtype)
-    step, rest = divmod(array.strides[0], dtype.itemsize) if length > 1 else (1, 0)
-    if rest or not -(2**31) < step < 2**31:
-        raise ValueError(f"the stride of {name} must be whole elements, and fewer than 2^31")
-    return buffer, offset + step * (length - 1) if step < 0 else offset, step
+class _ArrayPackers(dict[int, Callable[..., bytes]]):
+    """For each number of axes, what makes a clblasArray of its buffer, offset, type, axes, shape and strides."""
+
+    def __missing__(self, axes: int) -> Callable[..., bytes]:
+        if axes > _MOST_AXES:
+            raise ValueError(f"an array must have at most {_MOST_AXES} axes")
+        unused = 8 * (_MOST_AXES - axes)
+        return self.setdefault(axes, Struct(f"QQiI{axes}Q{unused}x{axes}q{unused}x16x").pack)
 
 
-def place(name: str, array: Array, dtype: Any) -> tuple[int, int]:
-    """The buffer and the offset."""
-    if not isinstance(array, Array):
-        raise TypeError(f"{name} must be a PyOpenCL array, not {type(array).__name__}; see pyopencl.array.to_device")
-    if array.dtype != dtype:
-        raise TypeError(f"{name} must hold {dtype}, not {array.dtype}")
-    data = array.base_data
-    offset, rest = divmod(array.offset, dtype.itemsize)
-    if rest:
-        raise ValueError(f"the offset of {name} must be whole elements")
+ARRAY_PACKERS = _ArrayPackers()
+
+# clblasOptions: the scalars and flags, and then what only bands and images need.
+_pack_flags = Struct("4d5i").pack
+_RARE = Struct("=i8Q")
+_NONE_RARE = bytes(_RARE.size)
+_NUMBERS = (int, float, complex, np.generic)
+_TRANSPOSES = {"N": 0, "T": 1, "C": 2}
+
+
+def rare(mode: int = 0, below: int = 0, above: int = 0, *window: int) -> bytes:
+    """`window` is the padding, stride and dilation, each down and then across."""
+    sizes = (below, above, *(window or (0,) * 6))
+    if not 0 <= min(sizes) <= max(sizes) < 2**63:
+        raise ValueError("a bandwidth, padding, stride or dilation is negative or too large")
+    return _RARE.pack(mode, *sizes)
+
+
+def _number(value: Any) -> Any:
+    if isinstance(value, np.ndarray) and value.size == 1:
+        return value.item()
+    if isinstance(value, _NUMBERS):
+        return value
+    raise TypeError(f"scalars must be numbers on the host, not {type(value).__name__}")
+
+
+def options(
+    alpha: Any = 0,
+    beta: Any = 0,
+    lower: bool = False,
+    trans_a: str = "N",
+    unit: bool = False,
+    left: bool = True,
+    trans_b: str = "N",
+    rest: bytes = _NONE_RARE,
+) -> bytes:
+    if not (isinstance(alpha, _NUMBERS) and isinstance(beta, _NUMBERS)):
+        alpha, beta = _number(alpha), _number(beta)
     try:
-        return (0 if data is None else data.int_ptr), offset
-    except AttributeError:
-        raise TypeError(f"{name} must be in a buffer, not in shared virtual memory") from None
+        first, second = _TRANSPOSES[trans_a], _TRANSPOSES[trans_b]
+    except KeyError as unknown:
+        raise ValueError(f'a transpose must be "N", "T" or "C", not {unknown}') from None
+    triangle = 1 if lower else 0
+    return _pack_flags(alpha.real, alpha.imag, beta.real, beta.imag, triangle, not unit, not left, first, second) + rest
+
+
+NO_OPTIONS = options()

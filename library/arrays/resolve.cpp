@@ -1,0 +1,100 @@
+#include "arrays/resolve.hpp"
+
+#include <tuple>
+
+namespace kgen::arrays {
+namespace {
+
+/// The routine that does the same for the other kind of number, real or complex.
+Routine twinOf(Routine routine) {
+  using enum Routine;
+  constexpr auto twins = std::to_array<std::pair<Routine, Routine>>({{hemm, symm},
+                                                                     {herk, syrk},
+                                                                     {her2k, syr2k},
+                                                                     {hemv, symv},
+                                                                     {hbmv, sbmv},
+                                                                     {hpmv, spmv},
+                                                                     {her, syr},
+                                                                     {hpr, spr},
+                                                                     {her2, syr2},
+                                                                     {hpr2, spr2},
+                                                                     {geru, ger},
+                                                                     {gerc, ger},
+                                                                     {ger, geru},
+                                                                     {dotu, dot},
+                                                                     {dotc, dot},
+                                                                     {dot, dotu}});
+  const auto found = std::ranges::find(twins, routine, &std::pair<Routine, Routine>::first);
+  return found != twins.end() ? found->second : routine;
+}
+
+/// The type of the first operand that is read.
+Type inputType(const RoutineTraits& row, std::span<const clblasArray> arrays) {
+  std::size_t count = 0;
+  std::optional<std::size_t> first;
+  for (const Formal& formal : row.signature) {
+    if (formal.read && !first) first = count;
+    if (formal.kind == Formal::Kind::operand) ++count;
+  }
+  expect(arrays.size() == count, clblasInvalidValue, "{} takes {} arrays, not {}", row.name, count, arrays.size());
+  return typeOf(arrays[first.value()]);
+}
+
+void takeScalars(Call& call, const clblasOptions& options) {
+  for (const Formal& formal : call.traits().signature) {
+    if (formal.kind != Formal::Kind::scalar) continue;
+    const auto& [real, imaginary] =
+        formal.what == Takes::alpha || formal.what == Takes::cosine ? options.alpha : options.beta;
+    constexpr std::array names{"alpha", "beta", "the cosine", "the sine"};
+    expect(imaginary == 0 || (isComplex(call.type) && !formal.isReal), wrongType, "{} must be real in {} on {}",
+           names.at(std::to_underlying(formal.what) - std::to_underlying(Takes::alpha)), call.traits().name,
+           plainName(call.type));
+    // The planner must see the 0 or 1 that a kernel would.
+    const Scalar exact(real, imaginary);
+    call.setScalar(formal.what, isDouble(call.type) ? exact : Scalar(std::complex<float>(exact)));
+  }
+}
+
+void takeOptions(Call& call, const clblasOptions& options) {
+  const auto take = [&](Takes what, std::string_view name, int value) {
+    if (!call.has(what)) return;
+    expect(static_cast<std::size_t>(value) < optionFor(what).letters.size(), clblasInvalidValue,
+           "{} is {}, which is out of range", name, value);
+    call.setOption(what, value);
+  };
+  take(Takes::uplo, "uplo", options.uplo);
+  take(Takes::diag, "diag", options.diag);
+  take(Takes::side, "side", options.side);
+  take(Takes::transA, "transA", options.transA);
+  take(Takes::transB, "transB", options.transB);
+  take(Takes::mode, "mode", options.mode);
+  if (call.has(Takes::below)) std::tie(call.below, call.above) = std::pair(options.below, options.above);
+  if (!call.hasImage()) return;
+  const auto along = [&](std::size_t axis) {
+    expect(options.stride[axis] != 0 && options.dilation[axis] != 0, wrongShape,
+           "the stride and the dilation must be 1 or more");
+    return Convolution::Along{
+        .padding = options.padding[axis], .stride = options.stride[axis], .dilation = options.dilation[axis]};
+  };
+  call.convolution.y = along(0);
+  call.convolution.x = along(1);
+}
+
+}  // namespace
+
+Call resolve(std::string_view name, const clblasOptions& options, std::span<const clblasArray> arrays) {
+  const auto row = std::ranges::find(routineTable(), name, &RoutineTraits::name);
+  expect(row != routineTable().end(), clblasInvalidValue, "no routine is named '{}'", name);
+  Call call{.routine = row->routine, .type = inputType(*row, arrays), .firstIndex = 0};
+  if (!std::ranges::contains(row->types, call.type)) call.routine = twinOf(call.routine);
+  expect(std::ranges::contains(call.traits().types, call.type), wrongType, "{} does not take arrays of {}", name,
+         plainName(call.type));
+  if (call.routine == Routine::scal && isComplex(call.type) && options.alpha[1] == 0) call.routine = Routine::realScal;
+  if (call.routine == Routine::gemm && isNarrow(call.type) && computedAs(typeOf(arrays.back())) == Type::f32)
+    call.outputType = typeOf(arrays.back());
+  takeScalars(call, options);
+  takeOptions(call, options);
+  return call;
+}
+
+}  // namespace kgen::arrays

@@ -1,0 +1,85 @@
+"""Routines on PyOpenCL's arrays."""
+
+import ctypes
+from array import array as array_of
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from pyopencl import Event, NannyEvent
+from pyopencl.array import Array
+
+from ._native import ARRAY_PACKERS, TYPE_CODES, failure, load
+
+_library = load("libclBLAS.so.2")
+_library.clblasGetErrorText.restype = ctypes.c_char_p
+_apply = _library.clblasApply
+# c_void_p serves for integers too, and ctypes converts to it fastest.
+_apply.argtypes = [ctypes.c_void_p] * 8
+
+
+def refusal(arrays: Sequence[Any]) -> TypeError:
+    for array in arrays:
+        if not isinstance(array, Array | np.ndarray):
+            return TypeError(f"an array must be PyOpenCL's or NumPy's, not {type(array).__name__}")
+    if all(isinstance(array, Array) for array in arrays):
+        return TypeError("an array must be in a buffer, not in shared virtual memory")
+    return TypeError("the arrays must all be PyOpenCL's or all be NumPy's; see pyopencl.array.to_device")
+
+
+def enqueue(routine: bytes, options: bytes, arrays: Sequence[Array], written: Sequence[int]) -> None:
+    """Enqueues a routine after the arrays' events, on the output's queue or else another array's."""
+    described = b""
+    # The event to be made, and then the wait list.
+    handles = [0]
+    try:
+        for array in arrays:
+            data, shape = array.base_data, array.shape
+            axes = len(shape)
+            described += ARRAY_PACKERS[axes](
+                0 if data is None else data.int_ptr, array.offset, TYPE_CODES[array.dtype], axes, *shape, *array.strides
+            )
+            for event in array.events:
+                handles.append(event.int_ptr)
+    except AttributeError:
+        raise refusal(arrays) from None
+    queue = arrays[written[0]].queue
+    if queue is None:
+        queue = next((array.queue for array in arrays if array.queue is not None), None)
+        if queue is None:
+            raise ValueError("none of the arrays has a queue")
+    events = array_of("Q", handles)
+    first, count = events.buffer_info()
+    status = _apply(routine, options, len(arrays), described, queue.int_ptr, count - 1, first + 8, first)
+    if status != 0:
+        raise failure(status, _library.clblasGetErrorText())
+    done = Event.from_int_ptr(events[0], False)
+    for place in written:
+        output = arrays[place]
+        # It follows the other events. Array.add_event may block, and so does dropping an unfinished transfer's.
+        kept = []
+        for event in output.events:
+            if type(event) is NannyEvent and event.command_execution_status > 0:
+                kept.append(event)
+        kept.append(done)
+        output.events[:] = kept
+
+
+@lru_cache(maxsize=1024)
+def _strides_and_size(shape: tuple[int, ...], item_bytes: int) -> tuple[tuple[int, ...], int]:
+    strides, size, step = [], 1, item_bytes
+    for length in reversed(shape):
+        strides.append(step)
+        size *= length
+        step *= max(length, 1)
+    return tuple(reversed(strides)), size
+
+
+def empty(like: Array, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+    """PyOpenCL's checked constructor takes five times as long as a call, so this uses the one behind its arithmetic."""
+    strides, size = _strides_and_size(shape, dtype.itemsize)
+    return Array(
+        None, shape, dtype, "C", like.allocator, None, 0, strides,
+        _fast=True, _size=size, _context=like.context, _queue=like.queue,
+    )  # fmt: skip
