@@ -22,3 +22,8 @@ file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_
 set_target_properties(kgen_command PROPERTIES OUTPUT_NAME kgen INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 
 install(TARGETS kgen_command)
+
+# For python_overhead.py. It is built only on request.
+add_executable(native_overhead EXCLUDE_FROM_ALL overhead/native_overhead.cpp)
+target_link_libraries(native_overhead PRIVATE kgen_core clBLAS)
+target_link_options(native_overhead PRIVATE -static-libstdc++)

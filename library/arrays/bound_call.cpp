@@ -6,8 +6,8 @@ namespace kgen::arrays {
 namespace {
 
 Call resolveChecked(const char* routine, const clblasOptions* options, std::span<const clblasArray> arrays) {
-  expect(routine != nullptr && options != nullptr && arrays.data() != nullptr, clblasInvalidValue,
-         "the routine, the options or the arrays are null");
+  KGEN_EXPECT(routine != nullptr && options != nullptr && arrays.data() != nullptr, clblasInvalidValue,
+              "the routine, the options or the arrays are null");
   return resolve(routine, *options, arrays);
 }
 
@@ -25,8 +25,8 @@ std::string_view nameInErrors(const Call& call, const Formal& formal) {
 
 void expectAxes(const Strided& array, std::size_t axes, bool hasBatch = false) {
   const std::size_t own = array.shape().size();
-  expect(own == axes || (hasBatch && own > axes), wrongShape, "{} must have {} {}, not {}", array.name, axes,
-         axes == 1 ? "axis" : "axes", own);
+  KGEN_EXPECT(own == axes || (hasBatch && own > axes), wrongShape, "{} must have {} {}, not {}", array.name, axes,
+              axes == 1 ? "axis" : "axes", own);
 }
 
 clblasOrder otherOrder(clblasOrder order) { return order == clblasRowMajor ? clblasColumnMajor : clblasRowMajor; }
@@ -44,10 +44,10 @@ BoundCall::BoundCall(const char* routine, const clblasOptions* options, std::spa
     return;
   }
   if (std::ranges::contains(operands(), 0U, &Bound::size)) {
-    expect(!call_.isSearch(), wrongShape, "an empty array cannot be searched");
-    if (!call_.hasImage()) work_ = call_.isReduction() ? Work::zero : Work::scaling;
+    KGEN_EXPECT(!call_.isSearch(), wrongShape, "an empty array cannot be searched");
+    if (!has(Takes::mode)) work_ = call_.isReduction() ? Work::zero : Work::scaling;
   }
-  if (call_.has(Takes::order)) chooseOrder();
+  if (has(Takes::order)) chooseOrder();
   for (Bound& operand : operands()) {
     if (operand.size() != 0) place(operand);
   }
@@ -60,12 +60,13 @@ BoundCall::Bound& BoundCall::named(char letter) {
 }
 
 bool BoundCall::isTriangle(const Bound& operand) const {
-  return call_.has(Takes::uplo) && operand.formal->name == (call_.isRankK() ? 'C' : 'A');
+  return has(Takes::uplo) && operand.formal->name == (call_.isRankK() ? 'C' : 'A');
 }
 
 void BoundCall::takeArrays(std::span<const clblasArray> arrays) {
   if (call_.routine == Routine::gemm) itemAxes_ = 2;
   for (const Formal& formal : call_.traits().signature) {
+    parameters_.set(std::to_underlying(formal.what));
     if (formal.kind != Formal::Kind::operand) continue;
     Bound& operand = operands_.at(count_);
     static_cast<Strided&>(operand) = Strided(arrays[count_], nameInErrors(call_, formal));
@@ -74,10 +75,10 @@ void BoundCall::takeArrays(std::span<const clblasArray> arrays) {
     const bool isMatrix = operand.is(Form::matrix) || operand.is(Form::banded);
     if (isMatrix || call_.level() == 2) expectAxes(operand, isMatrix ? 2 : 1, itemAxes_ != 0);
     const bool mayBeListed = call_.routine == Routine::gemm || call_.routine == Routine::axpy;
-    expect(arrays[count_++].starts == nullptr || (mayBeListed && operand.shape().size() > (isMatrix ? 2 : 1)),
-           wrongShape, "{} must not be a listed batch", operand.name);
-    expect(!operand.conjugated || (operand.is(Form::matrix) && !formal.written), clblasInvalidValue,
-           "{} must not be conjugated", operand.name);
+    KGEN_EXPECT(arrays[count_++].starts == nullptr || (mayBeListed && operand.shape().size() > (isMatrix ? 2 : 1)),
+                wrongShape, "{} must not be a listed batch", operand.name);
+    KGEN_EXPECT(!operand.conjugated || (operand.is(Form::matrix) && !formal.written), clblasInvalidValue,
+                "{} must not be conjugated", operand.name);
   }
   if (!std::ranges::any_of(operands(), [](const Bound& each) { return each.is(Form::matrix); })) return;
   // Transposes go into the views, and `chooseOrder` finds those that the call needs.
@@ -138,14 +139,14 @@ void BoundCall::takeImageSizes() {
 }
 
 void BoundCall::takeSizes() {
-  if (call_.hasImage()) return takeImageSizes();
-  if (call_.level() == 1) return call_.has(Takes::n) ? takeLevel1Size() : void();
+  if (has(Takes::mode)) return takeImageSizes();
+  if (call_.level() == 1) return has(Takes::n) ? takeLevel1Size() : void();
   const Bound& a = named('A');
   if (call_.level() == 3) {
-    if (call_.has(Takes::m)) call_.m = output_->rows();
+    if (has(Takes::m)) call_.m = output_->rows();
     call_.n = output_->cols();
-    if (call_.has(Takes::k)) call_.k = a.cols();
-  } else if (call_.has(Takes::m)) {
+    if (has(Takes::k)) call_.k = a.cols();
+  } else if (has(Takes::m)) {
     call_.m = a.is(Form::banded) ? named(call_.transA == clblasNoTrans ? 'Y' : 'X').size() : a.rows();
     call_.n = a.cols();
   } else {
@@ -164,16 +165,16 @@ void BoundCall::checkShapesAndTypes() {
   for (const Bound& operand : operands()) {
     Stored stored = all.at(operand.formal->slot).value();
     if (lacksDepth && &operand != output_) (stored.name == 'A' ? stored.cols : stored.rows) = 0;
-    expect(operand.type == stored.view.type, wrongType, "{} must hold {}, not {}", operand.name,
-           plainName(stored.view.type), plainName(operand.type));
+    KGEN_EXPECT(operand.type == stored.view.type, wrongType, "{} must hold {}, not {}", operand.name,
+                plainName(stored.view.type), plainName(operand.type));
     if (operand.is(Form::matrix)) operand.expectShape(std::array{stored.rows, stored.cols}, true);
     if (operand.is(Form::banded)) operand.expectShape(std::array{stored.contiguous(), stored.cols});
     if (operand.is(Form::packed)) operand.expectShape(std::array{stored.span({})});
     if (operand.is(Form::vector) && (call_.level() == 2 || itemAxes_ != 0))
       operand.expectShape(std::array{stored.rows}, true);
     if (operand.is(Form::scalars)) {
-      expect(operand.size() == stored.rows, wrongShape, "{} must have {} element{}, not {}", operand.name, stored.rows,
-             stored.rows == 1 ? "" : "s", operand.size());
+      KGEN_EXPECT(operand.size() == stored.rows, wrongShape, "{} must have {} element{}, not {}", operand.name,
+                  stored.rows, stored.rows == 1 ? "" : "s", operand.size());
     }
     if (itemAxes_ == 0) continue;
     const Shape own = operand.shape().first(operand.shape().size() - itemAxes_);
@@ -189,17 +190,16 @@ void BoundCall::checkShapesAndTypes() {
 
 std::optional<clblasTranspose> BoundCall::takenIn(clblasOrder order, const Bound& matrix) const {
   const bool isInput = !matrix.formal->written;
-  const bool isMirrored = isTriangle(matrix) && !call_.isTriangular();
-  const bool isFactor = call_.isRankK() && isInput;
-  const bool mayTurn = isInput && call_.has(matrix.formal->name == 'A' ? Takes::transA : Takes::transB);
-  // A symmetric matrix is its own transpose, and a Hermitian one its own conjugate transpose.
-  const bool turns = isMirrored || isFactor ? matrix.conjugated == call_.isHermitian() : mayTurn;
-  const bool stays = !matrix.conjugated && matrix.leadingDimension(order);
+  const bool isFactor = isInput && call_.isRankK();
   // Both factors of a rank-2k update turn together.
   const bool followsA = isFactor && matrix.formal->name == 'B';
   const bool aStays = followsA && takenIn(order, operands_[0]) == clblasNoTrans;
-  if (stays && aStays == followsA) return clblasNoTrans;
-  if (!turns || aStays || !matrix.leadingDimension(otherOrder(order))) return std::nullopt;
+  if (aStays == followsA && !matrix.conjugated && matrix.leadingDimension(order) != 0) return clblasNoTrans;
+  const bool isMirrored = isTriangle(matrix) && !call_.isTriangular();
+  const bool mayTurn = isInput && has(matrix.formal->name == 'A' ? Takes::transA : Takes::transB);
+  // A symmetric matrix is its own transpose, and a Hermitian one its own conjugate transpose.
+  const bool turns = isMirrored || isFactor ? matrix.conjugated == call_.isHermitian() : mayTurn;
+  if (!turns || aStays || matrix.leadingDimension(otherOrder(order)) == 0) return std::nullopt;
   return matrix.conjugated ? clblasConjTrans : clblasTrans;
 }
 
@@ -211,49 +211,50 @@ void BoundCall::chooseOrder() {
   const Bound& leader = output_->is(Form::matrix) ? *output_ : named('A');
   // Bands and packed triangles are stored by columns, as in LAPACK.
   if (!leader.is(Form::matrix)) return;
-  const clblasOrder usual = leader.leadingDimension(clblasRowMajor) ? clblasRowMajor : clblasColumnMajor;
+  const clblasOrder usual = leader.leadingDimension(clblasRowMajor) != 0 ? clblasRowMajor : clblasColumnMajor;
   const auto misfit = cannotTake(usual);
   call_.order = misfit == operands().end() ? usual : otherOrder(usual);
   if (misfit != operands().end() && cannotTake(call_.order) != operands().end()) {
     for (const Bound& each : operands()) {
-      expect(
-          !each.is(Form::matrix) || each.leadingDimension(clblasRowMajor) || each.leadingDimension(clblasColumnMajor),
-          wrongLayout, "{} must be contiguous along one axis, and step forwards along the other", each.name);
+      KGEN_EXPECT(!each.is(Form::matrix) || each.leadingDimension(clblasRowMajor) != 0 ||
+                      each.leadingDimension(clblasColumnMajor) != 0,
+                  wrongLayout, "{} must be contiguous along one axis, and step forwards along the other", each.name);
     }
-    expect(!misfit->conjugated, wrongLayout, "{} is conjugated, which {} cannot do in the order of its output",
-           misfit->name, call_.traits().name);
+    KGEN_EXPECT(!misfit->conjugated, wrongLayout, "{} is conjugated, which {} cannot do in the order of its output",
+                misfit->name, call_.traits().name);
     throw Error(wrongLayout, formatted("{} must be stored in the same order as {}", misfit->name,
                                        call_.isRankK() && misfit->formal->name == 'B' ? "A" : leader.name));
   }
 }
 
 void BoundCall::place(Bound& operand) {
-  expect(operand.size() != SIZE_MAX, wrongShape, "the size of {} overflows", operand.name);
+  KGEN_EXPECT(operand.size() != SIZE_MAX, wrongShape, "the size of {} overflows", operand.name);
   Argument& argument = argumentOf(operand);
   argument = {operand.buffer, operand.offset};
   const std::size_t axes = operand.shape().size();
   if (operand.is(Form::matrix)) {
     const clblasTranspose how = takenIn(call_.order, operand).value();
-    argument.ld = operand.leadingDimension(how == clblasNoTrans ? call_.order : otherOrder(call_.order)).value();
+    argument.ld = operand.leadingDimension(how == clblasNoTrans ? call_.order : otherOrder(call_.order));
     if (how == clblasNoTrans) return;
     if (isTriangle(operand)) call_.uplo = otherTriangle(call_.uplo);
-    if (operand.formal->name == 'A' && call_.has(Takes::transA)) call_.transA = how;
-    if (operand.formal->name == 'B' && call_.has(Takes::transB)) call_.transB = how;
+    if (operand.formal->name == 'A' && has(Takes::transA)) call_.transA = how;
+    if (operand.formal->name == 'B' && has(Takes::transB)) call_.transB = how;
     // Outside level 3, M and N are the sides of A as it is stored.
-    if (call_.level() != 3 && call_.has(Takes::m)) std::swap(call_.m, call_.n);
+    if (call_.level() != 3 && has(Takes::m)) std::swap(call_.m, call_.n);
   } else if (operand.is(Form::banded)) {
-    argument.ld = operand.leadingDimension(clblasColumnMajor).value_or(0);
-    expect(argument.ld != 0, wrongLayout, "the band {} must be stored by columns", operand.name);
+    argument.ld = operand.leadingDimension(clblasColumnMajor);
+    KGEN_EXPECT(argument.ld != 0, wrongLayout, "the band {} must be stored by columns", operand.name);
   } else if (operand.is(Form::vector)) {
     const bool isOneRow = itemAxes_ != 0;
     argument = operand.asVector(isOneRow ? call_.n : operand.size(),
                                 isOneRow ? operand.lastStep() : operand.evenStep(axes, call_.order).value());
     // BLAS would pass over a lone vector that runs backwards.
     if (argument.increment > 0 || call_.level() != 1 || count_ != (call_.isReduction() ? 2 : 1)) return;
-    expect(!call_.isSearch(), wrongLayout, "{} must step forwards to be searched", operand.name);
+    KGEN_EXPECT(!call_.isSearch(), wrongLayout, "{} must step forwards to be searched", operand.name);
     argument.increment = -argument.increment;
   } else {
-    expect(operand.evenStep(axes) == 1, wrongLayout, "{} must be contiguous, with the last axis fastest", operand.name);
+    KGEN_EXPECT(operand.evenStep(axes) == 1, wrongLayout, "{} must be contiguous, with the last axis fastest",
+                operand.name);
   }
 }
 
@@ -262,7 +263,7 @@ void BoundCall::placeBatch() {
   const Shape batch = output_->shape().first(batchAxes(*output_));
   if (batch.empty()) return;
   call_.batch = elementsOf(batch);
-  expect(call_.batch <= INT32_MAX, wrongShape, "a batch must have fewer than 2^31 items");
+  KGEN_EXPECT(call_.batch <= INT32_MAX, wrongShape, "a batch must have fewer than 2^31 items");
   call_.batching = call_.routine == Routine::gemm ? Batching::strided : Batching::listed;
   for (const Bound& operand : operands()) {
     if (operand.size() == 0) continue;
@@ -285,7 +286,7 @@ void BoundCall::standInForInputs() {
   call_.alpha = 0;
   call_.below = call_.above = 0;
   for (const Takes size : {Takes::m, Takes::n, Takes::k}) {
-    if (call_.has(size) && call_.size(size) == 0) call_.setSize(size, 1);
+    if (has(size) && call_.size(size) == 0) call_.setSize(size, 1);
   }
   const StoredOperands stored = storedOperands(call_);
   for (const Bound& operand : operands()) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bitset>
+
 #include "arrays/strided.hpp"
 
 namespace kgen::arrays {
@@ -31,6 +33,7 @@ class BoundCall {
   };
 
   [[nodiscard]] std::span<Bound> operands() { return {operands_.data(), count_}; }
+  [[nodiscard]] bool has(Takes parameter) const { return parameters_[std::to_underlying(parameter)]; }
   [[nodiscard]] Bound& named(char letter);
   [[nodiscard]] Argument& argumentOf(const Bound& operand) { return call_.operands.at(operand.formal->slot); }
   /// Whether `uplo` is about this operand.
@@ -49,6 +52,7 @@ class BoundCall {
   void standInForInputs();
 
   Call call_;
+  std::bitset<std::to_underlying(Takes::operand) + 1> parameters_;  ///< `Call::has` would search for each.
   Work work_ = Work::call;
   std::array<Bound, mostOperands> operands_;  ///< In the order of the signature.
   std::size_t count_ = 0;

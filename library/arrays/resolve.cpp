@@ -36,43 +36,36 @@ Type inputType(const RoutineTraits& row, std::span<const clblasArray> arrays) {
     if (formal.read && !first) first = count;
     if (formal.kind == Formal::Kind::operand) ++count;
   }
-  expect(arrays.size() == count, clblasInvalidValue, "{} takes {} arrays, not {}", row.name, count, arrays.size());
+  KGEN_EXPECT(arrays.size() == count, clblasInvalidValue, "{} takes {} arrays, not {}", row.name, count, arrays.size());
   return typeOf(arrays[first.value()]);
 }
 
-void takeScalars(Call& call, const clblasOptions& options) {
-  for (const Formal& formal : call.traits().signature) {
-    if (formal.kind != Formal::Kind::scalar) continue;
-    const auto& [real, imaginary] =
-        formal.what == Takes::alpha || formal.what == Takes::cosine ? options.alpha : options.beta;
-    constexpr std::array names{"alpha", "beta", "the cosine", "the sine"};
-    expect(imaginary == 0 || (isComplex(call.type) && !formal.isReal), wrongType, "{} must be real in {} on {}",
-           names.at(std::to_underlying(formal.what) - std::to_underlying(Takes::alpha)), call.traits().name,
-           plainName(call.type));
-    // The planner must see the 0 or 1 that a kernel would.
-    const Scalar exact(real, imaginary);
-    call.setScalar(formal.what, isDouble(call.type) ? exact : Scalar(std::complex<float>(exact)));
-  }
+void takeScalar(Call& call, const Formal& formal, const clblasOptions& options) {
+  const auto& [real, imaginary] =
+      formal.what == Takes::alpha || formal.what == Takes::cosine ? options.alpha : options.beta;
+  constexpr std::array names{"alpha", "beta", "the cosine", "the sine"};
+  KGEN_EXPECT(imaginary == 0 || (isComplex(call.type) && !formal.isReal), wrongType, "{} must be real in {} on {}",
+              names.at(std::to_underlying(formal.what) - std::to_underlying(Takes::alpha)), call.traits().name,
+              plainName(call.type));
+  // The planner must see the 0 or 1 that a kernel would.
+  const Scalar exact(real, imaginary);
+  call.setScalar(formal.what, isDouble(call.type) ? exact : Scalar(std::complex<float>(exact)));
 }
 
-void takeOptions(Call& call, const clblasOptions& options) {
-  const auto take = [&](Takes what, std::string_view name, int value) {
-    if (!call.has(what)) return;
-    expect(static_cast<std::size_t>(value) < optionFor(what).letters.size(), clblasInvalidValue,
-           "{} is {}, which is out of range", name, value);
-    call.setOption(what, value);
-  };
-  take(Takes::uplo, "uplo", options.uplo);
-  take(Takes::diag, "diag", options.diag);
-  take(Takes::side, "side", options.side);
-  take(Takes::transA, "transA", options.transA);
-  take(Takes::transB, "transB", options.transB);
-  take(Takes::mode, "mode", options.mode);
-  if (call.has(Takes::below)) std::tie(call.below, call.above) = std::pair(options.below, options.above);
-  if (!call.hasImage()) return;
+void takeOption(Call& call, Takes what, const clblasOptions& options) {
+  constexpr std::array names{"order", "side", "uplo", "transA", "transB", "diag", "mode"};
+  const std::array<int, names.size()> values{call.order,     options.side, options.uplo, options.transA,
+                                             options.transB, options.diag, options.mode};
+  const int value = values.at(std::to_underlying(what));
+  KGEN_EXPECT(static_cast<std::size_t>(value) < optionFor(what).letters.size(), clblasInvalidValue,
+              "{} is {}, which is out of range", names.at(std::to_underlying(what)), value);
+  call.setOption(what, value);
+}
+
+void takeWindow(Call& call, const clblasOptions& options) {
   const auto along = [&](std::size_t axis) {
-    expect(options.stride[axis] != 0 && options.dilation[axis] != 0, wrongShape,
-           "the stride and the dilation must be 1 or more");
+    KGEN_EXPECT(options.stride[axis] != 0 && options.dilation[axis] != 0, wrongShape,
+                "the stride and the dilation must be 1 or more");
     return Convolution::Along{
         .padding = options.padding[axis], .stride = options.stride[axis], .dilation = options.dilation[axis]};
   };
@@ -83,17 +76,25 @@ void takeOptions(Call& call, const clblasOptions& options) {
 }  // namespace
 
 Call resolve(std::string_view name, const clblasOptions& options, std::span<const clblasArray> arrays) {
-  const auto row = std::ranges::find(routineTable(), name, &RoutineTraits::name);
-  expect(row != routineTable().end(), clblasInvalidValue, "no routine is named '{}'", name);
+  const std::span table = routineTable();
+  const auto row = std::ranges::find_if(table, [&](const RoutineTraits& each) {
+    // Two letters rule out nearly every row, far sooner than a call of memcmp.
+    return each.name.size() == name.size() && each.name[0] == name[0] && each.name[1] == name[1] && each.name == name;
+  });
+  KGEN_EXPECT(row != table.end(), clblasInvalidValue, "no routine is named '{}'", name);
   Call call{.routine = row->routine, .type = inputType(*row, arrays), .firstIndex = 0};
   if (!std::ranges::contains(row->types, call.type)) call.routine = twinOf(call.routine);
-  expect(std::ranges::contains(call.traits().types, call.type), wrongType, "{} does not take arrays of {}", name,
-         plainName(call.type));
+  KGEN_EXPECT(std::ranges::contains(call.traits().types, call.type), wrongType, "{} does not take arrays of {}", name,
+              plainName(call.type));
   if (call.routine == Routine::scal && isComplex(call.type) && options.alpha[1] == 0) call.routine = Routine::realScal;
   if (call.routine == Routine::gemm && isNarrow(call.type) && computedAs(typeOf(arrays.back())) == Type::f32)
     call.outputType = typeOf(arrays.back());
-  takeScalars(call, options);
-  takeOptions(call, options);
+  for (const Formal& formal : call.traits().signature) {
+    if (formal.kind == Formal::Kind::scalar) takeScalar(call, formal, options);
+    if (formal.kind == Formal::Kind::option && formal.what != Takes::order) takeOption(call, formal.what, options);
+    if (formal.what == Takes::below) std::tie(call.below, call.above) = std::pair(options.below, options.above);
+    if (formal.what == Takes::mode) takeWindow(call, options);
+  }
   return call;
 }
 

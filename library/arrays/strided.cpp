@@ -8,7 +8,8 @@ namespace kgen::arrays {
 namespace {
 
 constexpr std::array arrayTypes{Type::f16, Type::bf16, Type::f32, Type::f64, Type::c32, Type::c64, Type::word};
-constexpr std::array arrayTypeNames{"float16", "bfloat16", "float32", "float64", "complex64", "complex128", "uint32"};
+constexpr std::array<std::string_view, 7> arrayTypeNames{"float16",   "bfloat16",   "float32", "float64",
+                                                         "complex64", "complex128", "uint32"};
 
 /// first + count * step. Outside any buffer it is SIZE_MAX, which the validator refuses.
 std::size_t stepped(std::size_t first, std::size_t count, std::int64_t step) {
@@ -21,7 +22,7 @@ std::size_t stepped(std::size_t first, std::size_t count, std::int64_t step) {
 
 Type typeOf(const clblasArray& array) {
   const auto code = static_cast<unsigned>(array.type);
-  expect(code < arrayTypes.size(), clblasInvalidValue, "an array's type is {}, which is out of range", code);
+  KGEN_EXPECT(code < arrayTypes.size(), clblasInvalidValue, "an array's type is {}, which is out of range", code);
   return arrayTypes.at(code);
 }
 
@@ -40,7 +41,7 @@ Strided::Strided(const clblasArray& array, std::string_view nameInErrors)
       buffer(array.buffer),
       axes_(array.axes),
       starts_(array.starts) {
-  expect(axes_ <= CLBLAS_MAX_AXES, wrongShape, "{} has more than {} axes", name, CLBLAS_MAX_AXES);
+  KGEN_EXPECT(axes_ <= CLBLAS_MAX_AXES, wrongShape, "{} has more than {} axes", name, CLBLAS_MAX_AXES);
   const int shift = std::countr_zero(static_cast<unsigned>(bytesOf(type)));
   std::size_t anyBits = array.offset;
   offset = array.offset >> shift;
@@ -49,7 +50,9 @@ Strided::Strided(const clblasArray& array, std::string_view nameInErrors)
     steps_[axis] = shape_[axis] > 1 ? array.strides[axis] >> shift : 1;
     if (shape_[axis] > 1) anyBits |= static_cast<std::size_t>(array.strides[axis]);
   }
-  expect(std::countr_zero(anyBits) >= shift, wrongLayout, "the offset and strides of {} must be whole elements", name);
+  size_ = elementsOf(shape());
+  KGEN_EXPECT(std::countr_zero(anyBits) >= shift, wrongLayout, "the offset and strides of {} must be whole elements",
+              name);
 }
 
 void Strided::transpose(clblasTranspose how) {
@@ -68,15 +71,12 @@ void Strided::expectShape(Shape expected, bool hasBatch) const {
   }
 }
 
-std::optional<std::size_t> Strided::leadingDimension(clblasOrder order) const {
+std::size_t Strided::leadingDimension(clblasOrder order) const {
   const std::size_t along = axes_ - (order == clblasRowMajor ? 1 : 2);
   const std::size_t across = axes_ - (order == clblasRowMajor ? 2 : 1);
-  const std::size_t least = std::max<std::size_t>(shape_.at(along), 1);
-  if (rows() == 0 || cols() == 0) return least;
-  if (steps_.at(along) != 1) return std::nullopt;
-  if (shape_.at(across) == 1) return least;
-  if (std::cmp_less(steps_.at(across), least)) return std::nullopt;
-  return steps_.at(across);
+  const std::size_t least = std::max<std::size_t>(shape_[along], 1);
+  if (size_ == 0 || (steps_[along] == 1 && shape_[across] == 1)) return least;
+  return steps_[along] == 1 && std::cmp_greater_equal(steps_[across], least) ? steps_[across] : 0;
 }
 
 std::optional<std::int64_t> Strided::evenStep(std::size_t axes, clblasOrder order) const {
@@ -95,8 +95,8 @@ std::optional<std::int64_t> Strided::evenStep(std::size_t axes, clblasOrder orde
 }
 
 Argument Strided::asVector(std::size_t length, std::int64_t step) const {
-  expect(step != 0 && std::abs(step) <= INT_MAX, wrongLayout, "the stride of {} must be from 1 to 2^31 - 1 elements",
-         name);
+  KGEN_EXPECT(step != 0 && std::abs(step) <= INT_MAX, wrongLayout,
+              "the stride of {} must be from 1 to 2^31 - 1 elements", name);
   return {.buffer = buffer,
           .offset = step < 0 ? stepped(offset, length - 1, step) : offset,
           .increment = static_cast<int>(step)};

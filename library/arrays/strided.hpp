@@ -13,10 +13,8 @@ inline constexpr cl_int wrongType = clblasNotImplemented;
 inline constexpr cl_int wrongShape = clblasInvalidDim;
 inline constexpr cl_int wrongLayout = clblasInvalidLeadDimA;
 
-template <class... Args>
-void expect(bool holds, cl_int status, std::format_string<Args...> reason, Args&&... args) {
-  if (!holds) throw Error(status, formatted(reason, std::forward<Args>(args)...));
-}
+/// A macro, so that a call which is right pays nothing for the parts of the message.
+#define KGEN_EXPECT(HOLDS, STATUS, ...) ((HOLDS) ? void() : throw Error(STATUS, formatted(__VA_ARGS__)))
 
 Type typeOf(const clblasArray& array);
 /// As NumPy names it.
@@ -34,7 +32,7 @@ class Strided {
   Strided(const clblasArray& array, std::string_view nameInErrors);
 
   [[nodiscard]] Shape shape() const { return {shape_.data(), axes_}; }
-  [[nodiscard]] std::size_t size() const { return elementsOf(shape()); }
+  [[nodiscard]] std::size_t size() const { return size_; }
   // The last two axes.
   [[nodiscard]] std::size_t rows() const { return shape_.at(axes_ - 2); }
   [[nodiscard]] std::size_t cols() const { return shape_.at(axes_ - 1); }
@@ -43,8 +41,8 @@ class Strided {
   /// Of so many axes from the last, or of all.
   void expectShape(Shape expected, bool hasBatch = false) const;
 
-  /// Nothing if the last two axes are not stored in this order.
-  [[nodiscard]] std::optional<std::size_t> leadingDimension(clblasOrder order) const;
+  /// 0 if the last two axes are not stored in this order.
+  [[nodiscard]] std::size_t leadingDimension(clblasOrder order) const;
 
   /// The one step that passes through all elements of the first so many axes, in this order, if there is one.
   [[nodiscard]] std::optional<std::int64_t> evenStep(std::size_t axes, clblasOrder order = clblasRowMajor) const;
@@ -64,6 +62,7 @@ class Strided {
 
  private:
   std::size_t axes_ = 0;
+  std::size_t size_ = 0;
   std::array<std::size_t, CLBLAS_MAX_AXES> shape_;
   std::array<std::int64_t, CLBLAS_MAX_AXES> steps_;
   const std::size_t* starts_ = nullptr;

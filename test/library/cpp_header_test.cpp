@@ -76,7 +76,7 @@ TEST(CppHeader, AnErrorNamesItsArgument) {
   EXPECT_EQ(failure({buffer, 1, 2}), std::pair(clblasInvalidDim, std::string("B must ")));
   EXPECT_EQ(failure({buffer, 2, 2, clblasColumnMajor, 3}),
             std::pair(clblasInsufficientMemMatB, std::string("B needs")));
-  EXPECT_EQ(failure(fits.h().t()), std::pair(clblasInvalidValue, std::string("B is co")));
+  EXPECT_EQ(failure(fits.h().t()), std::pair(clblasInvalidLeadDimA, std::string("B is co")));
   EXPECT_THROW(static_cast<void>(fits.col(2)), clblas::Error);
 }
 

@@ -11,19 +11,22 @@ from . import _device, _host
 AnyArray = TypeVar("AnyArray", bound=Array | np.ndarray[Any, Any])
 
 
-def apply(routine: bytes, options: bytes, arrays: Sequence[AnyArray], written: Sequence[int] = ()) -> AnyArray:
+def apply(routine: bytes, options: bytes, arrays: Sequence[AnyArray], written: Sequence[int] = (-1,)) -> AnyArray:
     """Runs a routine on arrays in the order of its C function's buffers. Gives the first of those that it writes,
     which are at these places, or else last."""
-    written = written or (len(arrays) - 1,)
     output = arrays[written[0]]
-    (_host.compute if isinstance(output, np.ndarray) else _device.enqueue)(routine, options, arrays, written)
+    if isinstance(output, Array):
+        _device.enqueue(routine, options, arrays, written)
+    else:
+        _host.compute(routine, options, arrays, [place % len(arrays) for place in written])
     return output
 
 
 def shape_of(array: Any) -> tuple[int, ...]:
-    if not isinstance(array, (Array, np.ndarray)):
-        raise _device.refusal((array,))
-    return array.shape  # type: ignore[no-any-return]
+    try:
+        return array.shape  # type: ignore[no-any-return]
+    except AttributeError:
+        raise _device.refusal((array,)) from None
 
 
 def empty(like: AnyArray, shape: tuple[int, ...], dtype: np.dtype[Any] | None = None) -> AnyArray:

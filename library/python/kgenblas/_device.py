@@ -1,9 +1,9 @@
 """Routines on PyOpenCL's arrays."""
 
 import ctypes
-from array import array as array_of
 from collections.abc import Sequence
 from functools import lru_cache
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -15,8 +15,9 @@ from ._native import ARRAY_PACKERS, TYPE_CODES, failure, load
 _library = load("libclBLAS.so.2")
 _library.clblasGetErrorText.restype = ctypes.c_char_p
 _apply = _library.clblasApply
-# c_void_p serves for integers too, and ctypes converts to it fastest.
-_apply.argtypes = [ctypes.c_void_p] * 8
+_Handle = ctypes.c_void_p * 1
+_pack_handle = Struct("P").pack
+_event_at = Event.from_int_ptr
 
 
 def refusal(arrays: Sequence[Any]) -> TypeError:
@@ -30,9 +31,7 @@ def refusal(arrays: Sequence[Any]) -> TypeError:
 
 def enqueue(routine: bytes, options: bytes, arrays: Sequence[Array], written: Sequence[int]) -> None:
     """Enqueues a routine after the arrays' events, on the output's queue or else another array's."""
-    described = b""
-    # The event to be made, and then the wait list.
-    handles = [0]
+    described = wait_list = b""
     try:
         for array in arrays:
             data, shape = array.base_data, array.shape
@@ -41,7 +40,7 @@ def enqueue(routine: bytes, options: bytes, arrays: Sequence[Array], written: Se
                 0 if data is None else data.int_ptr, array.offset, TYPE_CODES[array.dtype], axes, *shape, *array.strides
             )
             for event in array.events:
-                handles.append(event.int_ptr)
+                wait_list += _pack_handle(event.int_ptr)
     except AttributeError:
         raise refusal(arrays) from None
     queue = arrays[written[0]].queue
@@ -49,21 +48,22 @@ def enqueue(routine: bytes, options: bytes, arrays: Sequence[Array], written: Se
         queue = next((array.queue for array in arrays if array.queue is not None), None)
         if queue is None:
             raise ValueError("none of the arrays has a queue")
-    events = array_of("Q", handles)
-    first, count = events.buffer_info()
-    status = _apply(routine, options, len(arrays), described, queue.int_ptr, count - 1, first + 8, first)
+    made = _Handle()
+    # With no argtypes, ctypes passes bytes and arrays by address and integers as int, and does so fastest.
+    status = _apply(
+        routine, options, len(arrays), described, ctypes.c_void_p(queue.int_ptr), len(wait_list) >> 3, wait_list, made
+    )
     if status != 0:
         raise failure(status, _library.clblasGetErrorText())
-    done = Event.from_int_ptr(events[0], False)
+    done = _event_at(made[0], False)
     for place in written:
-        output = arrays[place]
         # It follows the other events. Array.add_event may block, and so does dropping an unfinished transfer's.
-        kept = []
-        for event in output.events:
+        events = arrays[place].events
+        kept = [done]
+        for event in events:
             if type(event) is NannyEvent and event.command_execution_status > 0:
-                kept.append(event)
-        kept.append(done)
-        output.events[:] = kept
+                kept.insert(-1, event)
+        events[:] = kept
 
 
 @lru_cache(maxsize=1024)
@@ -77,7 +77,7 @@ def _strides_and_size(shape: tuple[int, ...], item_bytes: int) -> tuple[tuple[in
 
 
 def empty(like: Array, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
-    """PyOpenCL's checked constructor takes five times as long as a call, so this uses the one behind its arithmetic."""
+    """PyOpenCL's checked constructor takes ten times as long as this one, which its own arithmetic uses."""
     strides, size = _strides_and_size(shape, dtype.itemsize)
     return Array(
         None, shape, dtype, "C", like.allocator, None, 0, strides,

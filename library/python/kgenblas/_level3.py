@@ -22,7 +22,7 @@ def matmul(a: AnyArray, b: AnyArray, out: AnyArray | None = None) -> AnyArray:
     if len(left) > 1 and len(right) > 1 and left[-1] == right[-2]:
         if out is None:
             batch = np.broadcast_shapes(left[:-2], right[:-2]) if len(right) > 2 else left[:-2]
-            out = empty(a, (*batch, left[-2], right[-1]))
+            out = empty(a, batch + (left[-2], right[-1]))
         return apply(b"gemm", _PRODUCT, (a, b, out))
     if not (0 < len(left) < 3 and 0 < len(right) < 3 and left[-1] == right[0]):
         raise ValueError(f"a of {left} and b of {right} do not multiply")
