@@ -230,7 +230,9 @@ void hpr2(const Queue& queue, clblasUplo uplo, detail::Scalar<T> alpha, const Ve
 
 // Level 1. A `result` is a vector of one element.
 
+/// Exchanges the elements of x and y.
 template <class T>
+// NOLINTNEXTLINE(bugprone-exception-escape): this is BLAS's SWAP, not that of std::swap.
 void swap(const Queue& queue, const Vector<T>& x, const Vector<T>& y) {
   detail::apply("swap", queue, x, y);
 }

@@ -60,7 +60,7 @@ case ${1:-} in
     python3 -m venv "$scratch/python"
     "$scratch/python/bin/pip" install "git+file://$PWD"
     "$scratch/python/bin/python" test/library/python_test.py
-    "$scratch/python/bin/kgen" check saxpy
+    "$scratch/python/bin/kgen" bench saxpy -s 9 --seconds 0
     ;;
   bindings)
     KGEN_TEST_ALL=1 PYTHONPATH=build/python /usr/bin/python3 -B test/library/python_routines_test.py

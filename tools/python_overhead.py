@@ -101,7 +101,9 @@ def report(program: str, side: int) -> None:
         for name, _, _ in lines
     ]
     columns = list(zip(*rows, strict=True))[1:]
-    for row in (*rows, ("median", *map(statistics.median, columns)), ("most", *map(max, columns))):
+    for name, summary in (("median", statistics.median), ("most", max)):
+        rows.append((name, summary(columns[0]), summary(columns[1]), summary(columns[2])))
+    for row in rows:
         print("{:18}{:8.1f}{:10.2f}{:13.1f}".format(*row))
 
 

@@ -21,19 +21,16 @@ void factorOnHost(std::vector<double>& a, size_t size) {
   }
 }
 
-void factor(cl::CommandQueue& queue, const clblas::Matrix<double>& a) {
+void factor(const cl::CommandQueue& queue, const clblas::Matrix<double>& a) {
   for (size_t first = 0; first < n; first += blockSize) {
     const size_t size = std::min(blockSize, n - first);
-    std::vector<double> block(size * size);
-    clblasReadSubMatrix(clblasColumnMajor, sizeof(double), a.buffer, 0, n, n, n, first, first, block.data(), 0, size,
-                        size, size, 0, 0, size, size, queue(), 0, nullptr);
+    const clblas::Matrix<double> diagonal = a.block(first, first, size, size);
+    std::vector<double> block = clblas::download(queue, diagonal);
     factorOnHost(block, size);
-    clblasWriteSubMatrix(clblasColumnMajor, sizeof(double), block.data(), 0, size, size, size, 0, 0, a.buffer, 0, n, n,
-                         n, first, first, size, size, queue(), 0, nullptr);
+    clblas::upload(queue, block, diagonal);
 
     const size_t next = first + size;
     if (next == n) break;
-    const clblas::Matrix<double> diagonal = a.block(first, first, size, size);
     const clblas::Matrix<double> below = a.block(next, first, n - next, size);
     // below = below * inverse(transpose(diagonal)). The transpose of a lower triangle is an upper one.
     clblas::trsm(queue, clblasRight, clblasUpper, clblasNonUnit, 1, diagonal.t(), below);
@@ -48,11 +45,11 @@ int main() {  // NOLINT(bugprone-exception-escape)
   // The factor of the matrix min(i, j) + 1 is a triangle of ones.
   std::vector<double> values(n * n);
   for (size_t i = 0; i < n * n; ++i) values[i] = static_cast<double>(std::min(i % n, i / n) + 1);
-  const cl::Buffer buffer(values.begin(), values.end(), false);
-  cl::CommandQueue queue = cl::CommandQueue::getDefault();
-  factor(queue, clblas::Matrix<double>(buffer, n, n));
+  const cl::CommandQueue queue = cl::CommandQueue::getDefault();
+  const clblas::Matrix<double> a = clblas::upload(queue, values, n, n);
+  factor(queue, a);
 
-  cl::copy(buffer, values.begin(), values.end());
+  values = clblas::download(queue, a);
   size_t wrong = 0;
   for (size_t i = 0; i < n * n; ++i) wrong += i % n >= i / n && values[i] != 1 ? 1 : 0;
   std::printf("%zu elements of the factor are wrong\n", wrong);

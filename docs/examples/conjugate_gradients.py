@@ -16,7 +16,7 @@ def solve(a: Array, b: Array, tolerance: float) -> Array:
         kgenblas.axpy(step, direction, x)
         kgenblas.axpy(-step, image, residual)
         size, last_size = float(kgenblas.dot(residual, residual).get()), size
-        direction = kgenblas.axpy(size / last_size, direction, residual.copy())
+        kgenblas.axpy(1, residual, kgenblas.scal(size / last_size, direction))
     return x
 
 

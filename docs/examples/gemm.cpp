@@ -2,10 +2,9 @@
 #include <clBLAS.hpp>
 
 int main() {  // NOLINT(bugprone-exception-escape)
-  std::vector<float> values{1, 2, 3, 4, 5, 6}, result(4);
-  const cl::Buffer in(values.begin(), values.end(), true), out(result.begin(), result.end(), false);
-  const clblas::Matrix<float> a(in, 2, 3, clblasRowMajor), c(out, 2, 2);
-  clblas::gemm(cl::CommandQueue::getDefault(), 1, a, a.t(), 0, c);
-  cl::copy(out, result.begin(), result.end());
-  return result == std::vector<float>{14, 32, 32, 77} ? 0 : 1;
+  const cl::CommandQueue queue = cl::CommandQueue::getDefault();
+  const auto a = clblas::upload<float>(queue, {1, 2, 3, 4, 5, 6}, 2, 3, clblasRowMajor);
+  const auto c = clblas::zeros<float>(queue, 2, 2);
+  clblas::gemm(queue, 1, a, a.t(), 0, c);
+  return clblas::download(queue, c) == std::vector<float>{14, 32, 32, 77} ? 0 : 1;
 }

@@ -44,8 +44,8 @@ struct Operands {
   clblas::Matrix<T> a = clblas::zeros<T>(queue, n, n), b = clblas::zeros<T>(queue, n, n),
                     c = clblas::zeros<T>(queue, n, n), band = clblas::zeros<T>(queue, 3, n);
   clblas::Vector<T> x = clblas::zeros<T>(queue, n), y = clblas::zeros<T>(queue, n),
-                    packed = clblas::zeros<T>(queue, n * (n + 1) / 2), u = clblas::zeros<T>(queue, n * n),
-                    v = clblas::zeros<T>(queue, n * n), one = clblas::zeros<T>(queue, 1);
+                    packed = clblas::zeros<T>(queue, n*(n + 1) / 2), u = clblas::zeros<T>(queue, n* n),
+                    v = clblas::zeros<T>(queue, n* n), one = clblas::zeros<T>(queue, 1);
 };
 
 // clang-format off
