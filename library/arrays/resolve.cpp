@@ -95,6 +95,8 @@ Call resolve(std::string_view name, const clblasOptions& options, std::span<cons
     if (formal.what == Takes::below) std::tie(call.below, call.above) = std::pair(options.below, options.above);
     if (formal.what == Takes::mode) takeWindow(call, options);
   }
+  KGEN_EXPECT(call.hasValidTranspose(), clblasInvalidValue, "{} must {}conjugate what it transposes", name,
+              call.isHermitian() ? "" : "not ");
   return call;
 }
 

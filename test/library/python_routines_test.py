@@ -198,7 +198,7 @@ def images(v: Variant) -> Case:
         return (given[0], (3, 2)), options, patches_of(given[0])
     if v.name == "convgemm":
         return (given, kernels), options, np.array([np.tensordot(kernels, patches_of(each), 3) for each in given])
-    patches, sums = v.make(2, 3, 2, 3, 4, order="C"), np.append(0, given[0])
+    patches, sums = v.make(2, 3, 2, 3, 4, order="C"), np.insert(given[0], 0, 0)
     np.add.at(sums, patches_of(np.arange(1, 61).reshape(2, 5, 6)), patches)
     return (patches, given[0]), options, sums[1:].reshape(2, 5, 6)
 

@@ -136,6 +136,7 @@ class Package(unittest.TestCase):
             (ValueError, "a transpose must be", lambda: kgenblas.trmv(on_a, on_x, lower=True, trans="X")),
             (ValueError, "must be 1 or more", lambda: kgenblas.im2col(on_a.reshape(1, 4, 4), 2, stride=0)),
             (ValueError, "the images must have 4 axes", lambda: kgenblas.convgemm(on_a, on_a)),
+            (ValueError, "herk must conjugate", lambda: kgenblas.herk(1, on_z, 0, on_z, lower=True, trans="T")),
             (ValueError, "read-only", lambda: kgenblas.scal(2, np.broadcast_to(x, (2, 4)))),
             (ValueError, "two outputs overlap", lambda: kgenblas.swap(x[1:], x[:-1])),
             (TypeError, "symv does not take", lambda: kgenblas.symv(1, on_z, on_z[0], 0, on_z[1], lower=True)),
@@ -182,7 +183,7 @@ class Package(unittest.TestCase):
         assert_array_equal(a, expected)
         assert_array_equal(kgenblas.matmul(np.stack([b, 2 * b]), b), np.stack([b, 2 * b]) @ b)
         assert_array_equal(kgenblas.gemm(0, b * np.nan, b, 2, b.copy()), 2 * b)
-        expected = x + np.append(0, x[:-1])
+        expected = x + np.insert(x[:-1], 0, 0)
         kgenblas.axpy(1, x[:-1], x[1:])
         assert_array_equal(x, expected)
         self.assertIsInstance(kgenblas.dot(x[::2], x[1::2]), np.float32)
