@@ -2,6 +2,7 @@
 #ifndef CLBLAS_HPP_
 #define CLBLAS_HPP_
 
+#include <clBLAS-layer.hpp>
 #include <clBLAS-memory.hpp>
 #include <clBLAS-request.hpp>
 

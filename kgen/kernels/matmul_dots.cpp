@@ -114,10 +114,14 @@ class Dots {
       const Expr block = a.view.hasBlocks() ? ctx.integer("block", k & -blockElements) : k;
       const Expr first =
           a.view.hasBlocks() && strategy.depth < blockElements ? ctx.integer("first", (k - block) / halves) : 0;
+      // A CPU asks for the same stretch of the rows that it takes next.
       for (int i = 0; lanes > 1 && i < item.rows; ++i) {
         const Matrix& line = ofA[i];
-        prefetch(ctx, (line.view.hasBlocks() ? blockOf(line.view.encoding, line.blocks, block) : line.address(0, k)) +
-                          prefetchBytes / bytesOf(line.view.storedType()));
+        for (int at = 0; at < strategy.depth; at += 64 / bytesOf(line.view.storedType())) {
+          prefetch(ctx, line.view.hasBlocks() ? blockOf(line.view.encoding, line.blocks, block) +
+                                                    blockOf(line.view.encoding, 0, line.ld * item.rows)
+                                              : line.address(item.rows, k + at));
+        }
       }
       forEachVector({run, halves}, count, [&](int offset, int half) {
         const Expr place = halves == 2 ? (first & 15) + (offset + 16 * half) : first + offset;
@@ -133,8 +137,6 @@ class Dots {
         [&](const Expr& k) { addProducts(1, [&](const Matrix& line) { return valuesOf(line, k, 0, 1); }); }, 1);
     return sums;
   }
-
-  static constexpr int prefetchBytes = 512;
 
   // The initialisers emit the kernel's first lines, in this order.
   KgenContext& ctx;

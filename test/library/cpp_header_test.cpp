@@ -119,6 +119,18 @@ TEST(CppHeader, ABatchMayBeListed) {
   EXPECT_THROW(clblas::scal(queue, 2, y.batch({0})), clblas::Error);
 }
 
+TEST(CppHeader, ALayerHoldsItsWeights) {
+  const cl::CommandQueue& queue = compute().queue;
+  clblas::Layer<float> layer(clblas::upload<cl_char>(queue, {1, 2, 3, -4, 0, 1}, 2, 3, clblasRowMajor),
+                             clblas::upload<float>(queue, {0.5, 2}));
+  layer.bias(clblas::upload<float>(queue, {1, -1})).activation(clblasRelu).pack(queue, 1);
+  const Matrix<float> x = clblas::upload<float>(queue, {2, 1, 2}, 1, 3, clblasRowMajor);
+  const Matrix<float> y = clblas::upload<float>(queue, {10, 20}, 1, 2, clblasRowMajor);
+  layer(queue, x, y, y);
+  EXPECT_EQ(clblas::download(queue, y), (std::vector<float>{16, 20}));
+  EXPECT_THROW(layer(queue, y, x), clblas::Error);
+}
+
 TEST(CppHeader, ApplyRefusesWhatDescribesNoCall) {
   const clblasOptions options{};
   const cl::Buffer buffer = upload<float>({1, 2});

@@ -231,7 +231,7 @@ def variants(name: str) -> list[Variant]:
 
 class Routines(unittest.TestCase):
     def test_each_has_a_case(self) -> None:
-        self.assertEqual(set(CASES), set(kgenblas.__all__) - {"Error", "matmul"})
+        self.assertEqual(set(CASES), set(kgenblas.__all__) - {"Error", "Weights", "linear", "matmul"})
 
     def test_each_agrees_with_numpy(self) -> None:
         for variant in (each for name in CASES for each in variants(name)):

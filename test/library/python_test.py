@@ -189,6 +189,26 @@ class Package(unittest.TestCase):
         self.assertIsInstance(kgenblas.dot(x[::2], x[1::2]), np.float32)
         self.assertEqual(kgenblas.iamax(x[::-1]), np.argmax(abs(x[::-1])))
 
+    def test_linear_takes_either_kind_of_array(self) -> None:
+        (x, on_x), (w, on_w), (bias, on_bias), (y, on_y) = pair(2, 70), pair(9, 64, dtype=np.float16), pair(9), pair(2, 9)
+        expected = np.maximum(x[:, 3:67] @ w.T.astype(np.float32) + bias, 0) + y
+        assert_array_equal(kgenblas.linear(x[None, :, 3:67], w, bias, "relu", residual=y[None])[0], expected)
+        kgenblas.linear(on_x[:, 3:67], kgenblas.Weights(on_w).pack(2), on_bias, "relu", residual=on_y, out=on_y)
+        assert_array_equal(on_y.get(), expected)
+        self.assertEqual(kgenblas.linear(x[:0, :64], w).shape, (0, 9))
+        self.assertRaisesRegex(ValueError, "64 elements", kgenblas.linear, on_x, on_w)
+        self.assertRaisesRegex(ValueError, "tanh", kgenblas.linear, x[:, :64], w, None, "tanh")
+        self.assertRaisesRegex(ValueError, "need scales", kgenblas.linear, x[:, :64], w.astype(np.int8))
+        self.assertRaisesRegex(TypeError, "float64", kgenblas.linear, x[:, :64].astype(np.float64), w)
+
+    def test_linear_decodes_gguf_blocks(self) -> None:
+        x = pair(64)[0]
+        integers = random.integers(0, 16, (5, 2, 2, 16), np.uint8)
+        scales = pair(5, 2, 1, dtype=np.float16)[0]
+        blocks = np.concatenate([scales.view(np.uint8), integers[:, :, 0] | integers[:, :, 1] << 4], axis=2)
+        decoded = ((integers.reshape(5, 2, 32) - np.float32(8)) * scales).reshape(5, 64)
+        assert_array_equal(kgenblas.linear(x, kgenblas.Weights(blocks.reshape(5, 36), blocks="q4_0")), decoded @ x)
+
     def test_the_package_holds_the_command(self) -> None:
         command = [sys.executable, "-B", "-c", "from kgenblas._command import main; main()", "devices"]
         self.assertIn(context.devices[0].name, subprocess.check_output(command, text=True))

@@ -8,6 +8,7 @@ transposed and conjugated. On real arrays, a Hermitian routine is the symmetric 
 """
 
 from ._beyond_blas import col2im, convgemm, im2col, omatcopy
+from ._layer import Weights, linear
 from ._level1 import (
     asum,
     axpy,
@@ -60,9 +61,9 @@ from ._level3 import gemm, hemm, her2k, herk, matmul, symm, syr2k, syrk, trmm, t
 from ._native import Error
 
 __all__ = [
-    "Error", "asum", "axpy", "col2im", "convgemm", "copy", "dot", "dotc", "dotu", "gbmv", "gemm", "gemv", "ger",
-    "gerc", "geru", "had", "hbmv", "hemm", "hemv", "her", "her2", "her2k", "herk", "hpmv", "hpr", "hpr2", "iamax",
-    "iamin", "im2col", "imax", "imin", "matmul", "nrm2", "omatcopy", "rot", "rotg", "rotm", "rotmg", "sbmv", "scal",
-    "spmv", "spr", "spr2", "sum", "swap", "symm", "symv", "syr", "syr2", "syr2k", "syrk", "tbmv", "tbsv", "tpmv",
-    "tpsv", "trmm", "trmv", "trsm", "trsv",
+    "Error", "Weights", "asum", "axpy", "col2im", "convgemm", "copy", "dot", "dotc", "dotu", "gbmv", "gemm", "gemv",
+    "ger", "gerc", "geru", "had", "hbmv", "hemm", "hemv", "her", "her2", "her2k", "herk", "hpmv", "hpr", "hpr2",
+    "iamax", "iamin", "im2col", "imax", "imin", "linear", "matmul", "nrm2", "omatcopy", "rot", "rotg", "rotm", "rotmg",
+    "sbmv", "scal", "spmv", "spr", "spr2", "sum", "swap", "symm", "symv", "syr", "syr2", "syr2k", "syrk", "tbmv",
+    "tbsv", "tpmv", "tpsv", "trmm", "trmv", "trsm", "trsv",
 ]  # fmt: skip

@@ -12,11 +12,11 @@ from pyopencl.array import Array
 
 from ._native import ARRAY_PACKERS, TYPE_CODES, failure, load
 
-_library = load("libclBLAS.so.2")
-_library.clblasGetErrorText.restype = ctypes.c_char_p
-_apply = _library.clblasApply
-_Handle = ctypes.c_void_p * 1
-_pack_handle = Struct("P").pack
+library = load("libclBLAS.so.2")
+library.clblasGetErrorText.restype = ctypes.c_char_p
+_apply = library.clblasApply
+Handle = ctypes.c_void_p * 1
+pack_handle = Struct("P").pack
 _event_at = Event.from_int_ptr
 
 
@@ -40,30 +40,36 @@ def enqueue(routine: bytes, options: bytes, arrays: Sequence[Array], written: Se
                 0 if data is None else data.int_ptr, array.offset, TYPE_CODES[array.dtype], axes, *shape, *array.strides
             )
             for event in array.events:
-                wait_list += _pack_handle(event.int_ptr)
+                wait_list += pack_handle(event.int_ptr)
     except AttributeError:
         raise refusal(arrays) from None
-    queue = arrays[written[0]].queue
-    if queue is None:
-        queue = next((array.queue for array in arrays if array.queue is not None), None)
-        if queue is None:
-            raise ValueError("none of the arrays has a queue")
-    made = _Handle()
+    queue = arrays[written[0]].queue or any_queue(arrays)
+    made = Handle()
     # With no argtypes, ctypes passes bytes and arrays by address and integers as int, and does so fastest.
     status = _apply(
         routine, options, len(arrays), described, ctypes.c_void_p(queue.int_ptr), len(wait_list) >> 3, wait_list, made
     )
     if status != 0:
-        raise failure(status, _library.clblasGetErrorText())
+        raise failure(status, library.clblasGetErrorText())
     done = _event_at(made[0], False)
     for place in written:
-        # It follows the other events. Array.add_event may block, and so does dropping an unfinished transfer's.
-        events = arrays[place].events
-        kept = [done]
-        for event in events:
-            if type(event) is NannyEvent and event.command_execution_status > 0:
-                kept.insert(-1, event)
-        events[:] = kept
+        supersede(arrays[place].events, done)
+
+
+def any_queue(arrays: Sequence[Array]) -> Any:
+    for array in arrays:
+        if array.queue is not None:
+            return array.queue
+    raise ValueError("none of the arrays has a queue")
+
+
+def supersede(events: list[Any], done: Any) -> None:
+    """`done` follows an array's events. Array.add_event may block, and so does dropping an unfinished transfer's."""
+    kept = [done]
+    for event in events:
+        if type(event) is NannyEvent and event.command_execution_status > 0:
+            kept.insert(-1, event)
+    events[:] = kept
 
 
 @lru_cache(maxsize=1024)
@@ -83,3 +89,11 @@ def empty(like: Array, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
         None, shape, dtype, "C", like.allocator, None, 0, strides,
         _fast=True, _size=size, _context=like.context, _queue=like.queue,
     )  # fmt: skip
+
+
+def wrap(queue: Any, shape: tuple[int, ...], dtype: np.dtype[Any], data: Any) -> Array:
+    """A contiguous array on a buffer."""
+    strides, size = _strides_and_size(shape, dtype.itemsize)
+    return Array(
+        None, shape, dtype, "C", None, data, 0, strides, _fast=True, _size=size, _context=queue.context, _queue=queue
+    )

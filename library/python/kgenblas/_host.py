@@ -33,7 +33,7 @@ def _call(function: str, *arguments: Any) -> tuple[int, bytes]:
 
 
 @cache
-def _queue() -> cl.CommandQueue:
+def default_queue() -> cl.CommandQueue:
     device = ctypes.c_void_p()
     status, reason = _call("kgenDefaultDevice", ctypes.byref(device))
     if status != 0:
@@ -50,10 +50,10 @@ def _stream(routine: bytes, options: bytes, arrays: Sequence[Any]) -> tuple[int,
 
 
 def _visit_device(routine: bytes, options: bytes, arrays: Sequence[Any], written: Sequence[int]) -> None:
-    copies = [to_device(_queue(), each) for each in arrays]
+    copies = [to_device(default_queue(), each) for each in arrays]
     enqueue(routine, options, copies, written)
     for place in written:
-        cl.enqueue_copy(_queue(), arrays[place], copies[place].base_data, wait_for=copies[place].events)
+        cl.enqueue_copy(default_queue(), arrays[place], copies[place].base_data, wait_for=copies[place].events)
 
 
 def _apart(arrays: Sequence[Any], written: Sequence[int]) -> list[Any]:
