@@ -143,13 +143,51 @@ class WalkingMatvec {
   Vector factors{{}, 0};
 };
 
+/// Lines that are shorter than a vector go an element at a time.
+void multiplyShortLines(const Matvec& matvec) {
+  KgenContext& ctx = matvec.ctx;
+  const auto addTerm = [&](const Expr& sum, const Expr& row, const Expr& col) {
+    const Tile element = matvec.a.load(ctx, "a", row, col);
+    ctx.assign(sum, productAdd(ctx, element, matvec.factor(col), sum));
+  };
+  const auto zero = [&] { return ctx.variable(elementType(matvec.type), "sum", 0); };
+  const auto overRows = [&](const KgenContext::LoopBody& body) {
+    ctx.forRange("row", matvec.rows.begin, matvec.rows.end, 1, body, 1);
+  };
+  if (matvec.a.view.rowMajor) {
+    return overRows([&](const Expr& row) {
+      const Expr sum = zero();
+      ctx.forRange("col", matvec.cols.begin, matvec.cols.end, 1, [&](const Expr& col) { addTerm(sum, row, col); }, 1);
+      matvec.storeRow(row, sum);
+    });
+  }
+  // Each row passes over a block of columns while that is in the first-level cache.
+  constexpr int blockCols = 128;
+  const Expr totals = ctx.array(elementType(matvec.type), "totals", Streaming::cpuShortLine);
+  overRows([&](const Expr& row) { ctx.assign(totals[row], 0); });
+  const auto addBlock = [&](const Expr& first, const Expr& row) {
+    std::vector<Expr> sums(linesTogether, 0);
+    std::ranges::generate(sums, zero);
+    forEachRun(ctx, {first, ctx.integer("end", minOf(first + blockCols, matvec.cols.end))}, linesTogether, 1,
+               [&](const Expr& col, int count) {
+                 for (int i = 0; i < count; ++i) addTerm(sums[i], row, col + i);
+               });
+    ctx.assign(totals[row], totals[row] + std::ranges::fold_left(sums, Expr(0), std::plus()));
+  };
+  ctx.forRange(
+      "first", matvec.cols.begin, matvec.cols.end, blockCols,
+      [&](const Expr& first) { overRows([&](const Expr& row) { addBlock(first, row); }); }, 1);
+  overRows([&](const Expr& row) { matvec.storeRow(row, totals[row]); });
+}
+
 }  // namespace
 
 Kernel walkingMatvec(KgenContext& ctx) {
   const Expr piece = dealtPiece(ctx);
   const Expr shares = ctx.integer("sharesOrOne", maxOf(ctx.scalar(Field::shares), 1));
   ctx.jumpIf(piece / shares * ctx.scalar(Field::blockRows) >= ctx.scalar(Field::m), "return");
-  WalkingMatvec(Matvec(ctx, piece / shares, piece % shares)).generate();
+  const Matvec matvec(ctx, piece / shares, piece % shares);
+  ctx.spec().operation == Operation::shortLines ? multiplyShortLines(matvec) : WalkingMatvec(matvec).generate();
   return ctx.finish("matvec", 1, "at least one for each block of rows and each share of the columns",
                     [units = ctx.device().units](const Sizes& sizes, const OwnArguments& own) {
                       return dealtGroups(ceilDiv(sizes.m, own.matvec.blockRows) * own.matvec.shares, units);

@@ -13,7 +13,8 @@ class RankUpdate {
 
   /// A CPU's item updates a run of each of some columns, from vectors that it has gathered.
   Kernel walking() {
-    const Extent tile{streaming.cpuRun() / terms, 64};
+    const bool isShort = ctx.spec().operation == Operation::shortLines;
+    const Extent tile = isShort ? Extent{Streaming::cpuShortLine, 4096} : Extent{streaming.cpuRun() / terms, 64};
     const Expr piece = dealtPiece(ctx);
     const Expr blocks = ctx.integer("blocks", maxOf(ceilDiv(a.rows, tile.rows), 1));
     const Expr firstRow = ctx.integer("firstRow", piece % blocks * tile.rows);
@@ -32,10 +33,10 @@ class RankUpdate {
         "col", firstCol, minOf(firstCol + tile.cols, a.cols), 1,
         [&](const Expr& col) {
           const Vector line = a.namedLine(ctx, col);
-          const Interval rows = rowsOf(col, col);
-          const Expr ahead = a.prefetchDistance(ctx, col, rows, 1);
+          const Interval rows = isShort ? all : rowsOf(col, col);
+          const Expr ahead = isShort ? 0 : a.prefetchDistance(ctx, col, rows, 1);
           const std::vector<Tile> multiples = colFactors(col, 1);
-          forEachRun(ctx, rows, streaming.length, 1, [&](const Expr& i, int length) {
+          forEachRun(ctx, rows, streaming.length, !isShort, [&](const Expr& i, int length) {
             if (length == streaming.length) prefetch(ctx, line.address(i, length) + ahead);
             Expr sum = line.load(ctx, "a", i, length).column(0, 0, length);
             for (int term = 0; term < terms; ++term)

@@ -8,6 +8,7 @@
 #include "parts/divisor.hpp"
 #include "parts/epilogue.hpp"
 #include "parts/multiply.hpp"
+#include "parts/pack.hpp"
 #include "parts/staging.hpp"
 #include "parts/walker.hpp"
 
@@ -55,19 +56,15 @@ class Triangle {
 };
 
 /// alpha * C for one register tile, in variables.
-Tile rightHandSides(KgenContext& ctx, const Matrix& c, const Axis& rows, const Axis& cols) {
-  const Type type = c.view.type;
+Tile rightHandSides(KgenContext& ctx, const Tile& stored) {
+  const Type type = stored.type();
   const int length = ctx.spec().strategy.vector;
-  const Tile stored = load(ctx, "stored", c, rows, cols, widestAccess(ctx.device(), type));
+
   int count = 0;
-  return {type, {rows.count, cols.count}, length * partsOf(type), [&](int row, int col) {
+  return {type, {stored.rows(), stored.cols()}, length * partsOf(type), [&](int row, int col) {
             return ctx.variable(registerType(type, length * partsOf(type)), formatted("x{}", count++),
                                 scale(ctx, type, ctx.scalar(Field::alpha), stored.column(row, col, length), length));
           }};
-}
-
-void storeSolutions(KgenContext& ctx, const Matrix& c, const Axis& rows, const Axis& cols, const Tile& x) {
-  update(ctx, c, rows, cols, x, oneOf(x.type()), 0);
 }
 
 /// The first unknown of the register tile that is solved at this step.
@@ -75,7 +72,7 @@ Expr firstUnknown(const Matrix& triangle, const Expr& step, const Expr& steps, i
   return (triangle.view.lower ? step : steps - 1 - step) * size;
 }
 
-/// One item takes a strip of right-hand sides through the whole block, and keeps their solutions close by.
+/// One item takes its own copy of a strip of right-hand sides through the whole block.
 Kernel solveWalking(KgenContext& ctx) {
   const Strategy& strategy = ctx.spec().strategy;
   const Extent tile = strategy.item;
@@ -92,19 +89,24 @@ Kernel solveWalking(KgenContext& ctx) {
 
   const auto solveTile = [&](const Expr& step) {
     const Expr col = ctx.integer("col", firstUnknown(triangle, step, steps, tile.cols));
-    prefetchTile(ctx, c, {row, col}, tile);
+    prefetchTile(ctx, c, {row + tile.rows, col}, tile, 2);
     const Interval known = triangle.view.lower ? Interval{0, col} : Interval{col + tile.cols, c.cols};
     const Tile taken = multiplyStrips(ctx, {solved, strip, true}, b.strip(col, 0), known);
-    const Tile x = rightHandSides(ctx, c, {row, tile.rows}, {col, tile.cols});
+    const Tile x = rightHandSides(ctx, read(ctx, "stored", solved, strip, {col, tile.cols}, strategy.vector));
     forEachVector(tile, strategy.vector, [&](int i, int j) {
       ctx.assign(x.column(i, j, strategy.vector),
                  x.column(i, j, strategy.vector) - taken.column(i, j, strategy.vector));
     });
     Triangle(ctx, triangle, col, tile.cols).solve(x);
     write(ctx, solved, strip, {col, tile.cols}, x, strategy.vector);
-    storeSolutions(ctx, c, {row, tile.rows}, {col, tile.cols}, x);
   };
+  packBlock(ctx, c, {row, row + tile.rows}, {0, c.cols}, tile.rows, solved.memory(),
+            [&](const Expr& /*row*/) { return Expr(solutions); });
+  const int lineScalars = tile.rows * partsOf(type);
+  ctx.forRange("i", c.cols * lineScalars, steps * (tile.cols * lineScalars), 1,
+               [&](const Expr& i) { ctx.assign(solutions[i], 0); });
   ctx.forRange("step", 0, steps, 1, solveTile, 1);
+  unpackPanel(ctx, solved, tile.rows, c, row);
   return ctx.finish(
       "solve", 1, "one for each strip of right-hand sides",
       [tile](const Sizes& sizes, const OwnArguments&) { return Range{ceilDiv(sizes.m, tile.rows), 1, 1}; });
@@ -132,7 +134,7 @@ Kernel solveTiled(KgenContext& ctx) {
   };
 
   const Tile next = fetch(0).copied(ctx, "next");
-  const Tile x = rightHandSides(ctx, c, rowsOfC, cols);
+  const Tile x = rightHandSides(ctx, load(ctx, "stored", c, rowsOfC, cols, widestAccess(ctx.device(), type)));
   const Triangle own(ctx, triangle, cols.origin, tile.cols);
   const auto solveStep = [&](const Expr& step) {
     const Expr col = ctx.integer("col", firstUnknown(triangle, step, steps, tile.cols));
@@ -157,7 +159,7 @@ Kernel solveTiled(KgenContext& ctx) {
     });
   };
   ctx.forRange("step", 0, steps, 1, solveStep, 1);
-  storeSolutions(ctx, c, rowsOfC, cols, x);
+  update(ctx, c, rowsOfC, cols, x, oneOf(type), 0);
   return ctx.finish("solve", resources.groupItems, "one for each group tile of right-hand sides",
                     [group = strategy.group](const Sizes& sizes, const OwnArguments&) {
                       return Range{ceilDiv(sizes.m, group.rows), 1, 1};

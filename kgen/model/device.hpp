@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "model/cost_weights.hpp"
 #include "model/instruction.hpp"
 
 namespace kgen {
@@ -71,6 +72,7 @@ struct DeviceFamily {
   /// If not, their rates are a datasheet's, and each must first beat FMA on the device.
   bool enginesAreMeasured = false;
   std::vector<EngineUnit> engines{};
+  CostWeights weights{};
 };
 
 DeviceFamily familyOf(const DeviceFacts& facts);

@@ -25,13 +25,14 @@ DeviceFamily cpuFamily(const DeviceFacts& facts) {
                       .doubleFmaPerClock = facts.vectorBytes / 4,
                       .memoryBytesPerClock = 6,
                       .launchNanoseconds = 8000,
-                      .cacheBytes = std::clamp(facts.localBytes, smallestCache, 2048 * kibibyte)};
+                      .cacheBytes = std::clamp(facts.localBytes, smallestCache, 2048 * kibibyte),
+                      .weights = {.extraBytes = 1.6, .dotsSum = 8}};
   // Intel's cores take as long for a product of bfloat16 pairs as for two FMAs, or longer.
   if (facts.x86.bf16) family.engines.push_back({x86::vectorBf16, facts.vendor == Vendor::amd ? 64 : 16});
   if (facts.x86.vnni) family.engines.push_back({x86::vectorI8, 96});
-  // The caches feed AMX at about half of its peak.
+  // This takes the caches to feed AMX at about half of its peak.
   if (facts.x86.amx) family.engines.insert(family.engines.end(), {{x86::amxBf16, 224}, {x86::amxI8, 448}});
-  family.enginesAreMeasured = facts.x86.amx;
+
   return family;
 }
 

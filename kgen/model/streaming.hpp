@@ -69,6 +69,8 @@ struct Streaming {
   [[nodiscard]] int cpuRun() const { return runBytes / bytes; }
   /// The most lines that a CPU's group keeps sums for.
   static constexpr int cpuLines = 1024;
+  /// On a CPU, short lines have fewer elements than this.
+  static constexpr int cpuShortLine = 8;
 
   /// The unknowns that one launch should solve, beyond which the device gains from dividing the work.
   [[nodiscard]] int solveRows() const { return cpu ? 512 : 256; }

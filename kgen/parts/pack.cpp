@@ -35,6 +35,44 @@ std::vector<Lane> zippedLanesOf(KgenContext& ctx, const Tile& tile) {
   return lanes;
 }
 
+void unpackPanel(KgenContext& ctx, const Matrix& panel, int tile, const Matrix& target, const Expr& firstRow) {
+  const Type type = target.view.type;
+  const int side = std::gcd(tile, widestAccess(ctx.device(), type));
+  const int width = side * partsOf(type);
+  const auto unpackSquare = [&](const Expr& row, const Expr& col) {
+    const Axis rows{firstRow + row, side};
+    const auto whole = [&] {
+      Tile square = read(ctx, "x", panel, {row, side}, {col, side}, side);
+      if (target.view.rowMajor) {
+        const std::vector<Lane> lanes = zippedLanesOf(ctx, square.transposed());
+        square = Tile(type, {side, side}, width, [&](int /*first*/, int line) {
+                   return ctx.constant(registerType(type, width), "turned",
+                                       join(type, std::span(lanes).subspan(line * width, width)));
+                 }).transposed();
+      }
+      write(ctx, target, rows, {col, side}, square, side);
+    };
+    const auto byElement = [&] {
+      ctx.forRange(
+          "j", col, minOf(col + side, target.cols), 1,
+          [&](const Expr& j) {
+            ctx.forRange(
+                "i", row, minOf(row + side, target.rows - firstRow), 1,
+                [&](const Expr& i) { write(ctx, target, {firstRow + i}, {j}, read(ctx, "x", panel, {i}, {j}, 1), 1); },
+                1);
+          },
+          1);
+    };
+    ctx.ifThen(target.isPlain(regionOf(rows, {col, side})), whole, byElement);
+  };
+  ctx.forRange(
+      "col", 0, target.cols, side,
+      [&](const Expr& col) {
+        ctx.forRange("part", 0, tile, side, [&](const Expr& row) { unpackSquare(row, col); }, 1);
+      },
+      1);
+}
+
 void packBlock(KgenContext& ctx, const Matrix& source, const Interval& outer, const Interval& depth, int tile,
                const Memory& memory, const std::function<Expr(const Expr&)>& panelOf) {
   const Type type = computedAs(source.view.type);

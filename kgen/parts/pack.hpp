@@ -9,6 +9,9 @@ namespace kgen {
 void packBlock(KgenContext& ctx, const Matrix& source, const Interval& outer, const Interval& depth, int tile,
                const Memory& memory, const std::function<Expr(const Expr& row)>& panelOf);
 
+/// Writes one such panel, of `tile` rows from this one on, back to all the columns of a matrix.
+void unpackPanel(KgenContext& ctx, const Matrix& panel, int tile, const Matrix& target, const Expr& firstRow);
+
 /// The lanes of a tile whose rows are a vector each, column after column, by zipping pairs of vectors. Compilers find
 /// nothing so short.
 std::vector<Lane> zippedLanesOf(KgenContext& ctx, const Tile& tile);

@@ -85,7 +85,8 @@ void forEachRun(KgenContext& ctx, const Interval& range, int length, const Expr&
                 const std::function<void(const Expr&, int)>& body) {
   const Expr rest =
       ctx.integer("rest", range.begin + choose(vectorised, maxOf(range.end - range.begin, 0) / length * length, 0));
-  ctx.forRange("i", range.begin, rest, length, [&](const Expr& index) { body(index, length); }, 1);
+  if (!vectorised.is(0))
+    ctx.forRange("i", range.begin, rest, length, [&](const Expr& index) { body(index, length); }, 1);
   ctx.forRange("i", rest, range.end, 1, [&](const Expr& index) { body(index, 1); }, 1);
 }
 

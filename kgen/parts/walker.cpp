@@ -154,14 +154,14 @@ Tile multiplyStrips(KgenContext& ctx, const Strip& a, const Strip& b, const Inte
   return tileIn(ctx, results);
 }
 
-void prefetchTile(KgenContext& ctx, const Matrix& matrix, const Corner& corner, Extent tile) {
+void prefetchTile(KgenContext& ctx, const Matrix& matrix, const Corner& corner, Extent tile, int cacheLevel) {
   if (matrix.view.rowMajor)
-    return prefetchTile(ctx, matrix.transposed(), {corner.col, corner.row}, {tile.cols, tile.rows});
+    return prefetchTile(ctx, matrix.transposed(), {corner.col, corner.row}, {tile.cols, tile.rows}, cacheLevel);
   for (int col = 0; col < tile.cols; ++col) {
     for (int row = 0; row < tile.rows; row += cacheLineBytes / bytesOf(matrix.view.type)) {
-      prefetch(ctx, matrix.address(corner.row + row, corner.col + col));
+      prefetch(ctx, matrix.address(corner.row + row, corner.col + col), cacheLevel);
     }
-    prefetch(ctx, matrix.address(corner.row + (tile.rows - 1), corner.col + col));
+    prefetch(ctx, matrix.address(corner.row + (tile.rows - 1), corner.col + col), cacheLevel);
   }
 }
 

@@ -44,6 +44,6 @@ std::array<Tile, 2> readStrips(KgenContext& ctx, const Strip& a, const Strip& b,
 Tile multiplyStrips(KgenContext& ctx, const Strip& a, const Strip& b, const Interval& range);
 
 /// Starts to fetch a tile of a matrix that will be needed after the micro-kernel.
-void prefetchTile(KgenContext& ctx, const Matrix& matrix, const Corner& corner, Extent tile);
+void prefetchTile(KgenContext& ctx, const Matrix& matrix, const Corner& corner, Extent tile, int cacheLevel = 1);
 
 }  // namespace kgen

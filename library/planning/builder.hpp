@@ -19,6 +19,14 @@ class PlanBuilder {
     return {.view = {type}, .offset = reservedBytes_ / bytesOf(type), .ld = 1, .inWorkspace = true};
   }
 
+  /// Keeps the next bytes of the workspace from the launches that `body` plans.
+  void withReserved(std::int64_t bytes, const auto& body) {
+    reservedBytes_ += bytes;
+    useWorkspaceUpTo(reservedBytes_);
+    body();
+    reservedBytes_ -= bytes;
+  }
+
   /// Refuses a launch whose loops the driver would cut short.
   void requireTurns(std::int64_t turns) const {
     if (turns > device_.mostTurns) throw StrategyError("the call needs a longer loop than this driver runs to its end");
@@ -32,14 +40,6 @@ class PlanBuilder {
  protected:
   void useWorkspaceUpTo(std::int64_t end) { plan_.workspaceBytes = maxOf(plan_.workspaceBytes, end); }
   [[nodiscard]] std::int64_t reservedBytes() const { return reservedBytes_; }
-
-  /// Keeps the next bytes of the workspace from the launches that `body` plans.
-  void withReserved(std::int64_t bytes, const auto& body) {
-    reservedBytes_ += bytes;
-    useWorkspaceUpTo(reservedBytes_);
-    body();
-    reservedBytes_ -= bytes;
-  }
 
  private:
   const Device& device_;

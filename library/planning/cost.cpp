@@ -1,4 +1,4 @@
-// The constants count clocks. They were fitted to timings of every candidate on a few hundred random shapes.
+
 
 #include "planning/cost.hpp"
 
@@ -35,13 +35,15 @@ double packBytes(const Product& product, const Strategy& strategy) {
 }
 
 /// The clocks for each register vector that a walking item reads of an operand for one block of C.
-double readClocks(const Strategy& strategy, Role role, const Operand& operand) {
+double readClocks(const CostWeights& weights, const Strategy& strategy, Role role, const Operand& operand) {
   const View& view = operand.view;
   if (role == Role::a ? strategy.packsA() : strategy.packsB()) return 0;
   if (strategy.caches() && isCopied(role, view))
-    return view.isPatches() && role == Role::b ? 50 : view.rowMajor || !view.isGeneral() || view.isPatches() ? 11 : 5;
+    return view.isPatches() && role == Role::b                      ? 50
+           : view.rowMajor || !view.isGeneral() || view.isPatches() ? weights.copyAcross
+                                                                    : weights.copyAlong;
   // Lines a whole number of pages apart compete for one set of the cache.
-  if (strategy.caches()) return operand.ld * bytesOf(view.type) % 4096 == 0 ? 3 : 0.5;
+  if (strategy.caches()) return operand.ld * bytesOf(view.type) % 4096 == 0 ? weights.readAliased : weights.readInPlace;
   return 50;
 }
 
@@ -53,6 +55,7 @@ struct Multiply {
 Multiply walking(const Device& device, const Product& product, const Strategy& strategy) {
   const auto [m, n, k, batch] = product.sizes;
   const Type type = product.a.view.type;
+  const CostWeights& weights = device.weights;
   const Extent tile = strategy.item;
   const Range groups = walkingGroups(product.sizes, specOf(product, strategy), device.units);
   const double count = real(groups[0]) * real(groups[1]) * real(batch);
@@ -60,17 +63,19 @@ Multiply walking(const Device& device, const Product& product, const Strategy& s
   const double cols = real(ceilDiv(ceilDiv(n, tile.cols), groups[1]) * tile.cols);
   const double loadsPerFma = 1.0 / (tile.cols * partsOf(type)) + real(strategy.vector) / tile.rows;
   // A core has as many ports for loads as for FMAs.
-  const double feeding = 1 + 0.18 * loadsPerFma + 0.8 * std::max(0.0, loadsPerFma - 1);
+  const double feeding = 1 + weights.eachLoad * loadsPerFma + weights.excessLoad * std::max(0.0, loadsPerFma - 1);
   const double multiply = real(roundUp(m, tile.rows)) * real(roundUp(n, tile.cols)) * real(k) * feeding /
                           fmaPerClock(device, type, strategy);
   const double readA = real(roundUp(m, tile.rows)) * real(k) * real(groups[1]);
   const double readB = real(roundUp(n, tile.cols)) * real(k) * real(groups[0]);
-  const double reads =
-      readA * readClocks(strategy, Role::a, product.a) + readB * readClocks(strategy, Role::b, product.b);
+  const double reads = readA * readClocks(weights, strategy, Role::a, product.a) +
+                       readB * readClocks(weights, strategy, Role::b, product.b);
   const double fill =
       std::max(rows / strategy.group.rows, isCopied(Role::b, product.b.view) ? cols / strategy.group.cols : 0);
   const double passes = std::ceil(real(k) / strategy.depth * (strategy.caches() ? fill : 1));
-  const double updates = real(m) * real(n) * (5 * passes + (product.c.view.rowMajor ? 1.7 * strategy.vector : 0));
+  const double updates =
+      real(m) * real(n) *
+      (weights.update * passes + (product.c.view.rowMajor ? weights.turnedUpdate * strategy.vector : 0));
   const double clocks = (multiply + (reads + updates) / strategy.vector) * triangleShare(product) * real(batch);
   const double waves = count > 4 * device.units ? count / device.units : std::ceil(count / device.units);
   return {clocks * waves / count, (readA + readB) * real(batch) * bytesOf(type)};
@@ -102,31 +107,35 @@ Multiply dots(const Device& device, const Product& product, const Strategy& stra
   const auto [rows, cols] = strategy.item;
   const double tiles = real(tileCount(product.sizes, strategy.item)) * real(batch);
   const double operations = rows * (cols + decoding(product.a.view)) + cols * decoding(product.b.view);
-  const double tile =
-      operations * real(roundUp(k, strategy.groupDepth())) / fmaPerClock(device, product.a.view.type, strategy) +
-      rows * cols * (device.cpu ? 8 + real(k % strategy.depth) * 2 : 5);
+  const double tile = device.weights.dotsSteps * operations * real(roundUp(k, strategy.groupDepth())) /
+                          fmaPerClock(device, product.a.view.type, strategy) +
+                      rows * cols * (device.weights.dotsSum + (device.cpu ? real(k % strategy.depth) * 2 : 0));
   const double groups = real(tileCount(product.sizes, strategy.group)) * real(batch);
   const double compute = tiles * tile / std::min<double>(groups, device.units);
   const double bytes =
       tiles * real(k) * (rows * bytesOf(product.a.view.storedType()) + cols * bytesOf(product.b.view.storedType()));
   if (device.cpu) return {compute, bytes};
-  const double latency = 1900 + 300 * real(ceilDiv(k, strategy.groupDepth()));
+  const double latency = device.weights.ends + 300 * real(ceilDiv(k, strategy.groupDepth()));
   const double memory = memoryClocks(device, real(m) * real(k) * real(batch) * bytesOf(product.a.view.storedType()));
   return {latency + std::hypot(compute, memory), bytes};
 }
 
 /// How much slower than the multiplier's peak a group runs, for feeding it.
-double slowdown(Type type, const Strategy& strategy) {
+double slowdown(const CostWeights& weights, Type type, const Strategy& strategy) {
   const int parts = strategy.usesRing() ? schemeOf(type, strategy).parts : partsOf(type);
   const auto reuse = [&](Extent tile) { return real(tile.rows * tile.cols * parts) / (tile.rows + tile.cols); };
   if (isAsynchronous(strategy.engine))
-    return std::max(1.0, (schemeOf(type, strategy).sumsOutside ? 50 : 85) / reuse(strategy.group));
-  if (strategy.usesEngine()) return 1 + 14 / reuse(strategy.group);
-  return (1 + 0.1 / reuse(strategy.item) + 22 / reuse(strategy.group)) * (strategy.feed == Feed::local ? 1 : 4);
+    return std::max(1.0,
+                    (schemeOf(type, strategy).sumsOutside ? weights.asynchronousPlanesFeed : weights.asynchronousFeed) /
+                        reuse(strategy.group));
+  if (strategy.usesEngine()) return 1 + weights.engineFeed / reuse(strategy.group);
+  return (1 + 0.1 / reuse(strategy.item) + weights.fmaFeed / reuse(strategy.group)) *
+         (strategy.feed == Feed::local ? 1 : 4);
 }
 
 Multiply tiled(const Device& device, const Product& product, const Candidate& candidate) {
   const auto& [strategy, resources] = candidate;
+  const CostWeights& weights = device.weights;
   const auto [m, n, k, batch] = product.sizes;
   const Type type = product.a.view.type;
   const int passes = schemeOf(type, strategy).passes;
@@ -135,15 +144,15 @@ Multiply tiled(const Device& device, const Product& product, const Candidate& ca
   const double resident = std::min(real(occupancyOf(device, resources).groups), tilesPerUnit);
   const double elements = real(strategy.group.rows) * strategy.group.cols;
   const double idleLanes = std::max(1.0, device.unitLanes / (resident * resources.groupItems));
-  const double compute = resident * elements * strategy.groupDepth() * idleLanes * slowdown(type, strategy) /
+  const double compute = resident * elements * strategy.groupDepth() * idleLanes * slowdown(weights, type, strategy) /
                          fmaPerClock(device, type, strategy) / passes;
   // Two limits blend into each other rather than the larger one taking over.
   const auto blend = [](double a, double b) { return std::sqrt(a * a + b * b); };
-  const double step = blend(strategy.usesRing() ? 0 : 550, compute);
-  const double ends =
-      1900 + 160.0 * (strategy.split - 1) +
-      0.65 * resident * elements * (passes > 1 ? 1 : bytesOf(product.c.view.type)) / device.memoryBytesPerClock;
-  const double tensorMaps = strategy.feed == Feed::tensor ? 12000 : 0;
+  const double step = blend(strategy.usesRing() ? 0 : weights.step, compute);
+  const double ends = weights.ends + weights.merge * (strategy.split - 1) +
+                      weights.store * resident * elements * (passes > 1 ? 1 : bytesOf(product.c.view.type)) /
+                          device.memoryBytesPerClock;
+  const double tensorMaps = strategy.feed == Feed::tensor ? weights.tensorMaps : 0;
   const double waves = tensorMaps + tilesPerUnit / resident * (real(ceilDiv(k, strategy.groupDepth())) * step + ends);
   const double once = (real(m + n) * real(k) + real(m) * real(n)) * real(batch) * bytesOf(type);
   // A CPU runs tiled kernels as scalar loops.
@@ -185,11 +194,11 @@ Estimate estimate(const Device& device, const Product& product, const Candidate&
       scheme.passes > 1 ? (real(m) * real(n) * real(batch) * scheme.passes + outputBytes) * triangleShare(product) : 0;
   const double extraBytes = (strategy.packs() ? packBytes(product, strategy) : 0) +
                             (strategy.parts > 1 ? outputBytes : 0) + measuredBytes + rebuiltBytes;
-  const double sum = device.cpu && strategy.parts > 1 ? 4.7 * real(m) * real(n) : 0;
+  const double sum = device.cpu && strategy.parts > 1 ? device.weights.partsSum * real(m) * real(n) : 0;
   // The launches of a guard are small, and those of its fallback mostly idle.
   const double guardLaunches = ((scheme.isGuarded() ? 1.5 : 0) + (scheme.admission ? 1 : 0)) * (device.cpu ? 3 : 1);
   const double launches = 1 + (strategy.packs() ? 1 : 0) + guardLaunches + (strategy.parts > 1 ? 1 : 0);
-  const double total = clocks + sum + (device.cpu ? 1.6 : 1.16) * memoryClocks(device, extraBytes);
+  const double total = clocks + sum + device.weights.extraBytes * memoryClocks(device, extraBytes);
   return {launches * device.launchNanoseconds + total * 1000 / device.clockMegahertz,
           operandBytes + outputBytes + extraBytes};
 }

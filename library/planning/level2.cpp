@@ -1,4 +1,5 @@
 #include "model/streaming.hpp"
+#include "planning/layout.hpp"
 #include "planning/matvec.hpp"
 #include "planning/routines.hpp"
 
@@ -43,6 +44,24 @@ void solve(Planner& planner, const Operand& triangle, const Operand& x, std::int
   }
 }
 
+/// A CPU passes over x once for each unknown, so it gains from a copy with no gaps.
+void solveWithoutGaps(Planner& planner, const Operand& triangle, const Operand& x, std::int64_t n) {
+  const std::int64_t bytes = roundUp(n * bytesOf(x.view.type), workspaceAlignment);
+  if (!planner.device().cpu || x.ld == 1 || n < 200 || triangle.bandWidth(n) < 16 ||
+      2 * bytes > planner.workspaceLimit())
+    return solve(planner, triangle, x, n);
+  const auto copy = [&](const Operand& source, const Operand& target) {
+    planner.add({.spec = {.generator = Generator::map, .operation = Operation::copy, .a = x.view, .c = x.view},
+                 .sizes = {1, 1, 1},
+                 .operands = {{{}, {}, {}, source, target}},
+                 .own = {.vectors = {n}}});
+  };
+  const Operand close = planner.temporary(x.view.type, n);
+  copy(x, close);
+  planner.withReserved(bytes, [&] { solve(planner, triangle, close, n); });
+  copy(close, x);
+}
+
 void planRankUpdate(Planner& planner, const Call& call, const Operands& operands) {
   const bool rankOne = call.has(Takes::uplo) && !call.isRankTwo();
   Operand x = operands[0];
@@ -58,7 +77,8 @@ void planRankUpdate(Planner& planner, const Call& call, const Operands& operands
   const View updated{.type = a.view.type,
                      .structure = call.isHermitian() ? Structure::hermitian : Structure::general,
                      .storage = a.view.storage};
-  const Operation operation = call.isRankTwo() ? Operation::bothWays : operationFor(planner.device(), sizes.m);
+  const Operation operation =
+      call.isRankTwo() ? Operation::bothWays : operationFor(planner.device(), a, sizes.m, sizes.n);
   planner.add({{.generator = Generator::rankUpdate, .operation = operation, .a = x.view, .b = y.view, .c = updated},
                sizes,
                call.alpha,
@@ -75,7 +95,7 @@ void planLevel2(Planner& planner, const Call& call, const Operands& operands) {
   }
   const Operand a = applied(call.transA, operands[0]);
   std::int64_t n = toSigned(call.n);
-  if (call.isSolve()) return solve(planner, a, operands[1], n);
+  if (call.isSolve()) return solveWithoutGaps(planner, a, operands[1], n);
   if (call.isTriangular()) return multiplyInPlace(planner, a, operands[1], n);
   std::int64_t m = call.has(Takes::m) ? toSigned(call.m) : n;
   if (call.transA != clblasNoTrans) std::swap(m, n);

@@ -6,8 +6,7 @@ namespace kgen {
 namespace {
 
 Operation operationOf(const PlanBuilder& builder, const MatrixVector& product) {
-  return operationFor(builder.device(),
-                      minOf(product.a.bandWidth(product.n), product.a.view.rowMajor ? product.n : product.m));
+  return operationFor(builder.device(), product.a, product.m, product.n);
 }
 
 /// A group takes a block of rows and one share of the columns.
@@ -107,8 +106,12 @@ void multiplyAside(PlanBuilder& builder, const std::array<MatrixVector, 2>& term
 
 }  // namespace
 
-Operation operationFor(const Device& device, std::int64_t lineLength) {
-  return !device.cpu && lineLength < 512 ? Operation::shortLines : Operation::none;
+Operation operationFor(const Device& device, const Operand& a, std::int64_t m, std::int64_t n) {
+  const auto [length, lines] = a.view.rowMajor ? std::pair(n, m) : std::pair(m, n);
+  const bool isWhole = a.lowest <= -m && a.highest >= n;
+  const bool isShort =
+      device.cpu ? isWhole && length < Streaming::cpuShortLine && lines >= 4096 : minOf(a.bandWidth(n), length) < 512;
+  return isShort ? Operation::shortLines : Operation::none;
 }
 
 void multiply(PlanBuilder& builder, const MatrixVector& product) {

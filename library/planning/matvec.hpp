@@ -21,8 +21,8 @@ void multiplySymmetric(PlanBuilder& builder, MatrixVector product);
 /// x = triangle * x.
 void multiplyInPlace(PlanBuilder& builder, const Operand& triangle, const Operand& x, std::int64_t n);
 
-/// Whether a GPU should take lines of this length as short ones.
-Operation operationFor(const Device& device, std::int64_t lineLength);
+/// Whether the device should take the lines of this m x n matrix as short ones.
+Operation operationFor(const Device& device, const Operand& a, std::int64_t m, std::int64_t n);
 
 /// Finishes a product from `count` partial results, which are the columns of `parts`.
 void sumParts(PlanBuilder& builder, const Operand& parts, const Product& product, std::int64_t count);

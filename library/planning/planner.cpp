@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/geometry.hpp"
 #include "model/scheme.hpp"
 #include "model/spec.hpp"
 #include "planning/layout.hpp"
@@ -60,6 +61,15 @@ Product withoutBatch(const Product& product) {
   const std::optional<Operand> c = stacked(merged.c, m, n);
   if (merged.b.stride != 0 || !a || !c) return product;
   return {*a, merged.b, *c, {m * batch, n, k}, merged.alpha, merged.beta};
+}
+
+/// Whether each group of a caching strategy reads only its own block of C as an input, and all of that before it
+/// writes.
+bool readsBeforeWriting(const Device& device, const Product& seen, const Strategy& strategy, bool inputIsA) {
+  if (!strategy.caches()) return false;
+  const Range groups = walkingGroups(seen.sizes, specOf(seen, strategy), device.units);
+  return inputIsA ? groups[1] == 1
+                  : groups[0] == 1 && (isCopied(Role::b, seen.b.view) || seen.sizes.m <= strategy.item.rows);
 }
 
 }  // namespace
@@ -239,8 +249,10 @@ bool Planner::multiplyInPlace(const Product& product) {
   // Panels are a copy already, unless a fall-back may read the operand again.
   const bool packsInput =
       (inputIsA ? strategy.packsA() : strategy.packsB()) && !schemeOf(type, strategy).isGuarded() && !isNarrow(type);
-  if (packsInput && block.m == m && block.n == n && block.k == k) {
-    launch(Generator::matmul, oriented, strategy);
+  const Product seen = arranged(oriented, strategy);
+  const bool isWhole = block.m == seen.sizes.m && block.n == seen.sizes.n && block.k == k;
+  if (isWhole && (packsInput || readsBeforeWriting(device(), seen, strategy, inputIsA != strategy.flips()))) {
+    launch(Generator::matmul, seen, strategy);
     return true;
   }
   const std::int64_t ld = roundUp(m, alignedBytes / bytesOf(type));

@@ -24,7 +24,10 @@ bool writesUserMemory(const Launch& launch) {
   // In a plan with workspace, the first pass of a reduction writes only there.
   using enum Generator;
   if (std::ranges::contains(std::array{measure, judge, pack, reduce}, generator)) return false;
-  return !launch[generator == Generator::matvec ? Role::y : Role::c].inWorkspace;
+  return !launch[generator == matvec || generator == map ? Role::y
+                 : generator == solveVector              ? Role::x
+                                                         : Role::c]
+              .inWorkspace;
 }
 
 }  // namespace

@@ -50,6 +50,7 @@ TEST(Level2Sizes, BeyondEveryBlockAreRight) {
     expectRight(makeCall("sgemv", variant, 400003, 3, 0));
   }
   expectRight(makeCall("sger", "", 2, 1000003, 0));
+  expectRight(withIncrements(makeCall("cgemv", "C", 7, 5003, 0), -2, 3));
 }
 
 // Reference BLAS never multiplies by what lies outside the triangle or band, so an infinity in x does not spread.

@@ -1,6 +1,7 @@
 #include "kernels/generate.hpp"
 #include "model/integers.hpp"
 #include "model/scheme.hpp"
+#include "planning/repertoire.hpp"
 #include "support/checks.hpp"
 
 namespace kgen {
@@ -45,6 +46,26 @@ TEST(Planner, DeepProductsDivideKAndASideOfOneIsAMatvec) {
     }
     EXPECT_EQ(planFor(catalog, makeCall("cgemm", "NC", 1, 1029, 12544)).launches.front().spec.generator,
               Generator::matvec);
+  }
+}
+
+TEST(Planner, RandomCallsStayWithinTheRepertoire) {
+  for (const auto& [name, routines] : {std::pair{"avx2", std::vector{"sgemm", "dsyrk", "strsm", "ctbsv", "sdot"}},
+                                       {"h100", {"hgemm", "dgemm", "ssymv"}}}) {
+    const Catalog catalog(profile(name));
+    Random random(6);
+    for (const char* routine : routines) {
+      const std::vector<KernelSpec> specs = repertoireOf(catalog, {}, findRoutine(routine));
+      for (int i = 0; i < 1000; ++i) {
+        const auto side = [&] { return random.size(1 << random.between(1, 13)); };
+        const Call call = makeCall(routine, random.among(variantsOf(findRoutine(routine))), side(), side(), side(),
+                                   random.among<clblasOrder>({clblasRowMajor, clblasColumnMajor}));
+        for (const Launch& launch : planFor(catalog, i % 2 == 0 ? aligned(call) : call).launches)
+          ASSERT_TRUE(std::ranges::contains(specs, launch.spec))
+              << name << ' ' << describe(call) << ": " << toString(launch.spec.strategy)
+              << describeProblem(launch.spec);
+      }
+    }
   }
 }
 

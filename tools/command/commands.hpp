@@ -55,6 +55,7 @@ struct BenchOptions : CallOptions {
 struct TuneOptions : CallOptions {
   double seconds = 60;
   bool buildOnly = false;
+  bool everyCall = false;
 };
 
 struct LayerOptions {
@@ -83,6 +84,8 @@ int dump(const DumpOptions& options);
 int explain(const DumpOptions& options);
 int tune(const TuneOptions& options);
 int bench(const BenchOptions& options);
+int survey(const TuneOptions& options);
+int fit(const std::string& file);
 int layers(const LayerOptions& options);
 int check(const CheckOptions& options);
 int probe(const std::string& device);

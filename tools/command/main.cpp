@@ -125,7 +125,20 @@ int run(int argc, char** argv) {
   addCallOptions(*tune, tuneOptions);
   tune->add_option("--seconds", tuneOptions.seconds, "Time for all shapes together (default: 60)")
       ->check(numberIn(0, 1e6));
-  tune->add_flag("--build-only", tuneOptions.buildOnly, "Only build the calls' kernels into the cache");
+  CLI::Option* buildOnly =
+      tune->add_flag("--build-only", tuneOptions.buildOnly, "Only build the calls' kernels into the cache");
+  tune->add_flag("--every-call", tuneOptions.everyCall,
+                 "Build those of the routines' other sizes, variants and batches too")
+      ->needs(buildOnly);
+
+  std::string measurements;
+  kgen::TuneOptions surveyOptions;
+  surveyOptions.seconds = 0.1;
+  CLI::App* survey = app.add_subcommand("survey", "Time the strategies that suit each GEMM, and print JSON for `fit`");
+  addCallOptions(*survey, surveyOptions);
+  survey->add_option("--seconds", surveyOptions.seconds, "Time for each call (default: 0.1)")->check(numberIn(0, 3600));
+  CLI::App* fit = app.add_subcommand("fit", "Fit the weights of the cost model to a survey");
+  fit->add_option("file", measurements, "What `survey` printed")->required()->check(CLI::ExistingFile);
 
   kgen::BenchOptions benchOptions;
   CLI::App* bench = app.add_subcommand("bench", "Check and time calls through the C API, beside other libraries");
@@ -199,6 +212,8 @@ int run(int argc, char** argv) {
   if (cache->parsed()) return kgen::cache(clears);
   if (check->parsed()) return kgen::check(checkOptions);
   if (layers->parsed()) return kgen::layers(layerOptions);
+  if (survey->parsed()) return kgen::survey(surveyOptions);
+  if (fit->parsed()) return kgen::fit(measurements);
   if (probe->parsed()) return kgen::probe(device);
   if (explain->parsed()) return kgen::explain(dumpOptions);
   if (tune->parsed()) return kgen::tune(tuneOptions);

@@ -5,6 +5,7 @@
 #include "harness/contender.hpp"
 #include "harness/reference.hpp"
 #include "harness/timing.hpp"
+#include "planning/repertoire.hpp"
 #include "runtime/device_query.hpp"
 #include "runtime/executor.hpp"
 #include "runtime/tuning_file.hpp"
@@ -138,15 +139,39 @@ class Search {
   std::shared_ptr<Contender> leader_;
 };
 
-int buildAhead(const TuneOptions& options, const Compute& compute, const Device& device, Tuning tuning) {
+void buildRepertoire(Executor& executor, const Call& routine, const PlanOptions& options) {
+  if (isDouble(routine.type) && !executor.device().doubles)
+    throw std::runtime_error("the device has no double precision");
+  int done = 0;
+  const std::vector<KernelSpec> specs =
+      repertoireOf(executor.catalog(), options, routine, [&](const auto& describe, const PlanOptions& used) {
+        showProgress(formatted("{}: {} plans built", routineName(routine), done++));
+        try {
+          executor.build({describe, used});
+        } catch (const Error&) {
+          // Calls pass over a strategy that fails, so only a forced one may.
+          if (!used.strategy) throw;
+        }
+      });
+  showProgress("");
+  show("{:<40} {} kernels\n", routineName(routine), specs.size());
+  std::fflush(stdout);
+}
+
+int buildAhead(const TuneOptions& options, const Compute& compute, const Device& device, const Tuning& tuning) {
   const DiskCache disk = DiskCache::fromEnvironment();
   if (!disk.isUsable())
     throw std::runtime_error(
         "the kernel cache cannot be used; set CLBLAS_CACHE_PATH to a folder that only you can write");
-  Executor executor(compute.context, compute.device, device, disk, std::move(tuning));
+  const PlanOptions planOptions{.engines = !options.fma, .tuning = &tuning};
+  Executor executor(compute.context, compute.device, device, disk, tuning);
+  if (options.everyCall) {
+    for (const std::string& name : options.routines) buildRepertoire(executor, findRoutine(name), planOptions);
+    return 0;
+  }
   for (Call call : callsOf(options)) {
     const std::shared_ptr<void> lists = attachLists(call);
-    const Outcome outcome = executor.build({[&](Planner& planner) { plan(planner, call); }, {.engines = !options.fma}});
+    const Outcome outcome = executor.build({[&](Planner& planner) { plan(planner, call); }, planOptions});
     show("{:<40} {}\n", describe(call), outcome.origin == Origin::compiler ? "built" : "already in the cache");
     std::fflush(stdout);
   }

@@ -1,0 +1,35 @@
+#pragma once
+
+namespace kgen {
+
+/// The numbers in the cost model that only timings can give. Most count clocks. `kgen fit` finds them for a family.
+struct CostWeights {
+  double extraBytes = 1.16;  ///< The time of the passes around a product, over that of moving their bytes.
+  double dotsSteps = 1;      ///< The time of the loop 'dots', over that of its operations,
+  double dotsSum = 5;        ///< and what finishing each sum adds.
+
+  // A walking item.
+  double copyAlong = 5;    ///< For a vector that it copies from memory as it lies,
+  double copyAcross = 11;  ///< or turned;
+  double readInPlace = 0.5;
+  double readAliased = 3;     ///< the same where lines compete for one set of the cache;
+  double update = 5;          ///< and for one of C, in each pass over it.
+  double turnedUpdate = 1.7;  ///< For an element of a C that lies across its vectors.
+  double partsSum = 4.7;      ///< For an element that is summed from parts of K.
+  double eachLoad = 0.18;     ///< What a load for each FMA adds to its time,
+  double excessLoad = 0.8;    ///< and each load beyond one.
+
+  // A GPU's group.
+  double step = 550;   ///< The least that a step takes,
+  double ends = 1900;  ///< and its start and end together.
+  double merge = 160;  ///< For each item of a subgroup.
+  double store = 0.65;
+  double tensorMaps = 12000;
+  // These, over the products that a group forms for each element which it loads, slow it down.
+  double fmaFeed = 22;
+  double engineFeed = 14;
+  double asynchronousFeed = 85;
+  double asynchronousPlanesFeed = 50;
+};
+
+}  // namespace kgen
