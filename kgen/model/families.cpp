@@ -103,8 +103,10 @@ DeviceFamily amdFamily(const DeviceFacts& facts) {
     family.engines = {{amd::cdnaF64, 128}, {amd::cdnaBf16, 1024}, {amd::cdnaF16, 1024}, {amd::cdna3I8, 2048}};
     // CDNA 2's engine flushes subnormal halves to zero.
     if (is("gfx90a")) family.engines = {{amd::cdnaF64, 128}, {amd::cdnaBf16, 512}, {amd::cdna2I8, 512}};
-  } else if (is("gfx906") || is("gfx908")) {
-    family.doubleFmaPerClock = 32;
+  } else {
+    // On GCN a tile of 64 sums takes 138 registers, with which only one wave would be resident.
+    family.itemRegisters = 96;
+    if (is("gfx906") || is("gfx908")) family.doubleFmaPerClock = 32;
   }
   return family;
 }

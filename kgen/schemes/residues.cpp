@@ -79,8 +79,12 @@ void storeResidues(KgenContext& ctx, const Expr& address, const Expr& stride, co
     const Expr whole =
         ctx.constant('u' + integer, "whole",
                      call("as_u" + integer, {rounded}) + Expr(isDouble(type) ? "(1ul << 62)" : "(1u << 31)"));
-    for (int word = 0; word < words; ++word)
-      integers.push_back(ctx.constant(vector, "word", converted("uint", lanes, whole >> 32 * word)));
+    // A shift would cost a GPU a quarter more registers.
+    for (int word = 0; word < words; ++word) {
+      const Expr bits = lanes * words == 2 ? bitsAs("uint", 2, whole).member(formatted("s{}", word))
+                                           : converted("uint", lanes, whole >> 32 * word);
+      integers.push_back(ctx.constant(vector, "word", bits));
+    }
   });
   const auto forModulus = [&](const Expr& index) {
     const Expr constants = rowOf(ctx, "packing", index, [&](const Modulus& each) { return packingRow(each, type); });
