@@ -96,13 +96,17 @@ class EngineWalk {
       ctx.forRange("k0", 0, Expr("depth"), layout.run, step, 1);
       spelling.storeSums(held);
       if (!scheme.sumsOutside) return;
-      ctx.forRange(
-          "i", 0, item.rows * item.cols, squareSide,
-          [&](const Expr& i) {
-            const Expr sum = dereference(cast(vector + '*', total + i));
-            ctx.assign(sum, choose(adds, sum, cast(vector, 0)) + dereference(cast(vector + '*', held + i)));
-          },
-          4);
+      ctx.comment("FMA on a CPU adds in two levels. Kahan's summation keeps these steps at least as accurate.");
+      const auto addVector = [&](const Expr& i) {
+        const auto at = [&](const Expr& address) { return dereference(cast(vector + '*', address)); };
+        const Expr excess = at(total + i + tileSums);
+        const Expr before = ctx.constant(vector, "before", choose(adds, at(total + i), 0));
+        const Expr term = ctx.constant(vector, "term", at(held + i) - choose(adds, excess, 0));
+        const Expr after = ctx.constant(vector, "after", before + term);
+        ctx.assign(at(total + i), after);
+        ctx.assign(excess, ctx.constant(vector, "added", after - before) - term);
+      };
+      ctx.forRange("i", 0, item.rows * item.cols, squareSide, addVector, 4);
     };
     return ctx.helper(
         "__attribute__((noinline)) void", formatted("multiply_{}", scalar),
@@ -160,7 +164,9 @@ class EngineWalk {
   const std::array<Panels, 2> panels{Panels(ctx, Role::a, "const global"), Panels(ctx, Role::b, "const global")};
   const PanelLayout& layout = panels[0].layout;
   const std::string pointer = panels[0].memory.pointerType();
-  const Expr sums = ctx.array(scalar, "sums", strategy.group.rows* strategy.group.cols, 64);
+  const int tileSums = strategy.group.rows * strategy.group.cols;
+  /// Sums that are formed outside the engine are followed by their rounding errors.
+  const Expr sums = ctx.array(scalar, "sums", tileSums*(scheme.sumsOutside ? 2 : 1), 64);
   const Expr tiles = ctx.integer("tiles", tileCount(ctx.sizes(), strategy.group));
   /// Drivers give each core a long run of groups. Taking tiles in turn instead, the cores share panels in the cache.
   const Expr turn = ctx.integer("turn", call("atomic_inc", {Expr('&' + turnCounter(ctx).str())}));

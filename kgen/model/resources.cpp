@@ -51,8 +51,8 @@ void validateEngineWalk(const Device& device, Type type, const Strategy& strateg
           most.rows, most.cols);
   require(strategy.group.rows % stripeRows == 0 && strategy.group.cols % stripeRows == 0,
           "the group tile must be a multiple of {0}x{0}", stripeRows);
-  const int bytes =
-      std::max(4 * strategy.group.rows * strategy.group.cols, 2 * pieceElements * bytesOf(computedAs(type)));
+  const int bytes = std::max((scheme.sumsOutside ? 8 : 4) * strategy.group.rows * strategy.group.cols,
+                             2 * pieceElements * bytesOf(computedAs(type)));
   require(bytes <= device.privateBytes(), "an item's blocks would take over {} bytes", device.privateBytes());
 }
 

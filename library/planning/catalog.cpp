@@ -117,7 +117,7 @@ Strategies engineStrategies(const Device& device, const Instruction& instruction
   if (instruction.isForCpus()) {
     // A strip of B takes a third of the first-level cache.
     const int depth = static_cast<int>(std::bit_floor(512U / scheme.planes)) / bytesOf(scheme.plane);
-    return {shaped({256, 256}, instruction.walkedTile(), depth, 0)};
+    return {shaped({256, scheme.sumsOutside ? 128 : 256}, instruction.walkedTile(), depth, 0)};
   }
   const bool isRoomy = device.engineLocalBytes > 128 << 10;
   if (isDouble(scheme.plane) && !isRoomy)

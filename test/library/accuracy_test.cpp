@@ -205,7 +205,7 @@ INSTANTIATE_TEST_SUITE_P(
                     Subject{"cgemm", "residues", "panel,g32x64,i32x64,k32,r2,wgmma,residues"},
                     Subject{"dgemm", "residues", "panel,g32x32,i32x16,k32,r2,dot,residues"},
                     Subject{"zgemm", "residues", "panel,g32x32,i32x16,k32,r2,dot,residues"},
-                    Subject{"sgemm", "", nullptr, true},
+                    Subject{"sgemm", "", "panel,g32x32,i32x32,k128,amx", true},
                     Subject{"sgemm", "residues", "panel,g32x32,i32x32,k128,amx,residues", true},
                     Subject{"cgemm", "residues", nullptr, true}, Subject{"dgemm", "residues", nullptr, true},
                     Subject{"zgemm", "residues", nullptr, true}),
