@@ -141,7 +141,8 @@ void Planner::multiply(Product product) {
     product.alpha = 0;
     product.sizes.k = 0;
   }
-  if (!options_.strategy && options_.usesMatvec && product.last.finish == nullptr) {
+  const bool isLayer = product.last.finish != nullptr || product.a.view.isEncoded() || product.b.view.isEncoded();
+  if (!options_.strategy && options_.usesMatvec && !isLayer) {
     if (const auto vector = asMatrixVector(product.sizes.n == 1 ? product : product.transposed()))
       return kgen::multiply(*this, *vector);
   }

@@ -84,7 +84,7 @@ INSTANTIATE_TEST_SUITE_P(Layer, EveryFormat, testing::Range(0, 6),
                          [](const auto& each) { return weightFormatNames()[each.param]; });
 
 TEST(Layer, PackedWeightsAreAllThatIsRead) {
-  const LayerShape shape{37, 70, 544, clblasWeightsQ8_0, clblasFloat, clblasGelu, true, true};
+  const LayerShape shape{37, 70, 544, clblasWeightsQ8_0, clblasHalf, clblasGelu, true, true};
   expectLayerRightAs(hasGpuEngines() ? testDevice() : imitated("h100"), shape,
                      forced("panel,g32x32,i32x16,k16,r2,mma,halves"), true);
   if (testDevice().cpu) expectLayerRightAs(testDevice(), shape, forced("panel,g32x12,i16x4,k256,v8"), true);
@@ -103,6 +103,16 @@ TEST(Layer, PartsAndBlocksAreFinishedOnce) {
   PlanOptions options = forced("panel,g32x12,i16x4,k256,v8");
   options.workspaceLimit = 600000;
   EXPECT_GT(expectLayerRightAs(testDevice(), shape, options).launches.size(), 8U);
+}
+
+TEST(Layer, NoBlockOfEncodedWeightsGoesToAMatvec) {
+  const Catalog catalog(profile("avx2"));
+  Planner planner(catalog, {});
+  planner.multiply({{.view = {.rowMajor = true, .encoding = Encoding::q4}, .ld = 64},
+                    {.view = {.rowMajor = true}, .ld = 64},
+                    {.ld = 9},
+                    {9, 1, 64}});
+  EXPECT_EQ(planner.takePlan().launches.front().spec.generator, Generator::matmul);
 }
 
 TEST(Layer, TakesTheResidualInPlaceAndAUsersEpilogue) {

@@ -190,7 +190,12 @@ class Package(unittest.TestCase):
         self.assertEqual(kgenblas.iamax(x[::-1]), np.argmax(abs(x[::-1])))
 
     def test_linear_takes_either_kind_of_array(self) -> None:
-        (x, on_x), (w, on_w), (bias, on_bias), (y, on_y) = pair(2, 70), pair(9, 64, dtype=np.float16), pair(9), pair(2, 9)
+        (x, on_x), (w, on_w), (bias, on_bias), (y, on_y) = (
+            pair(2, 70),
+            pair(9, 64, dtype=np.float16),
+            pair(9),
+            pair(2, 9),
+        )
         expected = np.maximum(x[:, 3:67] @ w.T.astype(np.float32) + bias, 0) + y
         assert_array_equal(kgenblas.linear(x[None, :, 3:67], w, bias, "relu", residual=y[None])[0], expected)
         kgenblas.linear(on_x[:, 3:67], kgenblas.Weights(on_w).pack(2), on_bias, "relu", residual=on_y, out=on_y)

@@ -1,5 +1,7 @@
 // The evidence for the cost model: timings of its strategies, and the weights that explain them best.
 
+#include <clBLAS-ext.h>
+
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <ranges>

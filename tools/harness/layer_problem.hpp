@@ -29,7 +29,7 @@ struct LayerShape {
 class LayerProblem {
  public:
   /// The weights' buffer holds so many copies of them.
-  LayerProblem(const LayerShape& shape, const Compute& compute, std::size_t copies = 1);
+  LayerProblem(const LayerShape& given, const Compute& compute, std::size_t copies = 1);
 
   /// The layer with one of those copies.
   [[nodiscard]] clblasLayer layer(std::size_t copy = 0) const;

@@ -10,7 +10,7 @@ import pyopencl as cl
 from pyopencl.array import Array, to_device
 
 from . import _device
-from ._apply import AnyArray, empty
+from ._apply import AnyArray, empty, shape_of
 from ._host import default_queue
 from ._native import TYPE_CODES, failure
 
@@ -99,7 +99,7 @@ class Weights:
         # Another thread may still be using an earlier copy, so that lasts as long as the weights do.
         weakref.finalize(self, _release, packed[0]).atexit = False
         queue.finish()
-        self._packed[element] = packed[0]
+        self._packed[element] = packed[0] or 0
         return self
 
     def _enqueue(self, queue: Any, x: Array, bias: Any, activation: str | None, residual: Any, out: Array) -> None:
@@ -156,23 +156,12 @@ def _resident(array: Any, queue: Any = None) -> Any:
     return _device.wrap(queue, values.shape, values.dtype, data)
 
 
-def linear(
-    x: AnyArray,
-    w: Any,
-    bias: Any = None,
-    activation: str | None = None,
-    *,
-    residual: Any = None,
-    out: AnyArray | None = None,
-) -> AnyArray:
-    """activation(x @ w.T + bias) + residual. w is an array or `Weights`, and the activation "relu", "gelu" or "silu"."""
+def _run(weights: Weights, x: Any, bias: Any, activation: str | None, residual: Any, out: Any) -> None:
+    """NumPy's arrays visit the weights' device."""
     on_device = isinstance(x, Array)
-    weights = w if isinstance(w, Weights) else Weights(_resident(w, x.queue if isinstance(x, Array) else None))
-    if out is None:
-        out = empty(x, (*getattr(x, "shape", ())[:-1], weights.outputs))
     if not isinstance(out, Array if on_device else np.ndarray):
         raise _device.refusal((x, out))
-    queue = _device.any_queue((out, x, weights.values) if on_device else (weights.values,))  # type: ignore[arg-type]
+    queue = _device.any_queue((out, x, weights.values) if on_device else (weights.values,))
     source = _resident(x, queue)
     target = out if isinstance(out, Array) else _device.empty(source, out.shape, out.dtype)
     weights._enqueue(
@@ -188,4 +177,19 @@ def linear(
         cl.enqueue_copy(queue, values.reshape(-1).view(np.uint8), target.base_data, wait_for=target.events)
         if values is not out:
             out[...] = values
-    return out
+
+
+def linear(
+    x: AnyArray,
+    w: Any,
+    bias: Any = None,
+    activation: str | None = None,
+    *,
+    residual: Any = None,
+    out: AnyArray | None = None,
+) -> AnyArray:
+    """activation(x @ w.T + bias) + residual. w is an array or `Weights`. Activations are "relu", "gelu", "silu"."""
+    weights = w if isinstance(w, Weights) else Weights(_resident(w, x.queue if isinstance(x, Array) else None))
+    result: AnyArray = empty(x, (*shape_of(x)[:-1], weights.outputs)) if out is None else out
+    _run(weights, x, bias, activation, residual, result)
+    return result
