@@ -1,7 +1,10 @@
 include(CMakePackageConfigHelpers)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clBLAS)
-install(TARGETS clBLAS kgen kgenblas_netlib EXPORT clBLAS FILE_SET HEADERS INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(LINUX)
+  install(TARGETS kgenblas_netlib EXPORT clBLAS INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+endif()
+install(TARGETS clBLAS kgen EXPORT clBLAS FILE_SET HEADERS INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT clBLAS NAMESPACE clBLAS:: FILE clBLASTargets.cmake DESTINATION ${config_folder})
 write_basic_package_version_file(clBLASConfigVersion.cmake VERSION 2.12.0 COMPATIBILITY SameMajorVersion)
 install(FILES cmake/clBLASConfig.cmake ${PROJECT_BINARY_DIR}/clBLASConfigVersion.cmake DESTINATION ${config_folder})
@@ -15,18 +18,33 @@ foreach(library clBLAS kgen)
 endforeach()
 
 set(apart ${CMAKE_INSTALL_LIBDIR}/kgenblas)
-install(TARGETS clblast LIBRARY DESTINATION ${apart} FILE_SET HEADERS DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kgenblas)
+install(TARGETS clblast LIBRARY DESTINATION ${apart} ARCHIVE DESTINATION ${apart}
+  RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR}/kgenblas FILE_SET HEADERS DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kgenblas)
 set(library clblast)
 get_target_property(version clblast VERSION)
 set(pc_to_include ../${lib_to_include}/kgenblas)
 configure_file(cmake/library.pc.in clblast.pc @ONLY)
-configure_file(cmake/CLBlastConfig.cmake.in package/CLBlastConfig.cmake @ONLY)
+if(WIN32)
+  file(RELATIVE_PATH lib_to_bin ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR})
+  set(clblast_linked $<TARGET_LINKER_FILE_NAME:clblast>)
+  set(clblast_loaded ../${lib_to_bin}/kgenblas/$<TARGET_FILE_NAME:clblast>)
+else()
+  set(clblast_linked $<TARGET_SONAME_FILE_NAME:clblast>)
+  set(clblast_loaded ${clblast_linked})
+endif()
+configure_file(cmake/CLBlastConfig.cmake.in CLBlastConfig.cmake.in @ONLY)
+file(GENERATE OUTPUT package/CLBlastConfig.cmake INPUT ${PROJECT_BINARY_DIR}/CLBlastConfig.cmake.in)
 write_basic_package_version_file(package/CLBlastConfigVersion.cmake VERSION ${version} COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/clblast.pc DESTINATION ${apart}/pkgconfig)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${apart}/cmake)
 
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+
+# The wheel and the .deb hold the Netlib front.
+if(NOT LINUX)
+  return()
+endif()
 
 # The Python package is a small prefix. A wheel holds no links, so each library has the name that the loader asks for.
 function(install_in_wheel target folder name)

@@ -21,14 +21,46 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # The work is in the generated kernels, so -O3 would only lengthen the build.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
-# OpenCL's vector types carry an alignment attribute that template arguments drop, harmlessly.
-add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wredundant-decls -Wno-sign-conversion -Wno-ignored-attributes)
-# Each library keeps only the functions that it uses.
-add_compile_options(-ffunction-sections)
-add_link_options(LINKER:--gc-sections)
-if(KGEN_WARNINGS_AS_ERRORS)
-  add_compile_options(-Werror)
+if(MSVC)
+  add_compile_options(/utf-8 /Zc:preprocessor /bigobj)
+  add_compile_definitions(NOMINMAX)
+else()
+  # OpenCL's vector types carry an alignment attribute that template arguments drop, harmlessly.
+  add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wredundant-decls -Wno-sign-conversion -Wno-ignored-attributes)
+  if(KGEN_WARNINGS_AS_ERRORS)
+    add_compile_options(-Werror)
+  endif()
 endif()
+
+# Each library keeps only the functions that it uses. A program may have any C++ runtime, or none, so where the system
+# has no runtime for all, each of our binaries holds its own.
+if(APPLE)
+  add_link_options(LINKER:-dead_strip)
+  set(origin @loader_path)
+elseif(MINGW)
+  add_compile_options(-Wa,-mbig-obj)
+  add_link_options(LINKER:--gc-sections)
+  set(own_runtime -static)
+elseif(NOT WIN32)
+  add_compile_options(-ffunction-sections)
+  add_link_options(LINKER:--gc-sections)
+  set(own_runtime -static-libstdc++)
+  set(origin $ORIGIN)
+endif()
+
+# On Windows, NAME_windows.cpp takes the place of NAME.cpp.
+function(keep_for_this_system list)
+  set(for_windows ${${list}})
+  list(FILTER for_windows INCLUDE REGEX "_windows.cpp$")
+  set(unwanted ${for_windows})
+  if(WIN32)
+    list(TRANSFORM unwanted REPLACE "_windows.cpp$" .cpp)
+  endif()
+  list(REMOVE_ITEM ${list} ${unwanted})
+  # The macros of windows.h must not reach other files.
+  set_source_files_properties(${for_windows} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  return(PROPAGATE ${list})
+endfunction()
 
 # Most of a file's compile time goes into these.
 set(standard_headers <algorithm> <array> <complex> <format> <functional> <map> <optional> <set> <span> <string> <vector>)

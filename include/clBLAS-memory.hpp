@@ -56,7 +56,7 @@ Matrix<T> asColumn(const Vector<T>& vector) {
   require(vector.increment != 0, "the increment is 0", clblasInvalidIncX);
   const auto step = static_cast<size_t>(vector.increment);
   Matrix<T> column(vector.buffer, vector.size, 1, step == 1 ? clblasColumnMajor : clblasRowMajor,
-                   step == 1 ? 0 : std::min(step, 0 - step), vector.offset);
+                   step == 1 ? 0 : (std::min)(step, 0 - step), vector.offset);
   column.count = vector.count;
   column.starts = vector.starts;
   return column;

@@ -101,7 +101,7 @@ class Request {
 
  private:
   /// What is too far for any buffer stays too far, and never wraps around.
-  static size_t bytes(size_t count, size_t each) { return std::min(count, (SIZE_MAX >> 2U) / each) * each; }
+  static size_t bytes(size_t count, size_t each) { return (std::min)(count, (SIZE_MAX >> 2U) / each) * each; }
 
   template <class T>
   static ptrdiff_t stride(size_t elements) {

@@ -1,7 +1,11 @@
 find_package(GTest REQUIRED)
-find_program(OCLGRIND oclgrind REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS kgen/*.cpp library/*.cpp support/*.cpp)
+keep_for_this_system(sources)
+if(NOT LINUX)
+  # These use the Netlib front.
+  list(FILTER sources EXCLUDE REGEX "/(offload|sharing|tiling)_test.cpp$")
+endif()
 add_executable(kgen_tests ${sources})
 target_include_directories(kgen_tests PRIVATE .)
 # The tests spend their time in the driver's compiler, so optimising them would only lengthen the build.
@@ -9,7 +13,7 @@ target_compile_options(kgen_tests PRIVATE -O0)
 target_link_libraries(kgen_tests PRIVATE kgen_harness kgen GTest::gtest_main)
 # The real CLBlast has the same name, so ours is never linked: the harness loads it by its path.
 add_dependencies(kgen_tests clblast)
-target_link_options(kgen_tests PRIVATE -static-libstdc++)
+target_link_options(kgen_tests PRIVATE ${own_runtime})
 target_precompile_headers(kgen_tests PRIVATE ${opencl_headers} <random> <gtest/gtest.h>)
 set_source_files_properties(support/driver_spy.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(library/cpp_header_test.cpp library/cpp_routines_test.cpp
@@ -21,6 +25,12 @@ add_executable(c_program library/c_program.c)
 target_link_libraries(c_program PRIVATE clBLAS)
 add_executable(clblast_program library/clblast_program.c)
 target_link_libraries(clblast_program PRIVATE clblast)
+
+# The rest needs the programs of a Linux system. tools/harden.sh runs the tests of a cross build.
+if(CMAKE_CROSSCOMPILING OR NOT LINUX)
+  return()
+endif()
+find_program(OCLGRIND oclgrind REQUIRED)
 add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples examples EXCLUDE_FROM_ALL)
 
 add_executable(exit_program library/exit_program.c)

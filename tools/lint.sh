@@ -33,7 +33,7 @@ tidy() {
 }
 # These bring their own settings or declarations of OpenCL, or use none of it.
 apart=(-path 'docs/*' -o -path 'kgen/*' -o -name driver_spy.cpp -o -name unwritten_reads.cpp)
-find "${folders[@]}" -name '*.cpp' ! \( "${apart[@]}" \) -print0 |
+find "${folders[@]}" -name '*.cpp' ! -name '*_windows.cpp' ! \( "${apart[@]}" \) -print0 |
   tidy --extra-arg=-include-pch --extra-arg="$PWD/$linters/headers.pch"
 find "${folders[@]}" -name '*.c' -print0 -o -name '*.cpp' \( "${apart[@]}" \) -print0 | tidy
 echo "The linters found nothing."

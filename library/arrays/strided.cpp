@@ -87,8 +87,9 @@ std::optional<std::int64_t> Strided::evenStep(std::size_t axes, clblasOrder orde
     const std::size_t axis = order == clblasRowMajor ? axes - 1 - i : i;
     if (shape_.at(axis) == 1) continue;
     if (passed == 1) step = steps_.at(axis);
-    std::int64_t expected = 0;
-    if (__builtin_mul_overflow(step, passed, &expected) || steps_.at(axis) != expected) return std::nullopt;
+    const auto bits = static_cast<std::size_t>(step);
+    const bool overflows = saturated(0, passed, step < 0 ? 0 - bits : bits) > INT64_MAX;
+    if (overflows || steps_.at(axis) != step * static_cast<std::int64_t>(passed)) return std::nullopt;
     passed = saturated(0, passed, shape_.at(axis));
   }
   return step;

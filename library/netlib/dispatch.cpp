@@ -10,6 +10,7 @@
 #include "runtime/host_values.hpp"
 #include "runtime/settings.hpp"
 #include "runtime/stopwatch.hpp"
+#include "runtime/system.hpp"
 #include "sharing/host_team.hpp"
 
 namespace kgen::netlib {
@@ -21,7 +22,7 @@ namespace {
 // A driver's threads do not survive a fork, and any thread may have held a lock of ours or the driver's. So a child
 // touches neither. The handler is installed on loading, since the program may use the driver before it calls us.
 bool isChild = false;
-[[maybe_unused]] const bool watchesForks = (system::inForkedChildren([] { isChild = true; }), true);
+[[maybe_unused]] const bool watchesForks = (inForkedChildren([] { isChild = true; }), true);
 
 void print(const std::string& line) { std::fprintf(stderr, "kgen: %s\n", line.c_str()); }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "netlib/process.hpp"
 #include "planning/call.hpp"
-#include "runtime/system.hpp"
 
 // The BLAS that the program would have called without us.
 namespace kgen::netlib {
@@ -9,13 +9,13 @@ namespace kgen::netlib {
 /// Its function of this name, or null.
 template <class Symbol>
 Symbol* findInSystem(const char* name) {
-  return reinterpret_cast<Symbol*>(system::findElsewhere(name, "libblas.so.3"));
+  return reinterpret_cast<Symbol*>(findElsewhere(name, "libblas.so.3"));
 }
 
 /// The same for a symbol that the program may define itself.
 template <class Symbol>
 Symbol* findHook(const char* name) {
-  void* const own = system::findGlobal(name);
+  void* const own = findGlobal(name);
   return own != nullptr ? reinterpret_cast<Symbol*>(own) : findInSystem<Symbol>(name);
 }
 

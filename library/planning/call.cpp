@@ -98,9 +98,8 @@ void Call::setScalar(Takes parameter, Scalar value) {
 }
 
 std::size_t saturated(std::size_t first, std::size_t count, std::size_t step) {
-  std::size_t result = 0;
-  return __builtin_mul_overflow(count, step, &result) || __builtin_add_overflow(result, first, &result) ? SIZE_MAX
-                                                                                                        : result;
+  const bool overflows = (step != 0 && count > SIZE_MAX / step) || count * step > SIZE_MAX - first;
+  return overflows ? SIZE_MAX : first + count * step;
 }
 
 std::size_t Stored::contiguous() const {

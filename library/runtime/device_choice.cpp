@@ -12,6 +12,8 @@ namespace {
 
 bool isEmulator(const cl::Device& device) { return lowerCase(device.getInfo<CL_DEVICE_NAME>()).contains("emulat"); }
 
+bool isUsedUnasked(const cl::Device& device) { return !isEmulator(device) && unmetNeeds(device).empty(); }
+
 }  // namespace
 
 std::vector<cl::Device> allDevices() {
@@ -35,11 +37,11 @@ std::vector<cl::Device> matchingDevices(const std::string& text) {
   std::size_t number = 0;
   for (const cl::Device& device : allDevices()) {
     const auto matches = [&](const std::string& part) {
-      if (part == "cpu" || part == "gpu") return !isEmulator(device) && isHostProcessor(device) == (part == "cpu");
+      if (part == "cpu" || part == "gpu") return isUsedUnasked(device) && isHostProcessor(device) == (part == "cpu");
       if (part.find_first_not_of("0123456789") == std::string::npos) return part == std::to_string(number);
       return lowerCase(driverIdentity(device)).contains(part);
     };
-    bool named = text.empty() && !isEmulator(device);
+    bool named = text.empty() && isUsedUnasked(device);
     std::istringstream parts(lowerCase(text));
     for (std::string part; !named && std::getline(parts, part, ',');) named = matches(part);
     if (named) matching.push_back(device);

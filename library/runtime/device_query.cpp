@@ -34,7 +34,23 @@ bool isHostProcessor(const cl::Device& device) {
   return (device.getInfo<CL_DEVICE_TYPE>() & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU)) == CL_DEVICE_TYPE_CPU;
 }
 
+std::string unmetNeeds(const cl::Device& device) {
+  if (!device.getInfo<CL_DEVICE_PROFILE>().starts_with("EMBEDDED")) return "";
+  std::vector<std::string> needs;
+  if (device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() == CL_FALSE) needs.emplace_back("a compiler");
+  if (!device.getInfo<CL_DEVICE_EXTENSIONS>().contains("cles_khr_int64"))
+    needs.emplace_back("64-bit integers (cles_khr_int64)");
+  const cl_device_fp_config floats = device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>();
+  if ((floats & CL_FP_ROUND_TO_NEAREST) == 0) needs.emplace_back("rounding to nearest");
+  if ((floats & CL_FP_INF_NAN) == 0) needs.emplace_back("infinities and NaNs");
+  return joined(needs, ", ");
+}
+
 Device queryDevice(const cl::Device& device) {
+  if (const std::string needs = unmetNeeds(device); !needs.empty()) {
+    throw Error(CL_INVALID_DEVICE,
+                formatted("{} has OpenCL's embedded profile, and lacks {}", device.getInfo<CL_DEVICE_NAME>(), needs));
+  }
   DeviceFacts facts{.name = device.getInfo<CL_DEVICE_NAME>(),
                     .cpu = isHostProcessor(device),
                     .vendor = vendorOf(device.getInfo<CL_DEVICE_VENDOR_ID>()),

@@ -29,7 +29,7 @@ std::string headerOf(std::string_view key, std::string_view value) {
 }  // namespace
 
 DiskCache DiskCache::fromEnvironment() {
-  fs::path parent = system::environment("CLBLAS_CACHE_PATH");
+  fs::path parent = system::pathInEnvironment("CLBLAS_CACHE_PATH");
   if (parent.empty()) parent = system::userCacheFolder();
   return DiskCache(parent.empty() ? parent : parent / "kgenblas");
 }
@@ -63,7 +63,7 @@ std::vector<DiskCache::Entry> DiskCache::entries() const {
   std::error_code error;
   for (fs::directory_iterator it(folder_, error); it != fs::directory_iterator(); it.increment(error)) {
     // Temporary files count too, so those that a killed process left go in time.
-    if (it->path().filename().string().find(extension) != digest("").size()) continue;
+    if (it->path().filename().native().find(fs::path(extension).native()) != digest("").size()) continue;
     const std::uintmax_t size = it->file_size(error);
     if (error) continue;
     entries.push_back({it->last_write_time(error), size, it->path()});

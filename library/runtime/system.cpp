@@ -1,8 +1,8 @@
+// For POSIX.
+
 #include "runtime/system.hpp"
 
-#include <dlfcn.h>
 #include <fcntl.h>
-#include <link.h>
 #include <pthread.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -11,7 +11,6 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <vector>
 
 namespace kgen::system {
 
@@ -20,6 +19,8 @@ std::string environment(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+std::filesystem::path pathInEnvironment(const char* name) { return environment(name); }
+
 static std::filesystem::path userFolder(const char* variable, const char* inHome) {
   std::filesystem::path folder = environment(variable);
   if (folder.is_absolute()) return folder;
@@ -27,34 +28,13 @@ static std::filesystem::path userFolder(const char* variable, const char* inHome
   return home.empty() ? home : home / inHome;
 }
 
+#ifdef __APPLE__
+std::filesystem::path userCacheFolder() { return userFolder("XDG_CACHE_HOME", "Library/Caches"); }
+std::filesystem::path userDataFolder() { return userFolder("XDG_DATA_HOME", "Library/Application Support"); }
+#else
 std::filesystem::path userCacheFolder() { return userFolder("XDG_CACHE_HOME", ".cache"); }
 std::filesystem::path userDataFolder() { return userFolder("XDG_DATA_HOME", ".local/share"); }
-
-void* findElsewhere(const char* name, const char* fallback) {
-  if (void* const next = dlsym(RTLD_NEXT, name)) return next;
-  // Python loads its modules, and the libraries that they need, outside the scope that RTLD_NEXT searches.
-  std::vector<std::string> libraries;
-  dl_iterate_phdr(
-      [](dl_phdr_info* library, std::size_t /*size*/, void* list) {
-        static_cast<std::vector<std::string>*>(list)->emplace_back(library->dlpi_name);
-        return 0;
-      },
-      &libraries);
-  libraries.emplace_back(fallback);
-  Dl_info ours{};
-  dladdr(reinterpret_cast<void*>(&findElsewhere), &ours);
-  for (const std::string& library : libraries) {
-    // The handle stays open, so that the function stays loaded.
-    void* const handle = dlopen(library.c_str(), RTLD_LAZY | (library == fallback ? 0 : RTLD_NOLOAD));
-    void* const found = handle == nullptr ? nullptr : dlsym(handle, name);
-    Dl_info owner{};
-    if (dladdr(found, &owner) != 0 && owner.dli_fbase != ours.dli_fbase) return found;
-    if (handle != nullptr) dlclose(handle);
-  }
-  return nullptr;
-}
-
-void* findGlobal(const char* name) { return dlsym(RTLD_DEFAULT, name); }
+#endif
 
 std::size_t threadStackBytes() {
   pthread_attr_t attributes;
@@ -65,7 +45,7 @@ std::size_t threadStackBytes() {
   return bytes;
 }
 
-void onLargeStack(const std::function<void()>& body) {
+void onStack(std::size_t bytes, const std::function<void()>& body) {
   std::exception_ptr failure;
   auto guarded = [&] {
     try {
@@ -80,7 +60,7 @@ void onLargeStack(const std::function<void()>& body) {
   };
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, std::size_t{16} << 20U);
+  pthread_attr_setstacksize(&attributes, bytes);
   pthread_t thread{};
   const int status = pthread_create(&thread, &attributes, start, &guarded);
   pthread_attr_destroy(&attributes);
@@ -99,13 +79,11 @@ bool requestTileRegisters() {
 #endif
 }
 
-void inForkedChildren(void (*function)()) { pthread_atfork(nullptr, nullptr, function); }
-
-FolderLock::FolderLock(const std::filesystem::path& folder) : descriptor_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
-  flock(descriptor_, LOCK_EX);
+FolderLock::FolderLock(const std::filesystem::path& folder) : handle_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
+  flock(handle_, LOCK_EX);
 }
 
-FolderLock::~FolderLock() { close(descriptor_); }
+FolderLock::~FolderLock() { close(handle_); }
 
 bool ensurePrivateFolder(const std::filesystem::path& folder) {
   std::error_code ignored;

@@ -5,11 +5,12 @@
 #include <string>
 #include <string_view>
 
-// All that the library needs from the operating system.
+// All that the library needs from the operating system. system.cpp serves POSIX, and system_windows.cpp Windows.
 namespace kgen::system {
 
-/// The variable's value, or empty if it is not set.
+/// The variable's value, or empty if it is not set. On Windows it is in UTF-8.
 std::string environment(const char* name);
+std::filesystem::path pathInEnvironment(const char* name);
 
 /// The user's folders for caches and for data, or empty if there are none.
 std::filesystem::path userCacheFolder();
@@ -22,23 +23,17 @@ bool ensurePrivateFolder(const std::filesystem::path& folder);
 /// A `lasting` file is on the disk before it replaces the old one, and whoever can enter its folder may read it.
 bool writeAtomically(const std::filesystem::path& file, std::string_view contents, bool lasting = false);
 
-/// A function of another library than this one: one that the program has loaded, or else `fallback`. May be null.
-void* findElsewhere(const char* name, const char* fallback);
-
-/// A symbol as the program sees it. May be null.
-void* findGlobal(const char* name);
-
 /// The stack of a thread that asks for no other size, as a CPU driver's do.
 std::size_t threadStackBytes();
 
-/// Runs `body` to its end on a thread whose stack is large enough for a compiler, and passes on what it throws.
-void onLargeStack(const std::function<void()>& body);
+/// Runs `body` to its end on a thread with a stack of this size, and passes on what it throws.
+void onStack(std::size_t bytes, const std::function<void()>& body);
+
+/// The same with a stack that is large enough for a compiler.
+inline void onLargeStack(const std::function<void()>& body) { onStack(std::size_t{16} << 20U, body); }
 
 /// Asks for AMX's registers, for all threads of the process. Returns whether it may use them.
 bool requestTileRegisters();
-
-/// Runs the function in each child that the process forks.
-void inForkedChildren(void (*function)());
 
 /// While it exists, no other process has one for the same folder.
 class FolderLock {
@@ -49,7 +44,11 @@ class FolderLock {
   ~FolderLock();
 
  private:
-  int descriptor_;
+#ifdef _WIN32
+  void* handle_;
+#else
+  int handle_;
+#endif
 };
 
 }  // namespace kgen::system

@@ -48,7 +48,7 @@ std::pair<Shape, Strategy> parseEntry(const Json& entry) {
 }  // namespace
 
 fs::path tuningFileOf(const std::string& device) {
-  fs::path folder = system::environment("CLBLAS_STORAGE_PATH");
+  fs::path folder = system::pathInEnvironment("CLBLAS_STORAGE_PATH");
   if (folder.empty() && !system::userDataFolder().empty()) folder = system::userDataFolder() / "kgenblas";
   std::string name = device.substr(0, 200);
   std::ranges::replace_if(

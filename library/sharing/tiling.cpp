@@ -24,7 +24,7 @@ using Cuts = std::vector<Cut>;
 void chop(Cuts& cuts, const Cut& whole, std::size_t most) {
   if (whole.count == 0) return;
   const std::size_t each =
-      roundUp(ceilDiv(whole.count, ceilDiv(whole.count, std::max(most / grain, 1UL) * grain)), grain);
+      roundUp(ceilDiv(whole.count, ceilDiv(whole.count, std::max(most / grain, std::size_t{1}) * grain)), grain);
   for (std::size_t done = 0; done < whole.count; done += each)
     cuts.push_back({whole.first + done, std::min(each, whole.count - done), whole.owner});
 }
@@ -224,7 +224,7 @@ class Grid {
 }  // namespace
 
 std::size_t sideOf(std::size_t elements) {
-  return std::max(static_cast<std::size_t>(std::sqrt(elements)) / grain, 1UL) * grain;
+  return std::max(static_cast<std::size_t>(std::sqrt(elements)) / grain, std::size_t{1}) * grain;
 }
 
 std::size_t stripsInBand(std::size_t slots, std::size_t depths) {

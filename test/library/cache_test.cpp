@@ -22,7 +22,7 @@ TEST_F(Cache, KeepsEntriesByKeyInAPrivateFolder) {
   cache.store("key", binary);
   EXPECT_EQ(DiskCache(folder).load("key"), binary);
   EXPECT_EQ(cache.load("other"), std::nullopt);
-  EXPECT_EQ(fs::status(folder).permissions(), fs::perms::owner_all);
+  EXPECT_TRUE(isClosedToOthers(folder));
   EXPECT_EQ(filesIn(folder).size(), 1U);
 }
 
@@ -31,7 +31,7 @@ TEST_F(Cache, ADamagedEntryIsMissing) {
   const fs::path file = filesIn(folder).front();
   for (std::uintmax_t at = 0, size = fs::file_size(file); at < size; ++at) {
     cache.store("key", "the value");
-    std::fstream(file, std::ios::in | std::ios::out).seekp(static_cast<std::streamoff>(at)).put('#');
+    std::fstream(file, std::ios::in | std::ios::out | std::ios::binary).seekp(static_cast<std::streamoff>(at)).put('#');
     EXPECT_EQ(cache.load("key"), std::nullopt);
     cache.store("key", "the value");
     fs::resize_file(file, at);
@@ -55,7 +55,7 @@ TEST_F(Cache, DropsTheLeastRecentlyUsedAndLeavesOtherFiles) {
 
 TEST_F(Cache, AFolderThatOthersCanWriteIsNotUsed) {
   cache.store("key", "value");
-  fs::permissions(folder, fs::perms::others_write, fs::perm_options::add);
+  letOthersWrite(folder);
   EXPECT_EQ(cache.load("key"), std::nullopt);
 }
 

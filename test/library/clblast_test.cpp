@@ -98,7 +98,7 @@ TEST(Clblast, HasItsOwnStatuses) {
 TEST(Clblast, FillCacheSparesALaterCallItsBuild) {
   if (std::getenv("KGEN_TEST_ALL") == nullptr) GTEST_SKIP() << "it takes minutes";
   const TemporaryFolder folder;
-  const Setting cache("CLBLAS_CACHE_PATH", folder.path);
+  const Setting cache("CLBLAS_CACHE_PATH", folder.path.string());
   ASSERT_EQ(OURS(CLBlastFillCache)(compute().device()), CLBlastSuccess) << clblasGetErrorText();
   const auto executor = executorAs(testDevice(), DiskCache::fromEnvironment());
   for (const Call& call : {aligned(makeCall("sgemm", "TN", 256, 256, 256)), makeCall("zaxpy", "", 0, 99, 0)})

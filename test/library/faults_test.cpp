@@ -55,7 +55,7 @@ std::set<std::string> failCallInTurn(const Call& call, const char* strategy,
 
 class Faults : public testing::Test {
   const TemporaryFolder folder_;
-  const Setting cache_{"CLBLAS_CACHE_PATH", folder_.path};
+  const Setting cache_{"CLBLAS_CACHE_PATH", folder_.path.string()};
 };
 
 TEST_F(Faults, InAProductWithWorkspace) {
@@ -85,7 +85,7 @@ TEST_F(Faults, InACallWithNothingToDo) {
 }
 
 TEST_F(Faults, InTheCompiler) {
-  const Setting noCache("CLBLAS_CACHE_PATH", "/dev/null");
+  const Setting noCache("CLBLAS_CACHE_PATH", nullDevice);
   const auto functions = failCallInTurn(makeCall("srotg", "", 0, 0, 0), nullptr);
   for (const char* function :
        {"clCreateProgramWithSource", "clBuildProgram", "clCreateCommandQueue", "clWaitForEvents"}) {
@@ -192,6 +192,46 @@ TEST(Drivers, IntelsGpusAreToldOfLargeBuffers) {
   device.buildOptions = "-DLARGE_BUFFERS";
   expectRight(*executorAs(device), makeCall("sscal", "", 0, 5, 0));
   EXPECT_TRUE(spy.buildOptions.ends_with(device.buildOptions));
+}
+
+/// Makes the device one of the embedded profile, with 64-bit integers or without.
+void editAsEmbedded(int question, void* answer, bool hasLongs) {
+  const auto overwrite = [&](std::string_view text) { text.copy(static_cast<char*>(answer), text.size()); };
+  if (question == CL_DEVICE_PROFILE) overwrite("EMBEDDED");
+  if (question == CL_DEVICE_EXTENSIONS) {
+    std::fill_n(static_cast<char*>(answer), std::strlen(static_cast<char*>(answer)), ' ');
+    if (hasLongs) overwrite("cles_khr_int64");
+  }
+}
+
+TEST(Drivers, AnEmbeddedDeviceWithAllThatIsNeededIsUsed) {
+  compute();
+  clblasTeardown();
+  DriverSpy spy;
+  spy.editsDevice = [](int question, void* answer) { editAsEmbedded(question, answer, true); };
+  EXPECT_TRUE(std::ranges::contains(matchingDevices("cpu,gpu"), compute().device));
+  expectRight(makeCall("sgemm", "NT", 5, 6, 7));
+  clblasTeardown();
+}
+
+TEST(Drivers, AnotherEmbeddedDeviceIsRefusedWithWhatItLacks) {
+  const HostProblem host(makeCall("sscal", "", 0, 5, 0), HostProblem::Purpose::testing);
+  const DeviceProblem problem(host, compute().context);
+  const std::string refusal = testDevice().name + " has OpenCL's embedded profile, and lacks ";
+  clblasTeardown();
+  DriverSpy spy;
+  spy.editsDevice = [](int question, void* answer) { editAsEmbedded(question, answer, false); };
+  EXPECT_EQ(enqueue(problem.call), clblasInvalidDevice);
+  EXPECT_EQ(clblasGetErrorText(), refusal + "64-bit integers (cles_khr_int64)");
+  EXPECT_TRUE(matchingDevices("").empty());
+
+  spy.editsDevice = [](int question, void* answer) {
+    editAsEmbedded(question, answer, true);
+    if (question == CL_DEVICE_COMPILER_AVAILABLE) *static_cast<cl_bool*>(answer) = CL_FALSE;
+    if (question == CL_DEVICE_SINGLE_FP_CONFIG) *static_cast<cl_device_fp_config*>(answer) = CL_FP_ROUND_TO_ZERO;
+  };
+  EXPECT_EQ(enqueue(problem.call), clblasInvalidDevice);
+  EXPECT_EQ(clblasGetErrorText(), refusal + "a compiler, rounding to nearest, infinities and NaNs");
 }
 
 TEST(Drivers, AnEmulatorIsUsedOnlyIfItIsNamed) {

@@ -9,7 +9,7 @@ namespace {
 
 class Lifetime : public testing::Test {
   const TemporaryFolder folder_;
-  const Setting cache_{"CLBLAS_CACHE_PATH", folder_.path};
+  const Setting cache_{"CLBLAS_CACHE_PATH", folder_.path.string()};
 };
 
 TEST_F(Lifetime, ContextsComeAndGo) {

@@ -1,7 +1,6 @@
 // Drivers and threads with little room: short loops, and small stacks.
 
-#include <pthread.h>
-
+#include "runtime/system.hpp"
 #include "support/checks.hpp"
 
 namespace kgen {
@@ -34,20 +33,12 @@ TEST(LongLoops, ThatCannotBeCutAreRefused) {
 
 // CI also runs this under `ulimit -s 256`, which gives the driver's threads that much.
 TEST(Stacks, HoldTheKernelsAndAFirstCall) {
-  const auto calls = [](void* /*unused*/) -> void* {
+  compute();
+  system::onStack(64 << 10, [] {
     for (const Call& call : {makeCall("sgemm", "TN", 190, 200, 210), makeCall("ssymv", "L", 0, 700, 0),
                              makeCall("strsm", "LLNN", 1100, 40, 0), makeCall("ssyr2", "L", 0, 300, 0)})
       expectRight(call);
-    return nullptr;
-  };
-  compute();
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, 64 << 10);
-  pthread_t thread{};
-  ASSERT_EQ(pthread_create(&thread, &attributes, calls, nullptr), 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
+  });
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "runtime/system.hpp"
+#include "runtime/tuning_file.hpp"
 #include "support/checks.hpp"
 
 namespace kgen {
@@ -19,7 +20,7 @@ TEST(Settings, TheLibraryIsSilentUnlessAsked) {
 
 TEST(Settings, TheLogHasALineForEachCall) {
   const TemporaryFolder folder;
-  const Setting cache("CLBLAS_CACHE_PATH", folder.path);
+  const Setting cache("CLBLAS_CACHE_PATH", folder.path.string());
   const Setting log("KGEN_LOG", "1");
   const Call call = makeCall("sgemm", "NT", 5, 6, 7);
   const std::string first = logOf(call);
@@ -34,9 +35,22 @@ TEST(Settings, TheLogHasALineForEachCall) {
 TEST(Settings, TheCacheIsInTheUsersFolderByDefault) {
   const TemporaryFolder folder;
   const Setting unset("CLBLAS_CACHE_PATH", "");
-  const Setting home("XDG_CACHE_HOME", folder.path);
+  const Setting home(cacheFolderVariable, folder.path.string());
   expectRight(makeCall("sgemm", "NT", 5, 6, 7));
   EXPECT_FALSE(std::filesystem::is_empty(folder.path / "kgenblas"));
+}
+
+TEST(Settings, TuningFilesAreInTheUsersFolderByDefault) {
+  const TemporaryFolder folder;
+  const Setting unset("CLBLAS_STORAGE_PATH", "");
+  const Setting home(dataFolderVariable, folder.path.string());
+  storeTuning(tuningFileOf("A GPU"), "A GPU", {Type::f32, false, false, 9, 9, 9, 1}, lastResort);
+  EXPECT_EQ(loadTuning(folder.path / "kgenblas" / "A_GPU.json", "A GPU").strategies.size(), 1U);
+}
+
+TEST(Settings, TheNullDeviceTurnsTheCacheOff) {
+  const Setting off("CLBLAS_CACHE_PATH", nullDevice);
+  EXPECT_FALSE(DiskCache::fromEnvironment().isUsable());
 }
 
 TEST(Settings, BadArithmeticIsRefused) {

@@ -75,7 +75,7 @@ TEST(Sharing, OneHostMatrixMayBeBothInputsOfSymm) {
 
 TEST(Sharing, AStreamThatFailsLeavesWholeTilesAndTheStepsThatFinishIt) {
   const TemporaryFolder folder;
-  const Setting cache("CLBLAS_CACHE_PATH", folder.path);
+  const Setting cache("CLBLAS_CACHE_PATH", folder.path.string());
   const HostProblem host(makeCall("strsm", "LLNN", 250, 70, 0), HostProblem::Purpose::testing);
   std::unique_ptr<sharing::HostTeam> team;
   std::set<std::size_t> remainders;
@@ -187,7 +187,7 @@ TEST_P(SharedCall, InALoopMakesItsBuffersOnceAndLeaksNothing) {
 
 TEST_P(SharedCall, ThatFailsLeavesNoWorkBeyondItsQueuesAndLeaksNothing) {
   const TemporaryFolder folder;
-  const Setting cache("CLBLAS_CACHE_PATH", folder.path);
+  const Setting cache("CLBLAS_CACHE_PATH", folder.path.string());
   Call call = makeCall("sgemm", "NN", 1201, 1207, 1210);
   call.beta = 0;
   const HostProblem host(call, HostProblem::Purpose::testing);

@@ -1,13 +1,12 @@
 #include "support/checks.hpp"
 
-#include <unistd.h>
-
 #include <bit>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
+#include <mutex>
 #include <utility>
 
+#include "harness/platform.hpp"
 #include "harness/reference.hpp"
 #include "model/integers.hpp"
 #include "runtime/device_query.hpp"
@@ -31,10 +30,11 @@ std::size_t elementsToCheck(const Call& call) {
 }  // namespace
 
 Compute& compute() {
-  // The user's tuning files must not change what the tests run.
-  static const int unused [[maybe_unused]] = setenv("CLBLAS_STORAGE_PATH", "/dev/null", 1);
-  // PoCL would hide a kernel's division by zero.
-  static const int alsoUnused [[maybe_unused]] = setenv("POCL_SIGFPE_HANDLER", "0", 1);
+  static std::once_flag prepared;
+  std::call_once(prepared, [] {
+    setVariable("CLBLAS_STORAGE_PATH", nullDevice);  // The user's tuning files must not change what the tests run.
+    setVariable("POCL_SIGFPE_HANDLER", "0");         // PoCL would hide a kernel's division by zero.
+  });
   const std::string name = system::environment("KGEN_DEVICE");
   static Compute& instance = *new Compute(findDevice(name.empty() ? "PoCL" : name));
   return instance;
@@ -202,26 +202,22 @@ int callsToMake(int byDefault) {
   return text.empty() ? byDefault : std::stoi(text);
 }
 
-double residentMebibytes() {
-  double pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;
-  return pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / (1 << 20);
-}
-
 Setting::Setting(const char* name, const std::string& value) : name_(name) {
-  if (const char* before = std::getenv(name)) before_ = before;
-  setenv(name, value.c_str(), 1);
+  if (std::getenv(name) != nullptr) before_ = system::environment(name);
+  setVariable(name, value);
   clblasTeardown();
 }
 
 Setting::~Setting() {
-  before_ ? setenv(name_, before_->c_str(), 1) : unsetenv(name_);
+  setVariable(name_, before_);
   clblasTeardown();
 }
 
 TemporaryFolder::TemporaryFolder() {
-  std::string pattern = std::filesystem::temp_directory_path() / "kgen-test-XXXXXX";
-  path = mkdtemp(pattern.data());
+  do {
+    path = std::filesystem::temp_directory_path() / u8"kgen test \u00e9\u6771 ";
+    path += std::to_string(std::random_device()());
+  } while (!std::filesystem::create_directory(path));
 }
 
 TemporaryFolder::~TemporaryFolder() {

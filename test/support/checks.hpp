@@ -11,6 +11,7 @@
 #include "harness/contender.hpp"
 #include "planning/routines.hpp"
 #include "runtime/executor.hpp"
+#include "support/system.hpp"
 
 namespace kgen {
 
@@ -61,7 +62,7 @@ Device imitated(std::string_view name);
 /// Calls the C API on the test queue, with no events.
 clblasStatus enqueue(const Call& call);
 
-/// An empty folder that lasts as long as the object.
+/// An empty folder that lasts as long as the object. Its name has spaces, and letters beyond ASCII.
 struct TemporaryFolder {
   TemporaryFolder();
   TemporaryFolder(const TemporaryFolder&) = delete;
@@ -73,9 +74,6 @@ struct TemporaryFolder {
 
 /// The number in `KGEN_TEST_CALLS`, for a long run, or else this one.
 int callsToMake(int byDefault);
-
-/// The memory that the process has in use.
-double residentMebibytes();
 
 /// Sets an environment variable, and makes the library read it, for as long as the object lasts.
 class Setting {

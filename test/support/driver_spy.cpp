@@ -1,10 +1,10 @@
 #include "support/driver_spy.hpp"
 
-#include <dlfcn.h>
-
 #include <array>
 #include <atomic>
 #include <cstdint>
+
+#include "support/system.hpp"
 
 // The functions are defined here by their number of arguments, not by their prototypes: every argument is an integer
 // or a pointer, which a 64-bit calling convention passes alike.
@@ -71,10 +71,9 @@ DriverSpy::~DriverSpy() { watching = nullptr; }
 #define EACH_13(T) EACH_9(T), T w10, T w11, T w12, T w13
 #define EACH_14(T) EACH_13(T), T w14
 #define SPY(NAME, COUNT) \
-  extern "C" kgen::Word NAME(EACH_##COUNT(kgen::Word)) { \
-    static void* const real = dlsym(RTLD_NEXT, #NAME); \
-    return kgen::intercept(#NAME, real, EACH_##COUNT()); \
-  }
+  extern "C" kgen::Word NAME(EACH_##COUNT(kgen::Word)); \
+  static void* const real_##NAME = kgen::divertOpencl(#NAME, reinterpret_cast<void*>(&NAME)); \
+  kgen::Word NAME(EACH_##COUNT(kgen::Word)) { return kgen::intercept(#NAME, real_##NAME, EACH_##COUNT()); }
 
 SPY(clBuildProgram, 6) SPY(clSetKernelArg, 4) SPY(clWaitForEvents, 2) SPY(clFlush, 1) SPY(clFinish, 1)
 SPY(clSetEventCallback, 4) SPY(clCreateUserEvent, 2) SPY(clSetUserEventStatus, 2) SPY(clEnqueueMigrateMemObjects, 7)

@@ -8,6 +8,7 @@
 #include "harness/calls.hpp"
 #include "harness/data.hpp"
 #include "harness/limits.hpp"
+#include "harness/platform.hpp"
 #include "harness/reference.hpp"
 #include "harness/timing.hpp"
 
@@ -142,7 +143,7 @@ int bench(const BenchOptions& options) {
   const std::vector<Compute> computes = severalDevices(options.device, options.queues);
   const Compute& compute = computes.front();
   const bool shared = options.host || computes.size() > 1;
-  if (options.fma) setenv("KGEN_ARITHMETIC", "fma", 1);
+  if (options.fma) setVariable("KGEN_ARITHMETIC", "fma");
   const std::string deviceName = compute.device.getInfo<CL_DEVICE_NAME>();
   CurrentLimits limits(compute);
   if (!options.json) {

@@ -12,6 +12,10 @@ int listDevices() {
   const std::string asked = system::environment("KGEN_DEVICE");
   const bool anyMatches = !matchingDevices(asked).empty();
   for (std::size_t i = 0; i < devices.size(); ++i) {
+    if (const std::string needs = unmetNeeds(devices[i]); !needs.empty()) {
+      show("{}: {}\n   cannot be used, since it lacks {}\n", i, devices[i].getInfo<CL_DEVICE_NAME>(), needs);
+      continue;
+    }
     const Device device = queryDevice(devices[i]);
     show("{}: {}{}\n", i, device.name, anyMatches && devices[i] == findDevice(asked) ? " (default)" : "");
     show("   {}, driver {}\n", cl::Platform(devices[i].getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),

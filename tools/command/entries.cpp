@@ -1,7 +1,6 @@
 #include "command/entries.hpp"
 
-#include <cstdlib>
-
+#include "harness/platform.hpp"
 #include "model/text.hpp"
 #include "runtime/device_query.hpp"
 
@@ -13,8 +12,8 @@ using enum Entry::Kind;
 void enterStreamed(std::vector<Entry>& entries, const BenchOptions& options, const HostProblem& problem,
                    const Compute& only) {
   const std::vector<cl::Device> devices = allDevices();
-  setenv("KGEN_DEVICE", std::to_string(std::ranges::find(devices, only.device) - devices.begin()).c_str(), 1);
-  setenv("KGEN_OFFLOAD", "always", 1);
+  setVariable("KGEN_DEVICE", std::to_string(std::ranges::find(devices, only.device) - devices.begin()));
+  setVariable("KGEN_OFFLOAD", "always");
   entries.push_back({"kgen", ours, netlibContender(problem)});
   if (!entries.back().contender) throw std::runtime_error("libkgenblas_netlib.so is missing, or lacks this routine");
   for (const std::size_t mebibytes : options.mebibytes) {

@@ -3,6 +3,7 @@
 #include "command/commands.hpp"
 #include "harness/data.hpp"
 #include "harness/layer_problem.hpp"
+#include "harness/platform.hpp"
 #include "model/strategy.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/settings.hpp"
@@ -209,6 +210,7 @@ int run(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  kgen::prepareTerminal();
   try {
     const int code = run(argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw std::runtime_error("the output cannot be written");

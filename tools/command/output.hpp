@@ -1,9 +1,8 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <cstdio>
 
+#include "harness/platform.hpp"
 #include "model/text.hpp"
 
 namespace kgen {
@@ -16,7 +15,7 @@ void show(std::format_string<Args...> format, Args&&... arguments) {
 
 /// Replaces the last such line, on a terminal only.
 inline void showProgress(const std::string& text) {
-  if (isatty(STDERR_FILENO) != 0) std::fprintf(stderr, "\r\x1b[K%s", text.c_str());
+  if (errorsGoToTerminal()) std::fprintf(stderr, "\r\x1b[K%s", text.c_str());
 }
 
 }  // namespace kgen

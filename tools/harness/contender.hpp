@@ -25,7 +25,7 @@ class Contender {
 };
 
 class SharedLibrary;
-/// Our libclblast.so.1.
+/// Our library with CLBlast's interface.
 const SharedLibrary& dropInLibrary();
 
 Outputs outputsOf(const HostProblem& problem, Contender& contender);

@@ -1,20 +1,21 @@
 #include "harness/foreign_call.hpp"
 
-#include <dlfcn.h>
-
 #include <cctype>
 
+#include "harness/platform.hpp"
 #include "runtime/host_values.hpp"
 
 namespace kgen {
 
-SharedLibrary::SharedLibrary(std::initializer_list<const char*> names) {
-  for (const char* name : names) {
-    if (handle_ == nullptr) handle_ = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+SharedLibrary::SharedLibrary(std::initializer_list<std::filesystem::path> names) {
+  for (const std::filesystem::path& name : names) {
+    if (handle_ == nullptr) handle_ = loadLibrary(name);
   }
 }
 
-void* SharedLibrary::find(const std::string& name) const { return isLoaded() ? dlsym(handle_, name.c_str()) : nullptr; }
+void* SharedLibrary::find(const std::string& name) const {
+  return isLoaded() ? findSymbol(handle_, name.c_str()) : nullptr;
+}
 
 void* NativeCall::slot(ffi_type* type) {
   types_.push_back(type);

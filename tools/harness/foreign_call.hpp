@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <deque>
+#include <filesystem>
 
 #include "planning/call.hpp"
 
@@ -14,8 +15,8 @@ namespace kgen {
 /// A library loaded at run time. It stays loaded.
 class SharedLibrary {
  public:
-  /// Tries each name in turn. A null name is the program itself.
-  SharedLibrary(std::initializer_list<const char*> names);
+  /// Tries each name in turn.
+  SharedLibrary(std::initializer_list<std::filesystem::path> names);
 
   [[nodiscard]] bool isLoaded() const { return handle_ != nullptr; }
   /// Null if there is no such function.

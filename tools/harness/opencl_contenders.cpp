@@ -1,8 +1,8 @@
 #include <clBLAS-ext.h>
-#include <dlfcn.h>
 
 #include "harness/contender.hpp"
 #include "harness/foreign_call.hpp"
+#include "harness/platform.hpp"
 #include "planning/routines.hpp"
 #include "runtime/arguments.hpp"
 #include "runtime/device_query.hpp"
@@ -35,7 +35,7 @@ std::string functionName(const Call& call) {
 }
 
 void bindClblas(NativeCall& native, const Call& call, const Queues& queues) {
-  static const SharedLibrary self{nullptr};
+  static const SharedLibrary self{clblasFile()};
 
   const bool mixed = call.type == Type::bf16 || call.outputType != call.type;
   // clblasElementType counts as Type does.
@@ -209,11 +209,7 @@ std::unique_ptr<Contender> clblastContender(const HostProblem& problem, const Co
 
 const SharedLibrary& dropInLibrary() {
   systemClblast();  // Once ours is loaded, that name would find it.
-  static const SharedLibrary library = [] {
-    Dl_info ours{};
-    dladdr(SharedLibrary{nullptr}.find("clblasSetup"), &ours);
-    return SharedLibrary{(std::filesystem::path(ours.dli_fname).parent_path() / "kgenblas/libclblast.so.1").c_str()};
-  }();
+  static const SharedLibrary library{clblasFile().parent_path() / "kgenblas" / KGEN_CLBLAST_FILE};
   return library;
 }
 

@@ -2,6 +2,8 @@
 
 #include "harness/contender.hpp"
 #include "harness/foreign_call.hpp"
+#include "harness/platform.hpp"
+#include "runtime/system.hpp"
 
 namespace kgen {
 namespace {
@@ -15,7 +17,7 @@ void addPointer(NativeCall& native, const Argument& argument, Form form, void* a
 
 const SharedLibrary& openblas() {
   // Its idle threads would otherwise spin, and slow whatever is timed next.
-  static const int unused [[maybe_unused]] = setenv("OPENBLAS_THREAD_TIMEOUT", "18", 0);
+  if (system::environment("OPENBLAS_THREAD_TIMEOUT").empty()) setVariable("OPENBLAS_THREAD_TIMEOUT", "18");
   static const SharedLibrary library{"libopenblas.so.0"};
   return library;
 }

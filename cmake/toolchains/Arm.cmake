@@ -1,0 +1,20 @@
+# GCC for 64-bit Arm and the Debian packages that `tools/cross.sh arm` fetches.
+cmake_path(SET folder NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../../build-arm)
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_C_COMPILER ${folder}/gcc/bin/aarch64-conda-linux-gnu-gcc)
+set(CMAKE_CXX_COMPILER ${folder}/gcc/bin/aarch64-conda-linux-gnu-g++)
+set(CMAKE_SYSROOT ${folder}/sysroot)
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+
+# The compiler does not know Debian's folders for each architecture.
+set(CMAKE_LIBRARY_ARCHITECTURE aarch64-linux-gnu)
+set(libraries ${CMAKE_SYSROOT}/usr/lib/aarch64-linux-gnu)
+set(CMAKE_C_FLAGS_INIT "-B${libraries} -idirafter ${CMAKE_SYSROOT}/usr/include/aarch64-linux-gnu")
+set(CMAKE_CXX_FLAGS_INIT ${CMAKE_C_FLAGS_INIT})
+set(CMAKE_EXE_LINKER_FLAGS_INIT "-Wl,-rpath-link,${libraries}:${CMAKE_SYSROOT}/lib/aarch64-linux-gnu")
+set(ENV{PKG_CONFIG_LIBDIR} ${libraries}/pkgconfig)
+set(ENV{PKG_CONFIG_SYSROOT_DIR} ${CMAKE_SYSROOT})

@@ -1,0 +1,12 @@
+# MinGW's GCC and the libraries that `tools/cross.sh windows` fetches.
+cmake_path(SET folder NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../../build-windows)
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR AMD64)
+set(CMAKE_C_COMPILER ${folder}/gcc/bin/x86_64-w64-mingw32-gcc)
+set(CMAKE_CXX_COMPILER ${folder}/gcc/bin/x86_64-w64-mingw32-g++)
+set(CMAKE_PREFIX_PATH ${folder}/sysroot/Library)
+set(CMAKE_FIND_ROOT_PATH ${CMAKE_PREFIX_PATH})
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+set(ENV{PKG_CONFIG_LIBDIR} ${CMAKE_PREFIX_PATH}/lib/pkgconfig)
