@@ -13,7 +13,9 @@ target_compile_options(kgen_tests PRIVATE -O0)
 target_link_libraries(kgen_tests PRIVATE kgen_harness kgen GTest::gtest_main)
 # The real CLBlast has the same name, so ours is never linked: the harness loads it by its path.
 add_dependencies(kgen_tests clblast)
-target_link_options(kgen_tests PRIVATE ${own_runtime})
+if(NOT WIN32)
+  target_link_options(kgen_tests PRIVATE ${own_runtime})
+endif()
 target_precompile_headers(kgen_tests PRIVATE ${opencl_headers} <random> <gtest/gtest.h>)
 set_source_files_properties(support/driver_spy.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(library/cpp_header_test.cpp library/cpp_routines_test.cpp

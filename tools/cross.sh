@@ -16,7 +16,7 @@ case $target in
   windows)
     install_missing ninja-build pkgconf wine wine64 opencl-clhpp-headers libcli11-dev nlohmann-json3-dev libxxhash-dev googletest
     fetch_compiler gxx_impl_win-64
-    [[ -d $sysroot ]] || micromamba create -y -q -p "$sysroot" -c conda-forge --platform win-64 --no-deps libffi
+    [[ -d $sysroot ]] || micromamba create -y -q -p "$sysroot" -c conda-forge --platform win-64 --no-deps libffi libopenblas
     prefix=$sysroot/Library
     # It names the folder in which it was built.
     sed -i "s|=/.*/Library|=$prefix|" "$prefix/lib/pkgconfig/libffi.pc"

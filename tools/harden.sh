@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The checks that are too slow for CI. Run `tools/setup.sh test` first.
-# Usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages | bindings | oldest | drivers | clblast | vendors
+# Usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages | bindings | oldest | drivers | clblast | vendors | windows | arm
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=tools/packages.sh
@@ -89,8 +89,13 @@ case ${1:-} in
     test/library/clblast_programs_test.sh "$PWD/build/lib/kgenblas/libclblast.so.1"
     KGEN_TEST_ALL=1 build/bin/kgen_tests --gtest_brief=1 --gtest_filter='Clblast.*'
     ;;
+  windows | arm)
+    tools/cross.sh "$1"
+    build "$1" all -DBUILD_TESTING=ON -DKGEN_WARNINGS_AS_ERRORS=ON
+    "test/cross/$1_test.sh" "build-$1"
+    ;;
   *)
-    echo "usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages | bindings | oldest | drivers | clblast | vendors" >&2
+    echo "usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages | bindings | oldest | drivers | clblast | vendors | windows | arm" >&2
     exit 2
     ;;
 esac

@@ -11,7 +11,7 @@ $linters/bin/pip install -q clang-format==23.1.8 ruff==0.17.8 mypy==2.5.0
 
 folders=(docs include kgen library test tools)
 find "${folders[@]}" -name '*.[ch]' -print0 -o -name '*.[ch]pp' -print0 | xargs -0 $linters/bin/clang-format --dry-run --Werror
-find "${folders[@]}" -name '*.sh' -print0 | xargs -0 shellcheck -x .ci/run
+find "${folders[@]}" -name '*.sh' -print0 | xargs -0 shellcheck -x .ci/run test/cross/qemu/ld
 $linters/bin/ruff check --no-cache "${folders[@]}"
 $linters/bin/ruff format --no-cache --check "${folders[@]}"
 find "${folders[@]}" -name '*.py' -print0 | xargs -0 $linters/bin/mypy --cache-dir build/mypy
@@ -31,6 +31,7 @@ tidy() {
   xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p $linters --extra-arg="$(gcc_library_option)" --quiet "$@" 2>&1 |
     sed '/warnings\? generated/d'
 }
+# Files for Windows are not in this build; `tools/harden.sh windows` compiles them with warnings as errors.
 # These bring their own settings or declarations of OpenCL, or use none of it.
 apart=(-path 'docs/*' -o -path 'kgen/*' -o -name driver_spy.cpp -o -name unwritten_reads.cpp)
 find "${folders[@]}" -name '*.cpp' ! -name '*_windows.cpp' ! \( "${apart[@]}" \) -print0 |

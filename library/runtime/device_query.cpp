@@ -65,7 +65,11 @@ Device queryDevice(const cl::Device& device) {
                     .doubles = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
                     .fusedMultiplyAdd = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_FMA) != 0};
 #ifdef __aarch64__
-  if (facts.cpu) facts.vendor = Vendor::arm;  // An OpenCL CPU device is the host's own processor.
+  // An OpenCL CPU device is the host's own processor. Each has NEON, though Debian's PoCL reports no vectors.
+  if (facts.cpu) {
+    facts.vendor = Vendor::arm;
+    facts.vectorBytes = std::max(facts.vectorBytes, 16);
+  }
 #endif
   const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
   facts.integerDot = extensions.contains("cl_khr_integer_dot_product") && !isHostProcessor(device);

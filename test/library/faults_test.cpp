@@ -177,6 +177,7 @@ TEST_F(Faults, ThatPassAreNotHeldAgainstAStrategy) {
 }
 
 TEST(Drivers, IntelsGpusAreToldOfLargeBuffers) {
+  Device device = testDevice();
   DriverSpy spy;
   spy.editsDevice = [](int question, void* answer) {
     if (question == CL_DEVICE_TYPE) *static_cast<cl_device_type*>(answer) = CL_DEVICE_TYPE_GPU;
@@ -185,7 +186,6 @@ TEST(Drivers, IntelsGpusAreToldOfLargeBuffers) {
   spy.editsPlatform = [](int question, void* answer) {
     if (question == CL_PLATFORM_NAME) std::memcpy(answer, "Intel", 5);
   };
-  Device device = testDevice();
   device.buildOptions = queryDevice(compute().device).buildOptions;
   EXPECT_EQ(device.buildOptions, "-cl-intel-greater-than-4GB-buffer-required");
   // Other drivers refuse that option.

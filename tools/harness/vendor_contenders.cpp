@@ -18,7 +18,7 @@ void addPointer(NativeCall& native, const Argument& argument, Form form, void* a
 const SharedLibrary& openblas() {
   // Its idle threads would otherwise spin, and slow whatever is timed next.
   if (system::environment("OPENBLAS_THREAD_TIMEOUT").empty()) setVariable("OPENBLAS_THREAD_TIMEOUT", "18");
-  static const SharedLibrary library{"libopenblas.so.0"};
+  static const SharedLibrary library{"libopenblas.so.0", "openblas.dll", "libopenblas.dll"};
   return library;
 }
 
