@@ -44,6 +44,9 @@ case $target in
     for package in "$folder"/apt/archives/*.deb; do dpkg -x "$package" "$sysroot.part"; done
     # A link to an absolute path would lead out to the host's files.
     find "$sysroot.part" -lname '/*' -printf '%p %l\n' | while read -r link path; do ln -sfnr "$sysroot.part$path" "$link"; done
+    # QEMU shows this in place of the host's. PoCL prints a warning if it finds no clock.
+    mkdir -p "$sysroot.part/proc"
+    printf 'processor\t: %s\nBogoMIPS\t: 2500.00\n\n' $(seq 0 $(($(nproc) - 1))) >"$sysroot.part/proc/cpuinfo"
     mv "$sysroot.part" "$sysroot"
     ;;
   *)

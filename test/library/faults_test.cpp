@@ -238,11 +238,11 @@ TEST(Drivers, AnEmulatorIsUsedOnlyIfItIsNamed) {
   compute();
   DriverSpy spy;
   spy.editsDevice = [](int question, void* answer) {
-    if (question == CL_DEVICE_NAME) std::memcpy(answer, "Emulation", 9);
+    if (question == CL_DEVICE_NAME) std::memcpy(answer, "Emulate", 7);
   };
   EXPECT_TRUE(matchingDevices("").empty());
   EXPECT_TRUE(matchingDevices("cpu,gpu").empty());
-  EXPECT_EQ(matchingDevices("EMULATION").size(), allDevices().size());
+  EXPECT_EQ(matchingDevices("EMULATE").size(), allDevices().size());
 }
 
 }  // namespace

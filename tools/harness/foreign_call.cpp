@@ -7,6 +7,13 @@
 
 namespace kgen {
 
+#ifdef _WIN64
+// With MinGW's default, a libffi that MSVC has built expects a double to be returned in memory.
+constexpr ffi_abi convention = FFI_WIN64;
+#else
+constexpr ffi_abi convention = FFI_DEFAULT_ABI;
+#endif
+
 SharedLibrary::SharedLibrary(std::initializer_list<std::filesystem::path> names) {
   for (const std::filesystem::path& name : names) {
     if (handle_ == nullptr) handle_ = loadLibrary(name);
@@ -41,8 +48,8 @@ bool NativeCall::bind(void* function, Type result) {
   ffi_type* const returned = result == Type::f32   ? &ffi_type_float
                              : result == Type::f64 ? &ffi_type_double
                                                    : &ffi_type_sint;
-  return function != nullptr && ffi_prep_cif(&interface_, FFI_DEFAULT_ABI, static_cast<unsigned>(types_.size()),
-                                             returned, types_.data()) == FFI_OK;
+  return function != nullptr &&
+         ffi_prep_cif(&interface_, convention, static_cast<unsigned>(types_.size()), returned, types_.data()) == FFI_OK;
 }
 
 void NativeCall::run(void* result) {
