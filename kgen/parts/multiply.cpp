@@ -5,6 +5,8 @@
 namespace kgen {
 
 Expr multiplyAdd(const KgenContext& ctx, const Expr& a, const Expr& b, const Expr& c) {
+  // Debian's PoCL for Arm calls each built-in function out of line. It fuses this expression in place.
+  if (ctx.device().cpu && ctx.device().vendor == Vendor::arm) return a * b + c;
   // Without the instruction, fma() is emulated exactly and very slowly.
   return call(ctx.device().fusedMultiplyAdd ? "fma" : "mad", {a, b, c});
 }
