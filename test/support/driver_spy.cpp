@@ -72,7 +72,7 @@ DriverSpy::~DriverSpy() { watching = nullptr; }
 #define EACH_14(T) EACH_13(T), T w14
 #define SPY(NAME, COUNT) \
   extern "C" kgen::Word NAME(EACH_##COUNT(kgen::Word)); \
-  static void* const real_##NAME = kgen::divertOpencl(#NAME, reinterpret_cast<void*>(&NAME)); \
+  static void* const real_##NAME = kgen::divertOpencl(#NAME, reinterpret_cast<void*>(&(NAME))); \
   kgen::Word NAME(EACH_##COUNT(kgen::Word)) { return kgen::intercept(#NAME, real_##NAME, EACH_##COUNT()); }
 
 SPY(clBuildProgram, 6) SPY(clSetKernelArg, 4) SPY(clWaitForEvents, 2) SPY(clFlush, 1) SPY(clFinish, 1)
