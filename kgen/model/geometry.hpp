@@ -39,7 +39,8 @@ inline Range walkingGroups(const Sizes& sizes, const KernelSpec& spec, int units
   const Extent block = walkedBlock(sizes, spec);
   const std::int64_t wanted = ceilDiv(units, sizes.batch);
   const std::int64_t blockRows = ceilDiv(sizes.m, block.rows);
-  const std::int64_t blocks = roundUp(blockRows * ceilDiv(sizes.n, block.cols), wanted);
+  // A further cut of the columns reads all of A again, so many blocks of rows are evened out among themselves.
+  const std::int64_t blocks = roundUp(blockRows * ceilDiv(sizes.n, block.cols), blockRows >= 4 * wanted ? 1 : wanted);
   const std::int64_t cols = minOf(ceilDiv(blocks, blockRows), ceilDiv(sizes.n, strategy.item.cols));
   const std::int64_t rows =
       minOf(ceilDiv(roundUp(blockRows * cols, wanted), cols), ceilDiv(sizes.m, strategy.item.rows));

@@ -57,6 +57,10 @@ export CLBLAS_STORAGE_PATH=$scratch/tuning CLBLAS_CACHE_PATH=$scratch/cache
 expect 0 'sgemm.* built.*strsv.* built' tune sgemm strsv -s 77 --build-only
 KGEN_LOG=1 expect 0 'cache hit on disk' bench sgemm -s 77 --peers none --seconds 0
 expect 0 'sdot +2 kernels' tune sdot --build-only --every-call
+"$kgen" survey sgemm -s 77 78 --seconds 0 >"$scratch/survey.json"
+expect 0 '1 calls to fit.*the choice loses' fit "$scratch/survey.json"
+echo '{}' >"$scratch/survey.json"
+expect 1 'device' fit "$scratch/survey.json"
 touch "$CLBLAS_CACHE_PATH/kgenblas/notes.txt"
 expect 0 'cache/kgenblas: [1-9][0-9]* entries' cache
 expect 0 'removed [1-9]' cache --clear
