@@ -85,6 +85,7 @@ class EngineWalk {
         for (const auto [ofA, ofB] : pairs) {
           std::vector<Expr> a;
           std::vector<Expr> b;
+          b.reserve(item.cols);
           for (int row = 0; row < item.rows; row += squareSide)
             a.push_back(Expr("a") + layout.square(ofA, Expr(row), k));
           for (int col = 0; col < item.cols; ++col)

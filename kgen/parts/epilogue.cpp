@@ -25,7 +25,7 @@ struct Update {
   /// Alpha times part of the sum. An alpha of 0 must hide a NaN there. The planner sees to that for a whole call, but
   /// cannot for one product of a batch.
   [[nodiscard]] Expr scaledSum(int row, int col, int length) const {
-    const Expr product = scale(ctx, type, alpha, sum.column(row, col, length), length);
+    Expr product = scale(ctx, type, alpha, sum.column(row, col, length), length);
     if (ctx.spec().batching != Batching::scaled) return product;
     return choose(isNonzero(type, alpha), product, cast(registerType(type, length * partsOf(type)), 0));
   }
