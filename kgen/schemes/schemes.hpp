@@ -9,7 +9,7 @@ namespace kgen {
 
 /// An element is multiplied as it is.
 std::optional<Scheme> native(Type type);
-/// So is a bfloat16 value, for an engine that would take a subnormal one for zero. Those go to the fallback.
+/// So is a bfloat16 value, for an engine that would take a subnormal one for zero. Tiny ones go to the fallback.
 std::optional<Scheme> normals(Type type);
 /// A float is the sum of three bfloat16 values.
 std::optional<Scheme> slices(Type type);

@@ -60,15 +60,16 @@ TEST(Simulated, EnginesAreRight) {
   expectImitationRight({"sgemm", "NT", "panel,g8x64,i8x64,k16,r2,wgmma"});
 }
 
-TEST(Engines, SubnormalBfloatsCountOnACpu) {
+/// One row of A holds `ofA` and all of B holds `ofB`. Only that row's tiles may leave the engine.
+void expectTinyRowToFallBack(double ofA, double ofB) {
   if (!testDevice().cpu) GTEST_SKIP() << "the device is no CPU";
   const auto executor = executorAs(testDevice().x86.amx ? testDevice() : imitated("amx"));
   Call call = makeCall("bgemm", "TN", 100, 70, 90);
   HostProblem host(call, HostProblem::Purpose::testing);
   host.forEachElement(0, [&](std::size_t /*k*/, std::size_t row, std::size_t index) {
-    if (row == 70) host.arrays[0].set(index, 0x1p-130);
+    if (row == 70) host.arrays[0].set(index, ofA);
   });
-  host.forEachElement(1, [&](std::size_t, std::size_t, std::size_t index) { host.arrays[1].set(index, 0x1p100); });
+  host.forEachElement(1, [&](std::size_t, std::size_t, std::size_t index) { host.arrays[1].set(index, ofB); });
   host.forEachElement(2, [&](std::size_t, std::size_t, std::size_t index) { host.arrays[2].set(index, 0); });
   const DeviceProblem problem(host, compute().context);
   Tally tally;
@@ -82,6 +83,10 @@ TEST(Engines, SubnormalBfloatsCountOnACpu) {
   expectRight(problem);
   EXPECT_TRUE(tally.describe().starts_with("3 of 6 tiles fell back to cached")) << tally.describe();
 }
+
+TEST(Engines, SubnormalBfloatsCountOnACpu) { expectTinyRowToFallBack(0x1p-130, 0x1p100); }
+
+TEST(Engines, SubnormalProductsOfBfloatsCountOnACpu) { expectTinyRowToFallBack(0x1p-72, 0x1p-56); }
 
 TEST(Engines, EveryCandidateIsRight) {
   if (testDevice().engines.empty()) GTEST_SKIP() << "the device has no matrix engine";
