@@ -19,6 +19,12 @@ std::string kernelName(const UserEpilogue::Extra& parameter) { return "user_" + 
 
 std::string laneSuffix(int lanes) { return lanes == 1 ? "" : std::to_string(lanes); }
 
+Expr laneNumbers(std::string_view vectorType, int lanes, int each) {
+  std::vector<Expr> numbers(lanes, 0);
+  for (int lane = 0; lane < lanes; ++lane) numbers[lane] = lane / each;
+  return lanes == 1 ? 0 : cast(vectorType, Expr(commaList(numbers)));
+}
+
 std::string registerType(Type type, int lanes) {
   return std::string(traitsOf(computedAs(type)).scalar) + laneSuffix(lanes);
 }

@@ -30,6 +30,9 @@ inline Expr converted(std::string_view type, int lanes, const Expr& value) {
   return call("convert_" + std::string(type) + laneSuffix(lanes), {value});
 }
 
+/// A vector of integers in which each run of `each` lanes holds its number: 0, 1, 2 and so on.
+Expr laneNumbers(std::string_view vectorType, int lanes, int each = 1);
+
 /// Writes one kernel and its helpers as indented OpenCL C 1.2.
 class KgenContext {
  public:

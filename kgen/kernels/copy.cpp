@@ -3,6 +3,7 @@
 #include "kernels/generators.hpp"
 #include "parts/multiply.hpp"
 #include "parts/pack.hpp"
+#include "parts/schedule.hpp"
 #include "parts/vector.hpp"
 
 namespace kgen {
@@ -39,7 +40,7 @@ class Copy {
               [&](const Expr& row) { copyPiece({row, piece.rows}, {col, piece.cols}); }, 1);
         },
         1);
-    return finish(1, block);
+    return finishByGrid(ctx, "copy", 1, block);
   }
 
   /// A GPU's group takes a square, which it turns in local memory if it must.
@@ -75,7 +76,7 @@ class Copy {
       });
     };
     ctx.ifThen(to.isPlain(regionOf(rows, cols)), [&] { put(rows, cols, values); }, edge);
-    return finish(items, {side, side});
+    return finishByGrid(ctx, "copy", items, {side, side});
   }
 
  private:
@@ -100,12 +101,6 @@ class Copy {
       return choose(isOne, value, scale(ctx, type, alpha, value, rows.count));
     });
     write(ctx, to, rows, cols, scaled, rows.count);
-  }
-
-  Kernel finish(int items, Extent tile) {
-    return ctx.finish("copy", items, "one for each tile of C", [tile](const Sizes& sizes, const OwnArguments&) {
-      return Range{ceilDiv(sizes.m, tile.rows), ceilDiv(sizes.n, tile.cols), 1};
-    });
   }
 
   KgenContext& ctx;

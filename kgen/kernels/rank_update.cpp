@@ -87,10 +87,7 @@ class RankUpdate {
     ctx.ifThen(
         cols.last() < a.cols && firstRow >= inAll.begin && firstRow + tile.rows <= inAll.end, [&] { update(true); },
         [&] { update(false); });
-    return ctx.finish("update", streaming.items, "one for each tile of A",
-                      [tile](const Sizes& sizes, const OwnArguments&) {
-                        return Range{ceilDiv(sizes.m, tile.rows), ceilDiv(sizes.n, tile.cols), 1};
-                      });
+    return finishByGrid(ctx, "update", streaming.items, tile);
   }
 
  private:

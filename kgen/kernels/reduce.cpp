@@ -115,11 +115,7 @@ class Reduction {
       const Expr size =
           ctx.constant(vector, "size", operation == Operation::amin || operation == Operation::min ? -value : value);
       if (operation == Operation::asum) return ctx.assign(state[0], state[0] + size);
-      std::vector<Expr> steps;
-      steps.reserve(length);
-      for (int i = 0; i < length; ++i) steps.emplace_back(i);
-      const Expr indices =
-          cast(indexType(1), index) + (length == 1 ? 0 : cast(indexType(length), Expr(commaList(steps))));
+      const Expr indices = cast(indexType(1), index) + laneNumbers(indexType(length), length);
       ctx.assign(state[1], choose(size > state[0], call("as_" + vector, {indices}), state[1]));
       ctx.assign(state[0], choose(size > state[0], size, state[0]));
     }

@@ -2,6 +2,7 @@
 #include "model/text.hpp"
 #include "parts/epilogue.hpp"
 #include "parts/matrix.hpp"
+#include "parts/schedule.hpp"
 
 namespace kgen {
 namespace {
@@ -16,9 +17,7 @@ Kernel forEachRow(KgenContext& ctx, std::string_view name,
   const Axis cols{ctx.integer("firstCol", groupId(1) * tile.cols), tile.cols};
   ctx.forRange("row", firstRow + localId(), minOf(firstRow + tile.rows, ctx.scalar(Field::m)), items,
                [&](const Expr& row) { body(row, cols); });
-  return ctx.finish(name, items, "one for each tile of C", [tile](const Sizes& sizes, const OwnArguments&) {
-    return Range{ceilDiv(sizes.m, tile.rows), ceilDiv(sizes.n, tile.cols), 1};
-  });
+  return finishByGrid(ctx, name, items, tile);
 }
 
 }  // namespace

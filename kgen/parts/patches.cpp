@@ -30,9 +30,7 @@ struct Patches {
   /// The pixel under the first tap, for `lanes` rows from this one on.
   [[nodiscard]] Pixel ofRows(const Expr& first) const {
     const std::string type = "int" + laneSuffix(lanes);
-    std::vector<Expr> steps(lanes, 0);
-    for (int i = 0; i < lanes; ++i) steps[i] = i;
-    const Expr row = ctx.constant(type, "patch", first + (lanes == 1 ? 0 : cast(type, Expr(commaList(steps)))));
+    const Expr row = ctx.constant(type, "patch", first + laneNumbers(type, lanes));
     const Expr outputs = ctx.field(matrix.role, Field::byOutputs);
     const Expr line = ctx.constant(type, "line", quotientOf(row + corner.member("x"), outputs, lanes));
     const Expr y = ctx.constant(type, "top", line * alongY.member("y") + alongY.member("z"));

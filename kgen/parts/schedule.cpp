@@ -36,6 +36,13 @@ Kernel finishByTiles(KgenContext& ctx, int groupItems) {
   });
 }
 
+Kernel finishByGrid(KgenContext& ctx, std::string_view name, int groupItems, Extent tile) {
+  return ctx.finish(name, groupItems, "one for each tile of the output",
+                    [tile](const Sizes& sizes, const OwnArguments&) {
+                      return Range{ceilDiv(sizes.m, tile.rows), ceilDiv(sizes.n, tile.cols), 1};
+                    });
+}
+
 Expr isOutsideOutput(KgenContext& ctx, const Corner& corner, Extent tile) {
   const View& c = ctx.spec().c;
   if (c.isGeneral()) return 0;

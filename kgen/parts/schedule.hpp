@@ -28,6 +28,9 @@ inline Range dealtGroups(std::int64_t pieces, int units, std::int64_t batch = 1)
 /// Ends a matmul whose groups take tiles by `groupCorner`.
 Kernel finishByTiles(KgenContext& ctx, int groupItems);
 
+/// Ends a kernel whose groups lie in a grid over its m x n output, one for each tile.
+Kernel finishByGrid(KgenContext& ctx, std::string_view name, int groupItems, Extent tile);
+
 /// Whether the tile lies wholly in the triangle of C that is not stored.
 Expr isOutsideOutput(KgenContext& ctx, const Corner& corner, Extent tile);
 

@@ -65,12 +65,11 @@ Expr maskOf(KgenContext& ctx, Type type, const Expr& first, int length, const In
   if (length == 1) return ctx.integer("wanted", first >= range.begin && first < range.end);
   const int lanes = length * partsOf(type);
   const std::string vector = formatted("{}{}", isDouble(type) ? "long" : "int", lanes);
-  std::vector<Expr> steps(lanes, 0);
-  for (int lane = 0; lane < lanes; ++lane) steps[lane] = lane / partsOf(type);
+
   const auto unsignedOf = [&](const Expr& value) { return cast('u' + vector, value); };
-  return ctx.constant(
-      vector, "wanted",
-      unsignedOf(first - range.begin) + unsignedOf(Expr(commaList(steps))) < unsignedOf(range.end - range.begin));
+  return ctx.constant(vector, "wanted",
+                      unsignedOf(first - range.begin) + laneNumbers('u' + vector, lanes, partsOf(type)) <
+                          unsignedOf(range.end - range.begin));
 }
 
 Expr sumOfElements(KgenContext& ctx, Type type, Expr vector, int length) {

@@ -91,11 +91,10 @@ bool overlap(const Call& call, const Placed& first, const Placed& second) {
 }
 
 bool outputsOverlap(const Call& call, const Stored& stored, const Argument& argument) {
-  const std::size_t span = stored.span(argument);
-  const auto step = static_cast<std::size_t>(std::abs(std::int64_t{argument.increment}));
-  const bool isVector = stored.form == Form::vector;
-  const std::size_t run = isVector && step != 1 ? 1 : stored.contiguous();
-  const std::size_t ld = isVector ? std::max(run, step) : argument.ld;
+  const Footprint each({&stored, &argument});
+  const std::size_t span = each.span / each.element;
+  const std::size_t run = each.width / each.element;
+  const std::size_t ld = each.pitch / each.element;
   if (call.batching == Batching::strided) {
     for (std::size_t apart = 1; apart < call.batch && apart * argument.stride < span; ++apart) {
       const std::size_t shift = apart * argument.stride % ld;

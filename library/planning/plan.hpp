@@ -142,6 +142,9 @@ struct Product {
            ahead->strategy.value_or(strategy) == strategy;
   }
 
+  /// A layer's fused steps need C as it is, and not its transpose.
+  [[nodiscard]] bool suits(const Strategy& strategy) const { return !strategy.flips() || last.finish == nullptr; }
+
   /// One product of the batch.
   [[nodiscard]] Product single(std::int64_t index) const {
     Product one{a, b, c, {sizes.m, sizes.n, sizes.k}, alpha, beta};

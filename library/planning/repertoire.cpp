@@ -38,7 +38,6 @@ class CallSampler {
     call.alpha = below(16) == 0 ? 0 : 2;
     if (call.routine == Routine::gemm || call.routine == Routine::axpy) {
       call.batching = below(2) == 0 ? Batching::none : static_cast<Batching>(1 + below(3));
-
       if (call.batching != Batching::none) call.batch = size(std::log2(offsets_.size()));
       if (call.batching == Batching::scaled) call.scalars = scalars_.data();
     }

@@ -50,7 +50,7 @@ bool Selection::isAllowed(const Strategy& strategy, const std::optional<Choice>&
   const bool finishes = product_.last.finish != nullptr;
   // A GPU's rates with dots are known only for layers.
   if (strategy.takesDots()) return product_.sizes.n <= 32 && (finishes || catalog_.device().cpu);
-  if (strategy.flips() && finishes) return false;
+  if (!product_.suits(strategy)) return false;
   if (!strategy.usesEngine()) return product_.sizes.k != 0 || (!strategy.packs() && !strategy.flips());
   if (!options_.engines || product_.sizes.k == 0 || !fma) return false;
   const int split = fma->strategy.takesDots() ? fma->strategy.groupDepth() : fma->strategy.split;
@@ -121,8 +121,7 @@ Choice Selection::chooseAfresh() const {
   std::optional<Choice> best;
   if (options_.strategy && product_.sizes.k != 0) {
     validate(device, type, *options_.strategy);
-    if (options_.strategy->flips() && product_.last.finish != nullptr)
-      throw StrategyError("a linear layer cannot be 'flipped'");
+    if (!product_.suits(*options_.strategy)) throw StrategyError("a linear layer cannot be 'flipped'");
     best = fit({*options_.strategy, estimateResources(device, type, *options_.strategy)}, forever);
     if (!best) throw StrategyError("the strategy needs more workspace than the cap allows");
   } else if (const Strategy* tuned = options_.tuning == nullptr || product_.last.finish != nullptr

@@ -45,28 +45,19 @@ std::size_t threadStackBytes() {
   return bytes;
 }
 
-void onStack(std::size_t bytes, const std::function<void()>& body) {
-  std::exception_ptr failure;
-  auto guarded = [&] {
-    try {
-      body();
-    } catch (...) {
-      failure = std::current_exception();
-    }
-  };
+void onThread(std::size_t stackBytes, std::function<void()> body) {
   const auto start = [](void* task) -> void* {
-    (*static_cast<decltype(guarded)*>(task))();
+    (*static_cast<std::function<void()>*>(task))();
     return nullptr;
   };
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, bytes);
+  pthread_attr_setstacksize(&attributes, stackBytes);
   pthread_t thread{};
-  const int status = pthread_create(&thread, &attributes, start, &guarded);
+  const int status = pthread_create(&thread, &attributes, start, &body);
   pthread_attr_destroy(&attributes);
   if (status != 0) throw std::system_error(status, std::generic_category(), "a thread cannot be started");
   pthread_join(thread, nullptr);
-  if (failure) std::rethrow_exception(failure);
 }
 
 bool requestTileRegisters() {

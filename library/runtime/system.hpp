@@ -26,8 +26,21 @@ bool writeAtomically(const std::filesystem::path& file, std::string_view content
 /// The stack of a thread that asks for no other size, as a CPU driver's do.
 std::size_t threadStackBytes();
 
-/// Runs `body` to its end on a thread with a stack of this size, and passes on what it throws.
-void onStack(std::size_t bytes, const std::function<void()>& body);
+/// Runs `body`, which must not throw, to its end on a thread with a stack of this size.
+void onThread(std::size_t stackBytes, std::function<void()> body);
+
+/// The same for any `body`, whose exception it passes on.
+inline void onStack(std::size_t bytes, const std::function<void()>& body) {
+  std::exception_ptr failure;
+  onThread(bytes, [&] {
+    try {
+      body();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  });
+  if (failure) std::rethrow_exception(failure);
+}
 
 /// The same with a stack that is large enough for a compiler.
 inline void onLargeStack(const std::function<void()>& body) { onStack(std::size_t{16} << 20U, body); }

@@ -126,26 +126,17 @@ std::size_t threadStackBytes() {
   return reinterpret_cast<const IMAGE_NT_HEADERS*>(program + offset)->OptionalHeader.SizeOfStackReserve;
 }
 
-void onStack(std::size_t bytes, const std::function<void()>& body) {
-  std::exception_ptr failure;
-  auto guarded = [&] {
-    try {
-      body();
-    } catch (...) {
-      failure = std::current_exception();
-    }
-  };
+void onThread(std::size_t stackBytes, std::function<void()> body) {
   const auto start = [](void* task) -> unsigned {
-    (*static_cast<decltype(guarded)*>(task))();
+    (*static_cast<std::function<void()>*>(task))();
     return 0;
   };
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  auto* const thread = reinterpret_cast<HANDLE>(_beginthreadex(nullptr, static_cast<unsigned>(bytes), start, &guarded,
+  auto* const thread = reinterpret_cast<HANDLE>(_beginthreadex(nullptr, static_cast<unsigned>(stackBytes), start, &body,
                                                                STACK_SIZE_PARAM_IS_A_RESERVATION, nullptr));
   if (thread == nullptr) throw std::system_error(errno, std::generic_category(), "a thread cannot be started");
   WaitForSingleObject(thread, INFINITE);
   CloseHandle(thread);
-  if (failure) std::rethrow_exception(failure);
 }
 
 // Our AMX kernels are written for Linux's PoCL.

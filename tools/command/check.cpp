@@ -34,8 +34,8 @@ class Checker {
     for (const Call& routine : routines) {
       if ((isDouble(routine.type) && !device_.doubles) || !done.insert(routine.routine).second) continue;
       const Call call = randomCall(routine, routine.level() == 1 ? 200000 : 200, 3);
-      if (const std::string failure = failureOf(call, ""); !failure.empty()) {
-        show("  FAILED  {}: {}\n", describe(call), failure);
+      if (const Verdict verdict = verdictOn(call, ""); !verdict.reason.empty()) {
+        show("  FAILED  {}: {}\n", describe(call), verdict.reason);
         ++failures_;
       }
     }
@@ -53,14 +53,13 @@ class Checker {
         if (!strategy.usesEngine() || (isDouble(routine.type) && !device_.doubles) ||
             !done.emplace(strategy.engine, strategy.scheme).second)
           continue;
-        const int before = wrongResults_;
-        const std::string failure = failureOf(randomCall(routine, 600, 0), toString(strategy));
-        failures_ += wrongResults_ - before;
+        const auto [isWrong, reason] = verdictOn(randomCall(routine, 600, 0), toString(strategy));
+        failures_ += isWrong ? 1 : 0;
         show("  {:<7} {} {}{}{}\n",
-             failure.empty()           ? "right"
-             : wrongResults_ != before ? "FAILED"
-                                       : "unused",
-             name, toString(strategy), failure.empty() ? "" : ": ", failure);
+             reason.empty() ? "right"
+             : isWrong      ? "FAILED"
+                            : "unused",
+             name, toString(strategy), reason.empty() ? "" : ": ", reason);
       }
     }
   }
@@ -85,30 +84,31 @@ class Checker {
         .front();
   }
 
-  /// Empty if the result is right.
-  std::string failureOf(const Call& call, const std::string& strategy) {
+  struct Verdict {
+    bool isWrong = false;
+    std::string reason{};  ///< Why there is no right result, or else empty.
+  };
+
+  Verdict verdictOn(const Call& call, const std::string& strategy) const {
     showProgress(describe(call));
-    std::string failure;
+    Verdict verdict;
     try {
       const HostProblem problem(call, HostProblem::Purpose::testing);
       const std::unique_ptr<Contender> ours = kgenContender(problem, compute_, strategy);
       ours->run();
-      if (const double error = measureAccuracy(problem, outputsOf(problem, *ours), 20000).worst; error > 1) {
-        ++wrongResults_;
-        failure = formatted("the error is {:.3g} times its bound", error);
-      }
+      if (const double error = measureAccuracy(problem, outputsOf(problem, *ours), 20000).worst; error > 1)
+        verdict = {true, formatted("the error is {:.3g} times its bound", error)};
     } catch (const std::exception&) {
-      failure = currentError().what();
+      verdict.reason = currentError().what();
     }
     showProgress("");
-    return failure;
+    return verdict;
   }
 
   const Compute compute_;
   const Device device_ = queryDevice(compute_.device);
   std::mt19937 random_;
   std::size_t failures_ = 0;
-  int wrongResults_ = 0;
 };
 
 }  // namespace
