@@ -21,20 +21,11 @@ opencl=(-DCL_HPP_ENABLE_EXCEPTIONS -DCL_{TARGET,HPP_TARGET,HPP_MINIMUM}_OPENCL_V
 find kgen library tools test -name '*.hpp' -printf '#include "%p"\n' |
   g++ -std=c++23 -fsyntax-only -w -I. -Ikgen -Ilibrary -Itools -Itest -Iinclude -Iinclude/kgenblas "${opencl[@]}" -x c++ -
 
-# Parsing the libraries' headers takes most of the time, so Clang gets a precompiled header of its own.
-cmake --preset test -B $linters/files -DKGEN_BUILD_BY_FOLDER=OFF -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
-sed -E 's/ -O[0-9]| -fPI[CE]| -fno-rtti//g' $linters/files/compile_commands.json >$linters/compile_commands.json
-printf '#include <%s>\n' algorithm complex filesystem format functional map numeric ranges set span CL/opencl.hpp \
-  >$linters/headers.hpp
-clang++-22 "$(gcc_library_option)" -std=c++23 -DNDEBUG "${opencl[@]}" -fpch-instantiate-templates $linters/headers.hpp -o $linters/headers.pch
-tidy() {
-  xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p $linters --extra-arg="$(gcc_library_option)" --quiet "$@" 2>&1 |
-    sed '/warnings\? generated/d'
-}
+# Clang reads a folder as one file, as the build does, but cannot use GCC's precompiled headers.
+cmake --preset test -B $linters/folders -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
+sed -E 's/ -fno-rtti//' $linters/folders/compile_commands.json >$linters/compile_commands.json
 # Files for Windows are not in this build; `tools/harden.sh windows` compiles them with warnings as errors.
-# These bring their own settings or declarations of OpenCL, or use none of it.
-apart=(-path 'docs/*' -o -path 'kgen/*' -o -name driver_spy.cpp -o -name unwritten_reads.cpp)
-find "${folders[@]}" -name '*.cpp' ! -name '*_windows.cpp' ! \( "${apart[@]}" \) -print0 |
-  tidy --extra-arg=-include-pch --extra-arg="$PWD/$linters/headers.pch"
-find "${folders[@]}" -name '*.c' -print0 -o -name '*.cpp' \( "${apart[@]}" \) -print0 | tidy
+sed -nE 's/^ *"file": "(.*)",?$/\1/p' $linters/compile_commands.json | sort -u |
+  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-22 -p $linters --config-file .clang-tidy --extra-arg="$(gcc_library_option)" --quiet 2>&1 |
+  sed '/warnings\? generated/d'
 echo "The linters found nothing."
