@@ -8,19 +8,6 @@ namespace kgen {
 
 namespace {
 
-/// This group's even share of the register tiles along one axis, by one dimension of the NDRange.
-/// Drivers give each core a run of groups, so where a triangle makes shares unequal, they `alternate` between its ends.
-Interval evenShare(KgenContext& ctx, const std::string& name, const Expr& extent, int tile, int dimension,
-                   bool alternate = false) {
-  const Expr tiles = ctx.constant("long", name + "Tiles", ceilDiv(extent, tile));
-  const Expr id = groupId(dimension);
-  const Expr share =
-      alternate ? ctx.integer(name + "Share", choose(equal(id % 2, 0), id / 2, groupCount(dimension) - 1 - id / 2))
-                : id;
-  const auto edge = [&](const Expr& group) { return cast("int", tiles * group / groupCount(dimension)) * tile; };
-  return {ctx.integer(name + "Begin", edge(share)), ctx.integer(name + "End", edge(share + 1))};
-}
-
 /// The K of a caching item's blocks: even shares that fill its copies. Whole multiples of 16 are copied fastest.
 Expr cachedDepth(KgenContext& ctx, const Interval& rows, const Interval& copiedCols) {
   const Strategy& strategy = ctx.spec().strategy;

@@ -143,8 +143,43 @@ class WalkingMatvec {
   Vector factors{{}, 0};
 };
 
-/// Lines that are shorter than a vector go an element at a time.
-void multiplyShortLines(const Matvec& matvec) {
+/// Each row is a few vectors, of which the last is masked.
+void multiplyShortRows(const Matvec& matvec) {
+  KgenContext& ctx = matvec.ctx;
+  const Type type = matvec.type;
+  const int length = matvec.streaming.length;
+  const Interval cols{minOf(matvec.cols.begin, matvec.cols.end), matvec.cols.end};
+  const Vector factors = privateVector(ctx, "factors", type, Streaming::cpuShortRow + length, cols.begin);
+  ctx.forRange(
+      "i", cols.begin, cols.end + length, 1,
+      [&](const Expr& i) { factors.store(ctx, i, 1, matvec.factor(i, i < cols.end).column(0, 0, 1)); }, 1);
+  const auto multiplyRows = [&](const Interval& rows, int elements) {
+    const Expr last = ctx.integer("last", cols.begin + (maxOf(cols.end - cols.begin - 1, 0) & -elements));
+    const Expr wanted = maskOf(ctx, type, last, elements, cols);
+    const std::string vector = registerType(type, elements * partsOf(type));
+    ctx.forRange(
+        "row", rows.begin, rows.end, 1,
+        [&](const Expr& row) {
+          const Vector line = matvec.a.namedLine(ctx, row);
+          const auto plusProduct = [&](const Expr& i, const Expr& sum) {
+            return productAdd(ctx, line.load(ctx, "a", i, elements, elements == 1 ? wanted : 1),
+                              factors.load(ctx, "x", i, elements), sum);
+          };
+          const Expr sum = ctx.variable(vector, "sum", choose(wanted, plusProduct(last, 0), cast(vector, 0)));
+          ctx.forRange(
+              "i", cols.begin, last, elements, [&](const Expr& i) { ctx.assign(sum, plusProduct(i, sum)); }, 1);
+          matvec.storeRow(row, sumOfElements(ctx, type, sum, elements));
+        },
+        1);
+  };
+  // A masked vector reaches into the next rows, so the last few go an element at a time.
+  const Expr safeEnd = ctx.integer("safeEnd", maxOf(matvec.rows.begin, minOf(matvec.rows.end, matvec.a.rows - length)));
+  multiplyRows({matvec.rows.begin, safeEnd}, length);
+  multiplyRows({safeEnd, matvec.rows.end}, 1);
+}
+
+/// Columns that are shorter than a vector go an element at a time.
+void multiplyShortColumns(const Matvec& matvec) {
   KgenContext& ctx = matvec.ctx;
   const auto addTerm = [&](const Expr& sum, const Expr& row, const Expr& col) {
     const Tile element = matvec.a.load(ctx, "a", row, col);
@@ -154,16 +189,9 @@ void multiplyShortLines(const Matvec& matvec) {
   const auto overRows = [&](const KgenContext::LoopBody& body) {
     ctx.forRange("row", matvec.rows.begin, matvec.rows.end, 1, body, 1);
   };
-  if (matvec.a.view.rowMajor) {
-    return overRows([&](const Expr& row) {
-      const Expr sum = zero();
-      ctx.forRange("col", matvec.cols.begin, matvec.cols.end, 1, [&](const Expr& col) { addTerm(sum, row, col); }, 1);
-      matvec.storeRow(row, sum);
-    });
-  }
   // Each row passes over a block of columns while that is in the first-level cache.
   constexpr int blockCols = 128;
-  const Expr totals = ctx.array(elementType(matvec.type), "totals", Streaming::cpuShortLine);
+  const Expr totals = ctx.array(elementType(matvec.type), "totals", Streaming::cpuShortColumn);
   overRows([&](const Expr& row) { ctx.assign(totals[row], 0); });
   const auto addBlock = [&](const Expr& first, const Expr& row) {
     std::vector<Expr> sums(linesTogether, 0);
@@ -187,7 +215,13 @@ Kernel walkingMatvec(KgenContext& ctx) {
   const Expr shares = ctx.integer("sharesOrOne", maxOf(ctx.scalar(Field::shares), 1));
   ctx.jumpIf(piece / shares * ctx.scalar(Field::blockRows) >= ctx.scalar(Field::m), "return");
   const Matvec matvec(ctx, piece / shares, piece % shares);
-  ctx.spec().operation == Operation::shortLines ? multiplyShortLines(matvec) : WalkingMatvec(matvec).generate();
+  if (ctx.spec().operation != Operation::shortLines) {
+    WalkingMatvec(matvec).generate();
+  } else if (matvec.a.view.rowMajor) {
+    multiplyShortRows(matvec);
+  } else {
+    multiplyShortColumns(matvec);
+  }
   return ctx.finish("matvec", 1, "at least one for each block of rows and each share of the columns",
                     [units = ctx.device().units](const Sizes& sizes, const OwnArguments& own) {
                       return dealtGroups(ceilDiv(sizes.m, own.matvec.blockRows) * own.matvec.shares, units);

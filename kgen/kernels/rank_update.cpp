@@ -14,7 +14,7 @@ class RankUpdate {
   /// A CPU's item updates a run of each of some columns, from vectors that it has gathered.
   Kernel walking() {
     const bool isShort = ctx.spec().operation == Operation::shortLines;
-    const Extent tile = isShort ? Extent{Streaming::cpuShortLine, 4096} : Extent{streaming.cpuRun() / terms, 64};
+    const Extent tile = isShort ? Extent{Streaming::cpuShortColumn, 4096} : Extent{streaming.cpuRun() / terms, 64};
     const Expr piece = dealtPiece(ctx);
     const Expr blocks = ctx.integer("blocks", maxOf(ceilDiv(a.rows, tile.rows), 1));
     const Expr firstRow = ctx.integer("firstRow", piece % blocks * tile.rows);

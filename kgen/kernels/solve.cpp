@@ -72,7 +72,8 @@ Expr firstUnknown(const Matrix& triangle, const Expr& step, const Expr& steps, i
   return (triangle.view.lower ? step : steps - 1 - step) * size;
 }
 
-/// One item takes its own copy of a strip of right-hand sides through the whole block.
+/// One item takes its own copy of some strips of right-hand sides through the whole block. They share the work of
+/// reading each small triangle, and their chains of divisions overlap.
 Kernel solveWalking(KgenContext& ctx) {
   const Strategy& strategy = ctx.spec().strategy;
   const Extent tile = strategy.item;
@@ -83,33 +84,53 @@ Kernel solveWalking(KgenContext& ctx) {
   const Axis strip{0, tile.rows};
   const Expr solutions =
       ctx.array(registerType(type, 1), "solved", tile.rows * strategy.group.cols * partsOf(type), 64);
-  const Matrix solved{{type}, "private", solutions, tile.rows};
-  const Expr row = ctx.integer("row", groupId(0) * tile.rows);
+  const Interval rows = evenShare(ctx, "row", c.rows, tile.rows, 0);
   const Expr steps = ctx.integer("steps", ceilDiv(c.cols, tile.cols));
-
-  const auto solveTile = [&](const Expr& step) {
-    const Expr col = ctx.integer("col", firstUnknown(triangle, step, steps, tile.cols));
-    prefetchTile(ctx, c, {row + tile.rows, col}, tile, 2);
-    const Interval known = triangle.view.lower ? Interval{0, col} : Interval{col + tile.cols, c.cols};
-    const Tile taken = multiplyStrips(ctx, {solved, strip, true}, b.strip(col, 0), known);
-    const Tile x = rightHandSides(ctx, read(ctx, "stored", solved, strip, {col, tile.cols}, strategy.vector));
-    forEachVector(tile, strategy.vector, [&](int i, int j) {
-      ctx.assign(x.column(i, j, strategy.vector),
-                 x.column(i, j, strategy.vector) - taken.column(i, j, strategy.vector));
-    });
-    Triangle(ctx, triangle, col, tile.cols).solve(x);
-    write(ctx, solved, strip, {col, tile.cols}, x, strategy.vector);
+  const auto stripAt = [&](const Expr& row) {
+    return solutions + (row - rows.begin) * steps * (tile.cols * partsOf(type));
   };
-  packBlock(ctx, c, {row, row + tile.rows}, {0, c.cols}, tile.rows, solved.memory(),
-            [&](const Expr& /*row*/) { return Expr(solutions); });
-  const int lineScalars = tile.rows * partsOf(type);
-  ctx.forRange("i", c.cols * lineScalars, steps * (tile.cols * lineScalars), 1,
-               [&](const Expr& i) { ctx.assign(solutions[i], 0); });
-  ctx.forRange("step", 0, steps, 1, solveTile, 1);
-  unpackPanel(ctx, solved, tile.rows, c, row);
-  return ctx.finish(
-      "solve", 1, "one for each strip of right-hand sides",
-      [tile](const Sizes& sizes, const OwnArguments&) { return Range{ceilDiv(sizes.m, tile.rows), 1, 1}; });
+  const auto forEachStrip = [&](const std::function<void(const Expr&, const Matrix&)>& body) {
+    ctx.forRange(
+        "row", rows.begin, rows.end, tile.rows,
+        [&](const Expr& row) { body(row, {{type}, "private", stripAt(row), tile.rows}); }, 1);
+  };
+
+  const auto solveTiles = [&](const Expr& step) {
+    const Expr col = ctx.integer("col", firstUnknown(triangle, step, steps, tile.cols));
+    const Interval known = triangle.view.lower ? Interval{0, col} : Interval{col + tile.cols, c.cols};
+    const Triangle own(ctx, triangle, col, tile.cols);
+    forEachStrip([&](const Expr& row, const Matrix& solved) {
+      prefetchTile(ctx, c, {row + (rows.end - rows.begin), col}, tile, 2);
+      const Tile taken = multiplyStrips(ctx, {solved, strip, true}, b.strip(col, 0), known);
+      const Tile x = rightHandSides(ctx, read(ctx, "stored", solved, strip, {col, tile.cols}, strategy.vector));
+      forEachVector(tile, strategy.vector, [&](int i, int j) {
+        ctx.assign(x.column(i, j, strategy.vector),
+                   x.column(i, j, strategy.vector) - taken.column(i, j, strategy.vector));
+      });
+      own.solve(x);
+      write(ctx, solved, strip, {col, tile.cols}, x, strategy.vector);
+    });
+  };
+  packBlock(ctx, c, rows, {0, c.cols}, tile.rows, {type, "private"}, stripAt);
+  forEachStrip([&](const Expr& /*row*/, const Matrix& solved) {
+    ctx.forRange(
+        "padding", c.cols, steps * tile.cols, 1,
+        [&](const Expr& col) {
+          write(ctx, solved, strip, {col},
+                Tile::zeros(ctx, "zero", type, {tile.rows, 1}, strategy.vector * partsOf(type)), strategy.vector);
+        },
+        1);
+  });
+  ctx.forRange("step", 0, steps, 1, solveTiles, 1);
+  forEachStrip([&](const Expr& row, const Matrix& solved) { unpackPanel(ctx, solved, tile.rows, c, row); });
+  // Strips go together only while they all stay in the first-level cache.
+  const int room = std::min(strategy.group.cols, (28 << 10) / (tile.rows * bytesOf(computedAs(type))));
+  return ctx.finish("solve", 1, "enough that each has room for its share of the right-hand sides",
+                    [tile, room, units = ctx.device().units](const Sizes& sizes, const OwnArguments&) {
+                      const std::int64_t strips = ceilDiv(sizes.m, tile.rows);
+                      const std::int64_t most = std::clamp<std::int64_t>(room / roundUp(sizes.n, tile.cols), 1, 16);
+                      return Range{minOf(roundUp(ceilDiv(strips, most), units), strips), 1, 1};
+                    });
 }
 
 /// Each item holds a register tile throughout. At each step some solve theirs, and the later ones subtract it.

@@ -69,8 +69,9 @@ struct Streaming {
   [[nodiscard]] int cpuRun() const { return runBytes / bytes; }
   /// The most lines that a CPU's group keeps sums for.
   static constexpr int cpuLines = 1024;
-  /// On a CPU, short lines have fewer elements than this.
-  static constexpr int cpuShortLine = 8;
+  /// On a CPU, short columns and rows have fewer elements than these.
+  static constexpr int cpuShortColumn = 8;
+  static constexpr int cpuShortRow = 64;
 
   /// The unknowns that one launch should solve, beyond which the device gains from dividing the work.
   [[nodiscard]] int solveRows() const { return cpu ? 512 : 256; }

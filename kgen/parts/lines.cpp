@@ -26,8 +26,9 @@ Expr Lines::prefetchDistance(KgenContext& ctx, const Expr& first, const Interval
   const Expr length = part.end - part.begin;
   const Expr later = ctx.integer("later", first + count + 8 * kibibyte / (length + kibibyte / 8));
   const auto address = [&](const Expr& index) { return cast("long", line(index).base - base); };
-  return ctx.constant("long", "ahead",
-                      choose(length > 8 * kibibyte, kibibyte * partsOf(view.type), address(later) - address(first)));
+  return ctx.constant(
+      "long", "ahead",
+      choose(length > 4 * kibibyte, kibibyte / 2 * partsOf(view.type), address(later) - address(first)));
 }
 
 Lines Lines::transposed() const { return {view.transposed(), space, base, ld, cols, rows, -highest, -lowest}; }

@@ -3,6 +3,8 @@
 #include <bit>
 #include <numeric>
 
+#include "parts/vector.hpp"
+
 namespace kgen {
 namespace {
 
@@ -52,18 +54,19 @@ void unpackPanel(KgenContext& ctx, const Matrix& panel, int tile, const Matrix& 
       }
       write(ctx, target, rows, {col, side}, square, side);
     };
-    const auto byElement = [&] {
+    const auto byColumn = [&] {
       ctx.forRange(
           "j", col, minOf(col + side, target.cols), 1,
           [&](const Expr& j) {
-            ctx.forRange(
-                "i", row, minOf(row + side, target.rows - firstRow), 1,
-                [&](const Expr& i) { write(ctx, target, {firstRow + i}, {j}, read(ctx, "x", panel, {i}, {j}, 1), 1); },
-                1);
+            forEachRun(ctx, {row, minOf(row + side, target.rows - firstRow)}, side, !target.view.rowMajor,
+                       [&](const Expr& i, int count) {
+                         write(ctx, target, {firstRow + i, count}, {j}, read(ctx, "x", panel, {i, count}, {j}, count),
+                               count);
+                       });
           },
           1);
     };
-    ctx.ifThen(target.isPlain(regionOf(rows, {col, side})), whole, byElement);
+    ctx.ifThen(target.isPlain(regionOf(rows, {col, side})), whole, byColumn);
   };
   ctx.forRange(
       "col", 0, target.cols, side,
@@ -105,22 +108,26 @@ void packBlock(KgenContext& ctx, const Matrix& source, const Interval& outer, co
         memory.store(ctx, to + lane * (tile / height), width, join(type, std::span(lanes).subspan(lane, width)));
       }
     };
-    const auto byElement = [&] {
+    const auto byColumn = [&] {
       const Matrix panel{{type}, memory.space, to, tile};
-      ctx.forRange(
-          "j", 0, minOf(depth.end - k, step), 1,
-          [&](const Expr& j) {
-            ctx.forRange(
-                "i", 0, height, 1,
-                [&](const Expr& i) {
-                  write(ctx, panel, {i}, {j}, readGuarded(ctx, "x", source, {row + i}, {k + j}), 1);
-                },
-                source.view.isGeneral() ? 0 : 1);
-          },
-          1);
+      const auto packColumn = [&](const Expr& j) {
+        const Axis rows{row, height};
+        ctx.ifThen(
+            !source.view.rowMajor && source.isPlain(regionOf(rows, {k + j})),
+            [&] { write(ctx, panel, {0, height}, {j}, read(ctx, "x", source, rows, {k + j}, widest), widest); },
+            [&] {
+              ctx.forRange(
+                  "i", 0, height, 1,
+                  [&](const Expr& i) {
+                    write(ctx, panel, {i}, {j}, readGuarded(ctx, "x", source, {row + i}, {k + j}), 1);
+                  },
+                  1);
+            });
+      };
+      ctx.forRange("j", 0, minOf(depth.end - k, step), 1, packColumn, 1);
     };
-    if (source.view.isPatches()) return ctx.ifThen(k + step <= depth.end, [&] { whole(block); }, byElement);
-    branchOnStorage(ctx, block, regionOf({row, height}, {k, step}), whole, byElement);
+    if (source.view.isPatches()) return ctx.ifThen(k + step <= depth.end, [&] { whole(block); }, byColumn);
+    branchOnStorage(ctx, block, regionOf({row, height}, {k, step}), whole, byColumn);
   };
   const Expr end = ctx.integer("paddedEnd", roundUp(outer.end, tile));
   const auto overOuter = [&](const KgenContext::LoopBody& body) {

@@ -26,6 +26,17 @@ Corner groupCorner(KgenContext& ctx, const Expr& index) {
           ctx.integer("groupCol", (byColumns ? first : second) * tile.cols)};
 }
 
+Interval evenShare(KgenContext& ctx, const std::string& name, const Expr& extent, int tile, int dimension,
+                   bool alternate) {
+  const Expr tiles = ctx.constant("long", name + "Tiles", ceilDiv(extent, tile));
+  const Expr id = groupId(dimension);
+  const Expr share =
+      alternate ? ctx.integer(name + "Share", choose(equal(id % 2, 0), id / 2, groupCount(dimension) - 1 - id / 2))
+                : id;
+  const auto edge = [&](const Expr& group) { return cast("int", tiles * group / groupCount(dimension)) * tile; };
+  return {ctx.integer(name + "Begin", edge(share)), ctx.integer(name + "End", edge(share + 1))};
+}
+
 Kernel finishByTiles(KgenContext& ctx, int groupItems) {
   const int units = ctx.device().units;
   const std::string groups = isPersistent(ctx.spec())

@@ -25,6 +25,11 @@ inline Range dealtGroups(std::int64_t pieces, int units, std::int64_t batch = 1)
   return {ceilDiv(pieces, units), minOf(pieces, units), batch};
 }
 
+/// This group's even share of the register tiles along one axis, by one dimension of the NDRange.
+/// Drivers give each core a run of groups, so where a triangle makes shares unequal, they `alternate` between its ends.
+Interval evenShare(KgenContext& ctx, const std::string& name, const Expr& extent, int tile, int dimension,
+                   bool alternate = false);
+
 /// Ends a matmul whose groups take tiles by `groupCorner`.
 Kernel finishByTiles(KgenContext& ctx, int groupItems);
 

@@ -157,12 +157,15 @@ Tile multiplyStrips(KgenContext& ctx, const Strip& a, const Strip& b, const Inte
 void prefetchTile(KgenContext& ctx, const Matrix& matrix, const Corner& corner, Extent tile, int cacheLevel) {
   if (matrix.view.rowMajor)
     return prefetchTile(ctx, matrix.transposed(), {corner.col, corner.row}, {tile.cols, tile.rows}, cacheLevel);
-  for (int col = 0; col < tile.cols; ++col) {
-    for (int row = 0; row < tile.rows; row += cacheLineBytes / bytesOf(matrix.view.type)) {
-      prefetch(ctx, matrix.address(corner.row + row, corner.col + col), cacheLevel);
-    }
-    prefetch(ctx, matrix.address(corner.row + (tile.rows - 1), corner.col + col), cacheLevel);
-  }
+  // Past the last column there may be no page, and looking for one is slow.
+  ctx.forRange(
+      "ahead", corner.col, minOf(corner.col + tile.cols, matrix.cols), 1,
+      [&](const Expr& col) {
+        for (int row = 0; row < tile.rows; row += cacheLineBytes / bytesOf(matrix.view.type))
+          prefetch(ctx, matrix.address(corner.row + row, col), cacheLevel);
+        prefetch(ctx, matrix.address(corner.row + (tile.rows - 1), col), cacheLevel);
+      },
+      1);
 }
 
 }  // namespace kgen

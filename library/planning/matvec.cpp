@@ -110,7 +110,9 @@ Operation operationFor(const Device& device, const Operand& a, std::int64_t m, s
   const auto [length, lines] = a.view.rowMajor ? std::pair(n, m) : std::pair(m, n);
   const bool isWhole = a.lowest <= -m && a.highest >= n;
   const bool isShort =
-      device.cpu ? isWhole && length < Streaming::cpuShortLine && lines >= 4096 : minOf(a.bandWidth(n), length) < 512;
+      device.cpu
+          ? isWhole && length < (a.view.rowMajor ? Streaming::cpuShortRow : Streaming::cpuShortColumn) && lines >= 4096
+          : minOf(a.bandWidth(n), length) < 512;
   return isShort ? Operation::shortLines : Operation::none;
 }
 

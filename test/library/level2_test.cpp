@@ -49,6 +49,7 @@ TEST(Level2Sizes, BeyondEveryBlockAreRight) {
     expectRight(makeCall("sgemv", variant, 3, 400003, 0));
     expectRight(makeCall("sgemv", variant, 400003, 3, 0));
   }
+  for (const std::size_t rows : {8, 17, 63}) expectRight(makeCall("sgemv", "T", rows, 5003, 0));
   expectRight(makeCall("sger", "", 2, 1000003, 0));
   expectRight(withIncrements(makeCall("cgemv", "C", 7, 5003, 0), -2, 3));
 }

@@ -173,6 +173,13 @@ TEST(Trsm, RecursesOverSeveralBlocks) {
   expectRight(makeCall("dtrsm", "RLTN", 9, 2300, 0));
 }
 
+TEST(Trsm, SolvesManyRightHandSidesOfASmallTriangle) {
+  for (const std::size_t unknowns : {3, 16, 101}) {
+    expectRight(makeCall("strsm", "LLNN", unknowns, 5003, 0));
+    expectRight(makeCall("dtrsm", "RLTN", 5003, unknowns, 0));
+  }
+}
+
 // A random triangle's condition number grows exponentially, so a solver that inverted blocks would fail here.
 TEST(Trsm, HasASmallResidualOnIllConditionedTriangles) {
   for (const auto& [routine, size] : {std::pair{"strsm", 70U}, {"dtrsm", 600U}}) {
