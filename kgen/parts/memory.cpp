@@ -77,7 +77,7 @@ Expr decodeBlock(KgenContext& ctx, Encoding encoding, const Expr& block, const E
                    Memory{Type::bf16, "const global"}.loadBits(ctx, cast("const global ushort*", at), lanes / 2));
   // PoCL converts a single half in software, but a vector with one instruction.
   const Expr halves = cast("const global half*", block);
-  const Expr scale = ctx.device().cpu ? call("vload_half8", {0, halves}).member("s0") : call("vload_half", {0, halves});
+  const Expr scale = ctx.device().cpu ? call("vload_half4", {0, halves}).member("s0") : call("vload_half", {0, halves});
   if (encoding == Encoding::q8) return fromSignedBytes(ctx, bytes, lanes) * scale;
   // A byte holds one of the first 16 integers, and above that one of the last 16. Each is 8 too great.
   return fromBytes(ctx, (converted("uint", lanes, bitsAs("uchar", lanes, bytes)) >> ((first >> 2) & 4)) & 15, 8,
