@@ -45,7 +45,7 @@ target_compile_options(unwritten_reads PRIVATE -fno-rtti)
 
 # Every build compiles the fuzz targets. Only tools/harden.sh links them.
 add_library(kgen_fuzz_targets OBJECT fuzz/parsers.cpp)
-target_link_libraries(kgen_fuzz_targets PUBLIC kgen_core)
+target_link_libraries(kgen_fuzz_targets PUBLIC kgen_harness)
 if(KGEN_FUZZ)
   add_executable(kgen_fuzz)
   target_link_libraries(kgen_fuzz PRIVATE kgen_fuzz_targets -fsanitize=fuzzer)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The checks that are too slow for CI. Run `tools/setup.sh test` first.
-# Usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages | bindings | oldest | drivers | clblast | vendors | windows | arm
+# Usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages | bindings | oldest | drivers | clblast | lapack | vendors | windows | arm
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=tools/packages.sh
@@ -40,16 +40,18 @@ case ${1:-} in
     use_clang
     build fuzz kgen_fuzz
     cd build-fuzz
-    mkdir -p strategy cache tuning
+    mkdir -p strategy cache tuning epilogue arrays survey
     printf 'panel,g128x128,i128x64,k32,r4,wgmma,p3' >strategy/ring
     printf 'local,g32x32,i4x4,k8,v4,s4' >strategy/local
     printf 'flipped,g192x192,i16x8,k192,v16' >strategy/flipped
     printf 'kgenblas %032d %032d\nvalue' 0 0 >cache/entry
     printf '{"format":"kgenblas tuning","version":1,"device":"device","shapes":[{"type":"f32","trans":"TN",%s}]}' \
       '"m":70,"n":60,"k":500,"batch":1,"strategy":"local,g16x16,i4x4,k4,v4,p3"' >tuning/file
+    printf 'fmax(value * scales[row], 0)\0const global float*\0scales' >epilogue/scaled
+    { head -n 4 ../tools/surveys/zen3.json | sed '$s/,$//' && echo ']}'; } >survey/two
     # shellcheck disable=SC2016
-    printf '%s\n' strategy cache tuning |
-      xargs -P 3 -I @ sh -c 'KGEN_FUZZ=@ bin/kgen_fuzz @ -max_total_time="$0" -timeout=10 2>@.log; status=$?; tail -n 1 @.log; exit $status' "${2:-600}"
+    printf '%s\n' strategy cache tuning epilogue arrays survey |
+      xargs -P 6 -I @ sh -c 'KGEN_FUZZ=@ bin/kgen_fuzz @ -max_total_time="$0" -timeout=10 2>@.log; status=$?; tail -n 1 @.log; exit $status' "${2:-600}"
     ;;
   packages)
     scratch=$(mktemp -d)
@@ -89,13 +91,19 @@ case ${1:-} in
     test/library/clblast_programs_test.sh "$PWD/build/lib/kgenblas/libclblast.so.1"
     KGEN_TEST_ALL=1 build/bin/kgen_tests --gtest_brief=1 --gtest_filter='Clblast.*'
     ;;
+  lapack)
+    install_missing liblapack-test
+    for p in s d c z; do
+      printf '%s\n' "xlintstrf$p ${p}test_rfp" "xeigtst$p "{nep,sep,svd} "xlintst$p ${p}test"
+    done | xargs -L 1 -P "$(nproc)" test/library/netlib_test.sh "$PWD/build/lib/libkgenblas_netlib.so" lapack
+    ;;
   windows | arm)
     tools/cross.sh "$1"
     build "$1" all -DBUILD_TESTING=ON -DKGEN_WARNINGS_AS_ERRORS=ON
     "test/cross/$1_test.sh" "build-$1"
     ;;
   *)
-    echo "usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages | bindings | oldest | drivers | clblast | vendors | windows | arm" >&2
+    echo "usage: tools/harden.sh sweep [CALLS] | address | thread | fuzz [SECONDS] | packages | bindings | oldest | drivers | clblast | lapack | vendors | windows | arm" >&2
     exit 2
     ;;
 esac

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Unchanged programs on the library. Usage: netlib_test.sh LIBRARY (reference NAME | numpy | (mpi | preloaded | alone) PROGRAM)
+# Unchanged programs on the library.
+# Usage: netlib_test.sh LIBRARY (reference NAME | lapack NAME INPUT | numpy | (mpi | preloaded | alone) PROGRAM)
 set -euo pipefail
 library=$1
 here=$(realpath "$(dirname "$0")")
@@ -29,6 +30,15 @@ case $2 in
     grep -E 'PASSED THE' report
     logged 'trsm .*; on '
     lacks -v '; on ' log
+    ;;
+  lapack)
+    # The eigenvalue programs keep large arrays on the stack.
+    ulimit -s 262144
+    LD_LIBRARY_PATH=$system/lapack:$system/blas preloaded "$system/lapack/$3" <"$system/lapack/$4.in"
+    lacks -i '\*\*\*|fail' out
+    grep -q 'End of tests' out
+    lacks -v '; on ' log
+    echo "$3 $4: $(grep -ci passed out) groups passed, with $(wc -l <log) calls on the device"
     ;;
   numpy)
     # OpenBLAS's own LAPACK does not call BLAS through its interface.
