@@ -43,6 +43,7 @@ std::span<const DeviceFacts> deviceProfiles() {
       {"a100", false, Vendor::nvidia, 108, 1410, 4, 1024, 48 * kibibyte, 40 * gibibyte, 10 * gibibyte, true, true, 80},
       {"ada", false, Vendor::nvidia, 128, 2520, 4, 1024, 48 * kibibyte, 24 * gibibyte, 6 * gibibyte, true, true, 89},
       {"turing", false, Vendor::nvidia, 68, 1545, 4, 1024, 48 * kibibyte, 11 * gibibyte, 2 * gibibyte, true, true, 75},
+      {"v100", false, Vendor::nvidia, 80, 1530, 4, 1024, 48 * kibibyte, 16 * gibibyte, 4 * gibibyte, true, true, 70},
       {"amd", false, Vendor::amd, 60, 1800, 4, 256, 64 * kibibyte},
       {"gfx1030", false, Vendor::amd, 40, 2250, 4, 256, 64 * kibibyte, 16 * gibibyte, 13 * gibibyte},
       {"gfx1100", false, Vendor::amd, 48, 2300, 4, 256, 64 * kibibyte, 24 * gibibyte, 20 * gibibyte},

@@ -73,6 +73,8 @@ DeviceFamily nvidiaFamily(int capability) {
     family.engines = {{ptx::mmaF16, 256}, {ptx::mmaBf16, 256}, {ptx::mmaI8, 1024}};
   } else if (capability == 75) {
     family.engines = {{ptx::dp4a, 256}, {ptx::turingF16, 256}, {ptx::turingI8, 1024}};
+  } else if (capability == 70) {
+    family.engines = {{ptx::voltaF16, 512}};
   } else if (capability == 61) {
     family.engines = {{ptx::dp4a, 512}};
   }

@@ -19,6 +19,8 @@ struct LaneMap {
   int divisor;
   int modulus;
   int run;
+  /// If not empty, these bits of the lane make the number that is divided, the lowest first.
+  std::string_view bits{};
 
   [[nodiscard]] constexpr int period() const { return modulus * run; }
 };

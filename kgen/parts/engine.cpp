@@ -9,7 +9,10 @@ const Instruction& instructionOf(const KgenContext& ctx) {
 }
 
 Axis laneAxis(const LaneMap& map, const Expr& lane, const Expr& origin, int extent) {
-  return {origin + lane / map.divisor % map.modulus * map.run, extent / map.modulus, map.run, map.period()};
+  Expr number = map.bits.empty() ? lane : 0;
+  for (int weight = 1; const char bit : map.bits)
+    number = number + lane / (1 << (bit - '0')) % 2 * std::exchange(weight, 2 * weight);
+  return {origin + number / map.divisor % map.modulus * map.run, extent / map.modulus, map.run, map.period()};
 }
 
 Corner teamCorner(KgenContext& ctx, const Expr& item) {
@@ -61,7 +64,7 @@ Expr reducedSums(KgenContext& ctx, const Corner& corner, const Expr& pass, const
 }
 
 Axis lengthenRuns(KgenContext& ctx, const Tile& sum, const Expr& lane, int run) {
-  const auto [divisor, sharers, sumRun] = instructionOf(ctx).sumRows;
+  const auto [divisor, sharers, sumRun, bits] = instructionOf(ctx).sumRows;
   const int parts = partsOf(sum.type());
   const int firstRun = sumRun / parts;
   // Only neighbouring lanes trade cheaply.

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Compiles products for GPUs that are not here. Each must have its matrix instruction, and no kernel that multiplies may
-# spill registers. Clang is not NVIDIA's compiler, so there it is only a guide.
+# spill registers. Clang is not NVIDIA's compiler, so there it is only a guide. The current ptxas knows no target before sm_75.
 # Usage: assemble_test.sh PATH_TO_KGEN [PATTERN_OF_TARGETS]
 # shellcheck disable=SC2317  # The table at the end names the functions.
 set -euo pipefail
@@ -61,6 +61,7 @@ amd gfx942 gfx942 v_mfma hgemm bgemm sgemm dgemm
 intel dg2 dg2 dpas hgemm bgemm sgemm cgemm
 intel pvc xe2 dpas hgemm bgemm sgemm dgemm
 x86 skylake-avx512 amx tdpb bgemm sgemm dgemm
+nvidia sm_75 v100 m8n8k4 hgemm sgemm cgemm
 nvidia sm_75 turing mma.sync hgemm sgemm dgemm
 nvidia sm_80 a100 mma.sync hgemm sgemm dgemm
 nvidia sm_90a h100 wgmma hgemm bgemm sgemm dgemm zgemm

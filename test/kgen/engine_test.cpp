@@ -47,6 +47,7 @@ INSTANTIATE_TEST_SUITE_P(
                     Case{"zgemm", "CN", "local,g32x16,i16x16,k4,r2,mfma", false, "gfx90a"},
                     Case{"strmm", "LLNN", "panel,g32x16,i16x16,k16,r2,dpas", false, "xe2"},
                     Case{"hgemm", "NN", "panel,g16x32,i16x16,k16,r2,mma", true, "turing"},
+                    Case{"hgemm", "TN", "panel,g32x32,i32x16,k16,r2,mma", true, "v100"},
                     Case{"bsgemm", "NN", "tensor,g64x128,i64x64,k64,r2,wgmma", true},
                     Case{"hgemm", "TT", "tensor,g128x64,i128x64,k64,r2,wgmma", true, "h100", 2},
                     Case{"bgemm", "TN", "panel,g64x32,i32x8,k64,avx512,normals", false, "amx", 2},
@@ -123,16 +124,18 @@ TEST(Engines, TheInstructionsOfSm80AreRight) {
   }
 }
 
-TEST(Engines, TheInstructionsOfSm75AreRight) {
+TEST(Engines, TheInstructionsOfSm70AndSm75AreRight) {
   if (testDevice().computeCapability < 75) GTEST_SKIP() << "the device does not run sm_75's instructions";
-  Device device = testDevice();
-  device.engines = profile("turing").engines;
-  device.engineLocalBytes = profile("turing").engineLocalBytes;
-  const auto executor = executorAs(device);
-  for (const char* routine : {"hgemm", "sgemm", "dgemm"}) {
-    for (const auto& [strategy, resources] : executor->catalog().candidates(findRoutine(routine).type)) {
-      if (strategy.usesEngine())
-        expectRight(*executor, aligned(makeCall(routine, "NT", 300, 290, 1030)), {.strategy = strategy});
+  for (const char* chip : {"v100", "turing"}) {
+    Device device = testDevice();
+    device.engines = profile(chip).engines;
+    device.engineLocalBytes = profile(chip).engineLocalBytes;
+    const auto executor = executorAs(device);
+    for (const char* routine : {"hgemm", "sgemm", "dgemm"}) {
+      for (const auto& [strategy, resources] : executor->catalog().candidates(findRoutine(routine).type)) {
+        if (strategy.usesEngine())
+          expectRight(*executor, aligned(makeCall(routine, "NT", 300, 290, 1030)), {.strategy = strategy});
+      }
     }
   }
 }
