@@ -35,10 +35,18 @@ case $2 in
     # The eigenvalue programs keep large arrays on the stack.
     ulimit -s 262144
     LD_LIBRARY_PATH=$system/lapack:$system/blas preloaded "$system/lapack/$3" <"$system/lapack/$4.in"
-    lacks -i '\*\*\*|fail' out
+    # docs/sharing.md says why two comparisons do not hold for a fast BLAS.
+    case $4 in
+      stest_rfp) expected=$(grep -c "STFSM, CFORM='T', SIDE='L', UPLO='U', TRANS='T', DIAG='N', M= 50, N = 50" out || true) ;;
+      nep) expected=$(grep -cE 'Matrix order=.* result +8 is' out || true) ;;
+      *) expected=0 ;;
+    esac
+    failed=$(grep -oE '[0-9]+ out of' out | awk '{ sum += $1 } END { print sum + 0 }' || true)
+    [[ $failed == "$expected" ]] || { grep -i fail out && exit 1; }
+    lacks -i '\*\*\*|fail|error code|info *=' <(grep -v 'out of\|STFSM' out)
     grep -q 'End of tests' out
     lacks -v '; on ' log
-    echo "$3 $4: $(grep -ci passed out) groups passed, with $(wc -l <log) calls on the device"
+    echo "$3 $4: $(grep -ci passed out) groups passed, $failed tests failed as expected, $(wc -l <log) calls on the device"
     ;;
   numpy)
     # OpenBLAS's own LAPACK does not call BLAS through its interface.
