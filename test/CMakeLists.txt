@@ -45,10 +45,12 @@ target_compile_options(unwritten_reads PRIVATE -fno-rtti)
 
 # Every build compiles the fuzz targets. Only tools/harden.sh links them.
 add_library(kgen_fuzz_targets OBJECT fuzz/parsers.cpp)
-target_link_libraries(kgen_fuzz_targets PUBLIC kgen_harness)
+target_link_libraries(kgen_fuzz_targets PUBLIC kgen_core)
+target_include_directories(kgen_fuzz_targets PUBLIC ../tools)
 if(KGEN_FUZZ)
-  add_executable(kgen_fuzz)
-  target_link_libraries(kgen_fuzz PRIVATE kgen_fuzz_targets -fsanitize=fuzzer)
+  # All of the harness would bring in the shared libraries, which Clang's sanitizers leave with undefined symbols.
+  add_executable(kgen_fuzz ../tools/harness/calls.cpp ../tools/harness/survey.cpp)
+  target_link_libraries(kgen_fuzz PRIVATE kgen_fuzz_targets nlohmann_json::nlohmann_json -fsanitize=fuzzer)
 endif()
 
 # No folder can be made in /dev/null, which keeps the tests out of the user's kernel cache.
