@@ -3,9 +3,13 @@
 #ifndef KGENBLAS_CLBLAST_ROUTINES_H_
 #define KGENBLAS_CLBLAST_ROUTINES_H_
 
+/* CLBlast 1.7 takes OpenCL 1.2 here, and earlier releases the latest. This serves programs for either. */
 #ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 120
+#define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#ifndef CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#endif
 #endif
 #ifdef __APPLE__
 #include <OpenCL/opencl.h>

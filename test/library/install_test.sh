@@ -38,6 +38,7 @@ if comm -23 <(interface "$real") <(interface "$ours") | grep -vE 'TunerAPI|Dispa
 [[ $(exported "$ours" | grep -c ^CLBlast) == 235 && -z $(find "$folder" "$prefix/include" -maxdepth 1 -iname '*clblast*') ]]
 read -ra flags < <(PKG_CONFIG_PATH=$folder/kgenblas/pkgconfig pkg-config --cflags --libs clblast)
 cc -std=c99 "${strict[@]}" "$source/test/library/clblast_program.c" -o "$scratch/program" "${flags[@]}"
+c++ -fsyntax-only "$source/docs/examples/clblast_gemm.cpp" "${flags[@]}"
 LD_LIBRARY_PATH=$folder/kgenblas KGEN_LOG=1 "$scratch/program" 2>&1 | grep 'kgen: isamin'
 if LD_LIBRARY_PATH=$folder/kgenblas "$prefix/bin/kgen" bench saxpy -s 9 --seconds 0 --api clblast | grep clblast; then exit 1; fi
 
