@@ -28,7 +28,9 @@ case ${1:-} in
     build address kgen_tests
     # Drivers and their compilers keep memory until exit.
     printf 'leak:%s\n' libpocl libLLVM libclang libclblast >build-address/leaks
-    LSAN_OPTIONS=suppressions=$PWD/build-address/leaks ASAN_OPTIONS=use_sigaltstack=0 build-address/bin/kgen_tests --gtest_brief=1
+    # Mesa's driver leaks in a module that it then unloads, which no suppression can name.
+    OCL_ICD_VENDORS=pocl.icd LSAN_OPTIONS=suppressions=$PWD/build-address/leaks ASAN_OPTIONS=use_sigaltstack=0 \
+      build-address/bin/kgen_tests --gtest_brief=1
     ;;
   thread)
     build thread kgen_tests

@@ -91,6 +91,8 @@ Kernel walkingMatmul(KgenContext& ctx) {
            block + step >= sizes.k);
   };
 
+  // With a triangular A, a tile then needs no row of B that an earlier one has written, so C may be B.
+  const bool goesUp = strategy.caches() && ctx.spec().a.isTriangular() && ctx.spec().a.lower;
   ctx.comment("A's block stays in the core's cache while each strip of B passes over it.");
   ctx.forRange("k0", 0, maxOf(sizes.k, 1), step, [&](const Expr& block) {
     const Expr beta = ctx.constant(elementType(type), "scaleC",
@@ -99,8 +101,10 @@ Kernel walkingMatmul(KgenContext& ctx) {
     a.copyBlock(ctx, rows, depth);
     b.copyBlock(ctx, cols, depth);
     ctx.forRange("col", cols.begin, cols.end, colStep, [&](const Expr& col) {
-      ctx.forRange("row", rows.begin, rows.end, tile.rows,
-                   [&](const Expr& row) { multiplyTile({row, col}, block, beta); });
+      ctx.forRange("row", rows.begin, rows.end, tile.rows, [&](const Expr& row) {
+        multiplyTile({goesUp ? ctx.integer("upwards", rows.begin + rows.end - tile.rows - row) : row, col}, block,
+                     beta);
+      });
     });
   });
   return ctx.finish("matmul", 1, "in any grid, which divides C evenly",

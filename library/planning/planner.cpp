@@ -63,13 +63,10 @@ Product withoutBatch(const Product& product) {
   return {*a, merged.b, *c, {m * batch, n, k}, merged.alpha, merged.beta};
 }
 
-/// Whether each group of a caching strategy reads only its own block of C as an input, and all of that before it
-/// writes.
+/// In a product with a triangle, whether each group of a caching strategy reads only its own block of C as an input,
+/// and each element before it writes that.
 bool readsBeforeWriting(const Device& device, const Product& seen, const Strategy& strategy, bool inputIsA) {
-  if (!strategy.caches()) return false;
-  const Range groups = walkingGroups(seen.sizes, specOf(seen, strategy), device.units);
-  return inputIsA ? groups[1] == 1
-                  : groups[0] == 1 && (isCopied(Role::b, seen.b.view) || seen.sizes.m <= strategy.item.rows);
+  return strategy.caches() && walkingGroups(seen.sizes, specOf(seen, strategy), device.units)[inputIsA ? 1 : 0] == 1;
 }
 
 }  // namespace
@@ -87,12 +84,13 @@ Planner::Planner(const Catalog& catalog, const PlanOptions& options)
 
 Selection Planner::selection(const Product& product) const { return {catalog_, options_, product, workspaceLimit()}; }
 
-Strategy Planner::chooseSolver(Type type, std::int64_t rightHandSides) const {
+Strategy Planner::chooseSolver(Type type, std::int64_t unknowns, std::int64_t rightHandSides) const {
   const Strategy* best = nullptr;
   for (const auto& [strategy, resources] : catalog_.solvers(type)) {
     const std::int64_t packedBytes = std::int64_t{strategy.depth} * strategy.depth * bytesOf(type) + workspaceAlignment;
-    // Packing the triangle pays once several strips read it.
-    const bool packingPays = rightHandSides > std::int64_t{4} * strategy.item.rows && packedBytes <= workspaceLimit();
+    // Packing the triangle pays once several strips read it, unless it is small enough to stay in the cache as it is.
+    const bool packingPays =
+        unknowns > 128 && rightHandSides > std::int64_t{4} * strategy.item.rows && packedBytes <= workspaceLimit();
     if (std::ranges::contains(options_.rejected, Rejection{type, strategy}) || (strategy.packs() && !packingPays))
       continue;
     // Substitution waits on each step, so it is quickest with all its groups resident at once.

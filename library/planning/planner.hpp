@@ -27,7 +27,7 @@ class Planner : public PlanBuilder {
   [[nodiscard]] PackedAhead packAhead(Product product, const std::function<cl_mem(std::int64_t bytes)>& allocate);
 
   /// Its group tile's columns are the most unknowns that `solve` can take.
-  [[nodiscard]] Strategy chooseSolver(Type type, std::int64_t rightHandSides) const;
+  [[nodiscard]] Strategy chooseSolver(Type type, std::int64_t unknowns, std::int64_t rightHandSides) const;
   /// Replaces C with the X for which X * transpose(B) = alpha * C.
   void solve(const Product& system, const Strategy& solver) { launch(Generator::solve, system, solver); }
 

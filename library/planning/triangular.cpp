@@ -62,7 +62,7 @@ void solveTriangular(Planner& planner, const TriangularSystem& system, Scalar al
     for (const TriangularSystem& part : halveColumns(system)) solveTriangular(planner, part, alpha);
     return;
   }
-  const Strategy solver = planner.chooseSolver(system.x.view.type, system.cols);
+  const Strategy solver = planner.chooseSolver(system.x.view.type, system.rows, system.cols);
   if (system.rows <= solver.group.cols) {
     const Operand unused{.view = {system.x.view.type}};
     return planner.solve(

@@ -219,12 +219,15 @@ TEST(Trmm, ASmallTriangleNeedsNoCopyOnACpu) {
   if (!testDevice().cpu) GTEST_SKIP() << "the device is no CPU";
   const auto executor = executorAs(testDevice());
   EXPECT_EQ(expectRight(*executor, makeCall("strmm", "RUNN", 9001, 16, 0), {}).plan.workspaceBytes, 0);
+  EXPECT_EQ(expectRight(*executor, makeCall("strmm", "LLNN", 40, 50, 0), {}).plan.workspaceBytes, 0);
   Random random(7);
-  for (int i = 0; i < 60; ++i) {
+  for (int i = 0; i < 90; ++i) {
     const std::size_t side = random.size(200);
     const std::size_t other = random.size(1000);
     expectRight(*executor,
-                i % 2 == 0 ? makeCall("strmm", "RUNN", other, side, 0) : makeCall("strmm", "LUNN", side, other, 0), {});
+                i % 3 == 0 ? makeCall("strmm", "RUNN", other, side, 0)
+                           : makeCall("strmm", i % 3 == 1 ? "LUNN" : "LLNN", side, other, 0),
+                {});
   }
 }
 
