@@ -91,7 +91,8 @@ Kernel walkingMatmul(KgenContext& ctx) {
            block + step >= sizes.k);
   };
 
-  // With a triangular A, a tile then needs no row of B that an earlier one has written, so C may be B.
+  // C may be B if no tile reads a row of B that an earlier tile has written. That holds going down an upper triangle,
+  // and going up a lower one.
   const bool goesUp = strategy.caches() && ctx.spec().a.isTriangular() && ctx.spec().a.lower;
   ctx.comment("A's block stays in the core's cache while each strip of B passes over it.");
   ctx.forRange("k0", 0, maxOf(sizes.k, 1), step, [&](const Expr& block) {

@@ -68,8 +68,11 @@ Axis lengthenRuns(KgenContext& ctx, const Tile& sum, const Expr& lane, int run) 
   const int parts = partsOf(sum.type());
   const int firstRun = sumRun / parts;
   // Only neighbouring lanes trade cheaply.
-  if (divisor != 1 || sharers == 1)
-    return {ctx.integer("laneRow", lane / divisor % sharers * firstRun), sum.rows(), firstRun, sharers * firstRun};
+  if (divisor != 1 || sharers == 1 || !bits.empty()) {
+    Axis rows = laneAxis({divisor, sharers, firstRun, bits}, lane, 0, sum.rows() * sharers);
+    rows.origin = ctx.integer("laneRow", rows.origin);
+    return rows;
+  }
   const Tile scalars = sum.interleaved();
   int reached = firstRun;
   for (int bit = 1; reached < run && sum.rows() % (2 * reached) == 0; bit *= 2, reached *= 2) {
