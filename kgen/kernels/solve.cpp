@@ -124,7 +124,7 @@ Kernel solveWalking(KgenContext& ctx) {
   ctx.forRange("step", 0, steps, 1, solveTiles, 1);
   forEachStrip([&](const Expr& row, const Matrix& solved) { unpackPanel(ctx, solved, tile.rows, c, row); });
   // Strips go together only while they all stay in the first-level cache.
-  const int room = std::min(strategy.group.cols, (28 << 10) / (tile.rows * bytesOf(computedAs(type))));
+  const int room = std::min(strategy.group.cols, ctx.device().nearCacheBytes / (tile.rows * bytesOf(computedAs(type))));
   return ctx.finish("solve", 1, "enough that each has room for its share of the right-hand sides",
                     [tile, room, units = ctx.device().units](const Sizes& sizes, const OwnArguments&) {
                       const std::int64_t strips = ceilDiv(sizes.m, tile.rows);

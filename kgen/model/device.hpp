@@ -64,6 +64,7 @@ struct DeviceFamily {
   int memoryBytesPerClock = 8;
   int launchNanoseconds = 5000;  ///< What one more launch adds to a call.
   int cacheBytes = 0;            ///< A CPU core's private cache.
+  int nearCacheBytes = 0;        ///< What a kernel can keep in its first level.
   int engineLocalBytes = 0;      ///< Local memory that engine kernels may declare, beyond what the driver reports.
   int engineSums = 128;          ///< The sums that a lane can hold beside an engine's operands.
   bool groupsMayWait = false;    ///< A group that has started keeps running while others wait for it.

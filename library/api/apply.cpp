@@ -10,7 +10,13 @@ clblasStatus clblasApply(const char* routine, const clblasOptions* options, cl_u
   using Work = arrays::BoundCall::Work;
   clblasStatus submitted = clblasSuccess;
   const clblasStatus status = guarded([&] {
-    const arrays::BoundCall bound(routine, options, {arrays, numArrays});
+    arrays::BoundCall bound(routine, options, {arrays, numArrays});
+    if (isListed(bound.call().batching)) {
+      std::size_t bytes = 0;
+      require(clGetMemObjectInfo(bound.outputBuffer(), CL_MEM_SIZE, sizeof bytes, &bytes, nullptr) == CL_SUCCESS,
+              bound.call().level() == 3 ? clblasInvalidMatC : clblasInvalidVecY, "the output is not a buffer");
+      bound.listBatch(bytes);
+    }
     const Queues queues{1, &commandQueue, numEventsInWaitList, eventWaitList, event};
     if (bound.work() == Work::call || bound.work() == Work::scaling) {
       submitted = submit(bound.call(), queues);

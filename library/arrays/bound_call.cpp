@@ -177,8 +177,8 @@ void BoundCall::checkShapesAndTypes() {
                   stored.rows, stored.rows == 1 ? "" : "s", operand.size());
     }
     if (itemAxes_ == 0) continue;
-    const Shape own = operand.shape().first(operand.shape().size() - itemAxes_);
-    const Shape batch = output_->shape().first(output_->shape().size() - itemAxes_);
+    const Shape own = operand.shape().first(batchAxes(operand));
+    const Shape batch = output_->shape().first(batchAxes(*output_));
     const auto spreads = [](std::size_t from, std::size_t to) { return from == 1 || from == to; };
     const std::size_t shared = std::min(own.size(), batch.size());
     if (own.size() > shared || !std::ranges::equal(own, batch.last(shared), spreads)) {
@@ -259,7 +259,6 @@ void BoundCall::place(Bound& operand) {
 }
 
 void BoundCall::placeBatch() {
-  const auto batchAxes = [&](const Bound& operand) { return operand.shape().size() - itemAxes_; };
   const Shape batch = output_->shape().first(batchAxes(*output_));
   if (batch.empty()) return;
   call_.batch = elementsOf(batch);
@@ -272,7 +271,15 @@ void BoundCall::placeBatch() {
     if (step < 0 || (items != 1 && items != call_.batch)) call_.batching = Batching::listed;
     argumentOf(operand).stride = items == 1 ? 0 : static_cast<std::size_t>(step);
   }
-  if (call_.batching == Batching::strided) return;
+}
+
+void BoundCall::listBatch(std::size_t outputBytes) {
+  // Outputs may not overlap, so this bounds the lists by memory that the caller really has.
+  const std::size_t held = outputBytes / static_cast<std::size_t>(bytesOf(output_->type));
+  KGEN_EXPECT(output_->size() <= held,
+              output_->is(Form::matrix) ? clblasInsufficientMemMatC : clblasInsufficientMemVecY,
+              "{} has {} elements, but its buffer holds {}", output_->name, output_->size(), held);
+  const Shape batch = output_->shape().first(batchAxes(*output_));
   for (Bound& operand : operands()) {
     Argument& argument = argumentOf(operand);
     operand.list = operand.starts(std::exchange(argument.offset, 0), batchAxes(operand), batch);

@@ -23,6 +23,10 @@ class BoundCall {
 
   [[nodiscard]] const Call& call() const { return call_; }
   [[nodiscard]] Work work() const { return work_; }
+  [[nodiscard]] cl_mem outputBuffer() const { return output_->buffer; }
+
+  /// Gives a call whose batch is listed its offsets. Throws `Error` if a buffer of this size cannot hold the output.
+  void listBatch(std::size_t outputBytes);
 
  private:
   struct Bound : Strided {
@@ -36,6 +40,7 @@ class BoundCall {
   [[nodiscard]] bool has(Takes parameter) const { return parameters_[std::to_underlying(parameter)]; }
   [[nodiscard]] Bound& named(char letter);
   [[nodiscard]] Argument& argumentOf(const Bound& operand) { return call_.operands.at(operand.formal->slot); }
+  [[nodiscard]] std::size_t batchAxes(const Bound& operand) const { return operand.shape().size() - itemAxes_; }
   /// Whether `uplo` is about this operand.
   [[nodiscard]] bool isTriangle(const Bound& operand) const;
 

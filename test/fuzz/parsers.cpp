@@ -120,14 +120,10 @@ void fuzzArrays(std::string_view text) {
       array.shape[axis] = next();
       array.strides[axis] = static_cast<std::ptrdiff_t>(next());
     }
-    // A batch's list takes memory in proportion to it.
-    if (array.axes > 1 && array.shape[0] > 224 && (name == "axpy" || (name == "gemm" && array.axes > 2))) return;
-    if (array.axes > 2 &&
-        std::ranges::any_of(std::span(array.shape, array.axes - 1), [](std::size_t size) { return size > 32; }))
-      return;
   }
   try {
-    const arrays::BoundCall bound(name.c_str(), &options, arrays);
+    arrays::BoundCall bound(name.c_str(), &options, arrays);
+    if (isListed(bound.call().batching)) bound.listBatch(1 << 20);
     if (bound.work() == arrays::BoundCall::Work::call) validateShape(bound.call());
   } catch (const Error& error) {
     require(error.status() != CL_SUCCESS);

@@ -153,5 +153,15 @@ TEST(CppHeader, ApplyRefusesWhatDescribesNoCall) {
   expectValues<float>(buffer, {1, 2});
 }
 
+TEST(CppHeader, ApplyRefusesAHugeBatchBeforeItListsIt) {
+  const clblasOptions options{};
+  const cl::Buffer buffer = upload<float>({1, 2});
+  const clblasArray rows{buffer(), 0, clblasArrayFloat, 2, {INT32_MAX, 2}, {12, 4}, nullptr, CL_FALSE};
+  const std::array arrays{rows, rows};
+  // Its lists would take 32 GiB.
+  EXPECT_EQ(clblasApply("axpy", &options, 2, arrays.data(), compute().queue(), 0, nullptr, nullptr),
+            clblasInsufficientMemVecY);
+}
+
 }  // namespace
 }  // namespace kgen
