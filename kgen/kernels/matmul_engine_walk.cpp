@@ -169,8 +169,7 @@ class EngineWalk {
   /// Sums that are formed outside the engine are followed by their rounding errors.
   const Expr sums = ctx.array(scalar, "sums", tileSums*(scheme.sumsOutside ? 2 : 1), 64);
   const Expr tiles = ctx.integer("tiles", tileCount(ctx.sizes(), strategy.group));
-  /// Drivers give each core a long run of groups. Taking tiles in turn instead, the cores share panels in the cache.
-  const Expr turn = ctx.integer("turn", call("atomic_inc", {Expr('&' + turnCounter(ctx).str())}));
+  const Expr turn = takeTurn(ctx);
   const Expr pass = scheme.passes == 1 ? 0 : ctx.integer("pass", turn / tiles);
   const Corner corner = groupCorner(ctx, turn - pass * tiles);
   const Expr rows = ctx.integer("rows", minOf(ctx.sizes().m - corner.row, strategy.group.rows));

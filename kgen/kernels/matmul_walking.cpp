@@ -32,9 +32,13 @@ Expr isAnyFlagged(KgenContext& ctx, const Interval& rows, const Interval& cols) 
   return flagged;
 }
 
-}  // namespace
+/// The triangle that makes the rows of C unequal in cost, if there is one.
+const View* unequalRows(const KernelSpec& spec) {
+  return spec.a.isTriangular() ? &spec.a : spec.c.isGeneral() ? nullptr : &spec.c;
+}
 
-Kernel walkingMatmul(KgenContext& ctx) {
+/// One block of the grid into which the groups divide C. If it has nothing to do, the item runs `leave`.
+void walkBlock(KgenContext& ctx, const Expr& rowShare, const Expr& colShare, std::string_view leave) {
   const Strategy& strategy = ctx.spec().strategy;
   const Type type = computedAs(ctx.spec().a.type);
   const Extent tile = strategy.item;
@@ -42,12 +46,11 @@ Kernel walkingMatmul(KgenContext& ctx) {
   WalkedOperand a(ctx, Role::a);
   WalkedOperand b(ctx, Role::b);
   const Matrix c = bindOperand(ctx, Role::c);
-  const Interval rows =
-      evenShare(ctx, "row", sizes.m, tile.rows, 0, ctx.spec().a.isTriangular() || !c.view.isGeneral());
+  const Interval rows = evenShare(ctx, "row", sizes.m, tile.rows, rowShare, groupCount(0));
   // Where a triangle makes columns unequal, the groups take them in turn.
   const bool inTurn = !strategy.caches() && (ctx.spec().b.isTriangular() || !c.view.isGeneral());
-  const Interval cols =
-      inTurn ? Interval{groupId(1) * tile.cols, sizes.n} : evenShare(ctx, "col", sizes.n, tile.cols, 1);
+  const Interval cols = inTurn ? Interval{colShare * tile.cols, sizes.n}
+                               : evenShare(ctx, "col", sizes.n, tile.cols, colShare, groupCount(1));
   const Expr colStep = (inTurn ? groupCount(1) : 1) * tile.cols;
   const Expr step = ctx.integer("step", strategy.caches() ? cachedDepth(ctx, rows, b.copies() ? cols : Interval{0, 0})
                                                           : PanelLayout(ctx.spec(), Role::a).blockDepth(sizes.k));
@@ -55,11 +58,11 @@ Kernel walkingMatmul(KgenContext& ctx) {
   const Expr kept = strategy.caches() ? ctx.array(registerType(type, 1), "kept",
                                                   strategy.group.rows * strategy.group.cols * partsOf(type), 64)
                                       : 0;
-  ctx.jumpIf(rows.begin >= rows.end || cols.begin >= cols.end, "return");
-  if (strategy.caches()) ctx.jumpIf(c.isUnstored({rows.begin, rows.end - 1, cols.begin, cols.end - 1}), "return");
+  ctx.jumpIf(rows.begin >= rows.end || cols.begin >= cols.end, leave);
+  if (strategy.caches()) ctx.jumpIf(c.isUnstored({rows.begin, rows.end - 1, cols.begin, cols.end - 1}), leave);
 
   const Extent gate = ctx.spec().gate;
-  if (gate.rows != 0) ctx.jumpIf(!isAnyFlagged(ctx, rows, cols), "return");
+  if (gate.rows != 0) ctx.jumpIf(!isAnyFlagged(ctx, rows, cols), leave);
 
   const auto multiplyTile = [&](const Corner& corner, const Expr& block, const Expr& beta) {
     ctx.jumpIf(isOutsideOutput(ctx, corner, tile), "continue");
@@ -72,7 +75,9 @@ Kernel walkingMatmul(KgenContext& ctx) {
 
     if (!c.view.rowMajor) ctx.ifThen(updatesC, [&] { prefetchTile(ctx, c, corner, tile); });
     const Strip ofA = a.strip(corner.row, block);
-    const Strip ofB = b.strip(corner.col, block);
+    Strip ofB = b.strip(corner.col, block);
+    if (strategy.packsB())
+      ofB.next = {b.strip(corner.col + colStep, block).matrix.base, (corner.row - rows.begin) / tile.rows};
     const Tile sum = multiplyStrips(ctx, ofA, ofB, range);
     sumAgainIfNan(ctx, sum, {corner.row, tile.rows}, {corner.col, tile.cols}, range,
                   [&](const Expr& k) { return readStrips(ctx, ofA, ofB, k); });
@@ -108,6 +113,30 @@ Kernel walkingMatmul(KgenContext& ctx) {
       });
     });
   });
+}
+
+}  // namespace
+
+Kernel walkingMatmul(KgenContext& ctx) {
+  const View* triangle = unequalRows(ctx.spec());
+  const Expr lastRow = groupCount(0) - 1;
+  if (takesTurns(ctx.spec().strategy)) {
+    ctx.jumpIf(equal(ctx.sizes().m, 0), "return");
+    ctx.comment("A core that is ahead does the blocks of one that is behind. The longest come first.");
+    ctx.block("for (;;)", [&] {
+      const Expr turn = takeTurn(ctx);
+      ctx.jumpIf(turn >= groupCount(0) * groupCount(1), "return");
+      const Expr row = turn % groupCount(0);
+      walkBlock(ctx, ctx.integer("rowShare", triangle != nullptr && triangle->lower ? lastRow - row : row),
+                ctx.integer("colShare", turn / groupCount(0)), "continue");
+    });
+  } else {
+    // Drivers give each core a run of groups, so these alternate between the ends of a triangle.
+    const Expr id = groupId(0);
+    walkBlock(ctx,
+              triangle != nullptr ? ctx.integer("rowShare", choose(equal(id % 2, 0), id / 2, lastRow - id / 2)) : id,
+              groupId(1), "return");
+  }
   return ctx.finish("matmul", 1, "in any grid, which divides C evenly",
                     [spec = ctx.spec(), units = ctx.device().units](const Sizes& size, const OwnArguments&) {
                       return walkingGroups(size, spec, units);

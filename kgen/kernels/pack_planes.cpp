@@ -108,8 +108,7 @@ void packBlock(KgenContext& ctx, Role operand, const Expr& origin) {
 
 Kernel packPlanes(KgenContext& ctx) {
   const Strategy& strategy = ctx.spec().strategy;
-  if (strategy.walksOnEngine())
-    ctx.ifThen(equal(groupId(0) + groupId(1), 0) && ctx.sizes().m > 0, [&] { ctx.assign(turnCounter(ctx), 0); });
+  clearTurns(ctx);
   // Shared panels are packed once, by the side with the larger blocks.
   const bool isShared = ctx.spec().operation == Operation::gram;
   const bool packsA =

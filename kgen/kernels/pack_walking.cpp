@@ -61,6 +61,7 @@ Kernel packForWalking(KgenContext& ctx) {
   const SizesOf<Expr> sizes = ctx.sizes();
   const Expr depth = ctx.integer("depth", a.layout.blockDepth(sizes.k));
   const Expr ofA = ctx.integer("piecesOfA", a.count(sizes, depth));
+  clearTurns(ctx);
   const Expr piece = dealtPiece(ctx);
   if (a.packed) ctx.ifThen(piece < ofA, [&] { packPiece(ctx, a, piece); });
   if (b.packed)
@@ -68,7 +69,8 @@ Kernel packForWalking(KgenContext& ctx) {
   return ctx.finish("pack", 1, "at least one for each piece of the packed operands",
                     [a, b, units = ctx.device().units](const Sizes& size, const OwnArguments&) {
                       const std::int64_t blockDepth = a.layout.blockDepth(size.k);
-                      return dealtGroups(a.count(size, blockDepth) + b.count(size, blockDepth), units, size.batch);
+                      return dealtGroups(maxOf(a.count(size, blockDepth) + b.count(size, blockDepth), 1), units,
+                                         size.batch);
                     });
 }
 

@@ -84,7 +84,7 @@ Kernel solveWalking(KgenContext& ctx) {
   const Axis strip{0, tile.rows};
   const Expr solutions =
       ctx.array(registerType(type, 1), "solved", tile.rows * strategy.group.cols * partsOf(type), 64);
-  const Interval rows = evenShare(ctx, "row", c.rows, tile.rows, 0);
+  const Interval rows = evenShare(ctx, "row", c.rows, tile.rows, groupId(0), groupCount(0));
   const Expr steps = ctx.integer("steps", ceilDiv(c.cols, tile.cols));
   const auto stripAt = [&](const Expr& row) {
     return solutions + (row - rows.begin) * steps * (tile.cols * partsOf(type));

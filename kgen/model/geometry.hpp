@@ -14,6 +14,16 @@ Integer tileCount(const SizesOf<Integer>& sizes, Extent tile) {
   return ceilDiv(sizes.m, tile.rows) * ceilDiv(sizes.n, tile.cols);
 }
 
+/// The words in which a guard flags tiles.
+template <class Integer>
+Integer flagCount(const KernelSpec& spec, const SizesOf<Integer>& sizes) {
+  return schemeOf(spec.a.type, spec.strategy).isGuarded() ? tileCount(sizes, spec.strategy.group) : 0;
+}
+
+/// Drivers give each core a long run of groups. Taking blocks in turn from a counter instead, the cores share panels in
+/// the cache.
+inline bool takesTurns(const Strategy& strategy) { return strategy.hasOneItem() && strategy.feed == Feed::panels; }
+
 /// Whether a caching item copies this operand. It can broadcast B from where it is, if that lies along K.
 inline bool isCopied(Role role, const View& view) {
   return role == Role::a || !view.rowMajor || !view.isGeneral() || isNarrow(view.type) || view.isEncoded();

@@ -64,8 +64,7 @@ KernelSpec canonical(KernelSpec spec) {
 std::int64_t scratchBytes(const Device& device, const KernelSpec& spec, const Sizes& sizes) {
   if (spec.strategy.feed == Feed::tensor) return tileGroups(sizes, spec, device.units) * 2 * tensorMapBytes;
   // A CPU's groups count their turns in a word after the flags.
-  const std::int64_t words = tileCount(sizes, spec.strategy.group) + (spec.strategy.walksOnEngine() ? 1 : 0);
-  return schemeOf(spec.a.type, spec.strategy).isGuarded() ? words * bytesOf(Type::word) : 0;
+  return (flagCount(spec, sizes) + (takesTurns(spec.strategy) ? 1 : 0)) * bytesOf(Type::word);
 }
 
 }  // namespace kgen

@@ -41,11 +41,6 @@ Expr startTile(KgenContext& ctx, const Corner& corner, const Expr& item) {
   return skips;
 }
 
-Expr turnCounter(KgenContext& ctx) {
-  const Expr flags = tileCount(ctx.sizes(), ctx.spec().strategy.group);
-  return ctx.buffer(Role::scratch, "global uint*")[workspaceOffset(ctx, Role::scratch) + flags];
-}
-
 Expr reducedColumn(KgenContext& ctx, const Corner& corner, const Expr& pass, const Expr& col) {
   const Strategy& strategy = ctx.spec().strategy;
   const Extent tile = strategy.group;

@@ -18,8 +18,6 @@ Axis sumColumns(const KgenContext& ctx, const Expr& item, const Expr& origin);
 
 /// Whether a product on planes leaves this tile alone. It clears the tile's flag, unless a judge has set that.
 Expr startTile(KgenContext& ctx, const Corner& corner, const Expr& item);
-/// The word in which a CPU's groups count their turns. Packing clears it.
-Expr turnCounter(KgenContext& ctx);
 
 /// Where a pass on a CPU leaves the bytes of one column of a tile.
 Expr reducedColumn(KgenContext& ctx, const Corner& corner, const Expr& pass, const Expr& col);

@@ -3,6 +3,14 @@
 #include "parts/matrix.hpp"
 
 namespace kgen {
+namespace {
+
+Expr turnCounter(KgenContext& ctx) {
+  const Expr flags = flagCount(ctx.spec(), ctx.sizes());
+  return ctx.buffer(Role::scratch, "global uint*")[workspaceOffset(ctx, Role::scratch) + flags];
+}
+
+}  // namespace
 
 Corner groupCorner(KgenContext& ctx, const Expr& index) {
   const KernelSpec& spec = ctx.spec();
@@ -26,15 +34,20 @@ Corner groupCorner(KgenContext& ctx, const Expr& index) {
           ctx.integer("groupCol", (byColumns ? first : second) * tile.cols)};
 }
 
-Interval evenShare(KgenContext& ctx, const std::string& name, const Expr& extent, int tile, int dimension,
-                   bool alternate) {
+Interval evenShare(KgenContext& ctx, const std::string& name, const Expr& extent, int tile, const Expr& share,
+                   const Expr& shares) {
   const Expr tiles = ctx.constant("long", name + "Tiles", ceilDiv(extent, tile));
-  const Expr id = groupId(dimension);
-  const Expr share =
-      alternate ? ctx.integer(name + "Share", choose(equal(id % 2, 0), id / 2, groupCount(dimension) - 1 - id / 2))
-                : id;
-  const auto edge = [&](const Expr& group) { return cast("int", tiles * group / groupCount(dimension)) * tile; };
+  const auto edge = [&](const Expr& index) { return cast("int", tiles * index / shares) * tile; };
   return {ctx.integer(name + "Begin", edge(share)), ctx.integer(name + "End", edge(share + 1))};
+}
+
+void clearTurns(KgenContext& ctx) {
+  if (!takesTurns(ctx.spec().strategy)) return;
+  ctx.ifThen(equal(groupId(0) + groupId(1), 0) && ctx.sizes().m > 0, [&] { ctx.assign(turnCounter(ctx), 0); });
+}
+
+Expr takeTurn(KgenContext& ctx) {
+  return ctx.integer("turn", call("atomic_inc", {Expr('&' + turnCounter(ctx).str())}));
 }
 
 Kernel finishByTiles(KgenContext& ctx, int groupItems) {

@@ -25,10 +25,13 @@ inline Range dealtGroups(std::int64_t pieces, int units, std::int64_t batch = 1)
   return {ceilDiv(pieces, units), minOf(pieces, units), batch};
 }
 
-/// This group's even share of the register tiles along one axis, by one dimension of the NDRange.
-/// Drivers give each core a run of groups, so where a triangle makes shares unequal, they `alternate` between its ends.
-Interval evenShare(KgenContext& ctx, const std::string& name, const Expr& extent, int tile, int dimension,
-                   bool alternate = false);
+/// One of so many even shares of the register tiles along an axis.
+Interval evenShare(KgenContext& ctx, const std::string& name, const Expr& extent, int tile, const Expr& share,
+                   const Expr& shares);
+
+/// Where groups take turns, packing clears their counter, and each turn has a number of its own.
+void clearTurns(KgenContext& ctx);
+Expr takeTurn(KgenContext& ctx);
 
 /// Ends a matmul whose groups take tiles by `groupCorner`.
 Kernel finishByTiles(KgenContext& ctx, int groupItems);

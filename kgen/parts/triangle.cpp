@@ -18,8 +18,12 @@ void sumAgainIfNan(KgenContext& ctx, const Tile& sum, const Axis& rows, const Ax
   const auto forEachSum = [&](const std::function<void(const Expr&)>& body) {
     forEachVector({scalars.rows(), scalars.cols()}, width, [&](int i, int j) { body(scalars.column(i, j, width)); });
   };
-  const Expr total = ctx.variable(registerType(type, width), "total", 0);
-  forEachSum([&](const Expr& each) { ctx.assign(total, total + each); });
+  // A chain of additions would keep the next tile waiting.
+  std::vector<Expr> totals;
+  forEachSum([&](const Expr& each) { totals.push_back(each); });
+  for (std::size_t i = 0; i + 1 < totals.size(); i += 2)
+    totals.push_back(ctx.constant(registerType(type, width), "total", totals[i] + totals[i + 1]));
+  const Expr& total = totals.back();
   const Expr isNan = call("isnan", {total});
 
   const auto addTerms = [&](const Expr& k) {

@@ -71,6 +71,15 @@ void callMicroKernel(KgenContext& ctx, const Expr& results, const Strip& a, cons
     name += "_clamped";
     arguments.push_back(b.matrix.rows - 1 - b.rows.origin);
   }
+  // Without this, the first tile of each strip waits for memory.
+  const int stripBytes = b.rows.count * bytesOf(insideB.view.type);
+  const int shareBytes = ceilDiv(stripBytes, strategy.group.rows / strategy.item.rows);
+  if (b.next) {
+    parameters += "size_t next, ";
+    name += "_fetching";
+    arguments.push_back(cast("size_t", b.next->start) + cast("long", range.begin - b.firstDepth) * stripBytes +
+                        cast("long", range.end - range.begin) * b.next->tile * shareBytes);
+  }
   parameters += formatted("int count, {}* results",
                           registerType(insideA.view.type, strategy.vector * partsOf(insideA.view.type)));
   arguments.insert(arguments.end(), {range.end - range.begin, results});
@@ -87,6 +96,7 @@ void callMicroKernel(KgenContext& ctx, const Expr& results, const Strip& a, cons
       for (int row = 0; a.padded && insideA.space != "private" && row < a.rows.count; row += cacheLineBytes / bytes) {
         prefetch(ctx, insideA.address(row + prefetchBytes / bytes, depth.origin));
       }
+      if (b.next) prefetch(ctx, Expr("next") + depth.origin * shareBytes, 2);
       const Tile tileA = read(ctx, "a", insideA, {0, a.rows.count}, depth, strategy.vector);
       if (rowsOfB.empty()) return std::array{tileA, readScalars(ctx, "b", insideB, {0, b.rows.count}, depth)};
       std::vector<Tile> elements;

@@ -8,12 +8,19 @@
 
 namespace kgen {
 
+/// The panel that a group needs next. Each of the tiles that multiply the one before it fetches a share.
+struct NextPanel {
+  Expr start;
+  Expr tile;
+};
+
 /// The rows of a matrix that one register tile multiplies, along K.
 struct Strip {
   Matrix matrix;
   Axis rows;
   bool padded = false;  ///< If so, it can be read without guards wherever it is needed.
   Expr firstDepth = 0;  ///< The K of the matrix's first column.
+  std::optional<NextPanel> next{};
 };
 
 /// Operand A or B as a walking item reads it: from its panels, from its own copy of a block, or in place.

@@ -156,9 +156,9 @@ TEST(Planner, WorkspaceStaysUnderTheCapAtAnySize) {
   }
 }
 
-TEST(Planner, WorkspaceIsThePackedOperands) {
+TEST(Planner, WorkspaceIsThePackedOperandsAndACounter) {
   const Plan plan = planFor(Catalog(profile("avx512")), makeCall("sgemm", "NN", 1920, 1920, 1920));
-  EXPECT_EQ(plan.workspaceBytes, 2 * 1920 * 1920 * 4);
+  EXPECT_EQ(plan.workspaceBytes, 2 * 1920 * 1920 * 4 + workspaceAlignment);
 }
 
 TEST(Planner, SizesBeyondAnIntAreCutIntoLaunches) {
