@@ -48,17 +48,25 @@ Vector privateVector(KgenContext& ctx, std::string_view name, Type type, int siz
 
 Expr productAdd(const KgenContext& ctx, const Tile& a, const Tile& b, const Expr& c) {
   const int parts = partsOf(a.type());
-  const auto spread = [&](int part) {
-    std::vector<Lane> lanes;
-    lanes.reserve(a.rows() * parts);
-    for (int i = 0; i < a.rows() * parts; ++i) lanes.push_back(b.lane(i / parts % b.rows(), 0, part));
-    if (b.rows() == 1 && lanes.size() > 1) return cast(registerType(a.type(), a.rows() * parts), b.scalar(0, 0, part));
-    return join(a.type(), lanes);
-  };
-  const Expr values = a.column(0, 0, a.rows());
-  Expr result = c.is(0) ? values * spread(0) : multiplyAdd(ctx, values, spread(0), c);
-  if (parts == 1) return result;
-  return multiplyAdd(ctx, a.realFormOfA().column(0, 1, 2 * a.rows()), spread(1), result);
+  const Tile ofA = a.realFormOfA();
+  Expr result = c;
+  for (int part = 0; part < parts; ++part) {
+    std::vector<Lane> left;
+    std::vector<Lane> right;
+    for (int i = 0; i < a.rows() * parts; ++i) {
+      left.push_back(ofA.lane(i, part));
+      right.push_back(b.lane(i / parts % b.rows(), 0, part));
+      // Mixed signs cost a CPU a multiplication, and B is the factor that is used many times.
+      if (ctx.device().cpu && parts == 2) right.back().negated ^= std::exchange(left.back().negated, false);
+    }
+    const bool isOneValue = b.rows() == 1 && right.size() > 1 && right[0].negated == right[1].negated;
+    const Expr factor = isOneValue
+                            ? cast(registerType(a.type(), a.rows() * parts), join(a.type(), std::span(right).first(1)))
+                            : join(a.type(), right);
+    const Expr values = join(a.type(), left);
+    result = result.is(0) ? values * factor : multiplyAdd(ctx, values, factor, result);
+  }
+  return result;
 }
 
 Expr maskOf(KgenContext& ctx, Type type, const Expr& first, int length, const Interval& range) {
