@@ -36,6 +36,7 @@ struct DeviceFacts {
   /// The turns that planning may give all the loops of one work-item, for a driver that cuts long loops short.
   int mostTurns = INT_MAX;
   std::string buildOptions{};  ///< Those that the driver needs beyond the standard's.
+  bool exactDivision = false;  ///< Whether a CPU, given those, rounds the quotient of floats correctly.
   /// What an x86 processor has, if its driver accepts inline assembly.
   struct {
     bool vnni = false;

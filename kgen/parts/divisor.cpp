@@ -7,6 +7,9 @@
 namespace kgen {
 namespace {
 
+/// A CPU's own division is no slower than the steps that replace it.
+bool dividesPlainly(const KgenContext& ctx, Type type) { return ctx.device().exactDivision && !isComplex(type); }
+
 std::string prepareFunction(KgenContext& ctx, Type type) {
   const std::string real = registerType(type, 1);
   return ctx.helper(real + '4', "prepareDivisor_" + elementType(type), elementType(type) + " d", [&] {
@@ -39,13 +42,17 @@ std::string divideFunction(KgenContext& ctx, Type type, int lanes) {
 }  // namespace
 
 Divisor::Divisor(KgenContext& ctx, const Tile& diagonal, const Expr& exists) : type_(diagonal.type()) {
-  prepared_ = ctx.constant(registerType(type_, 4), "divisor",
-                           call(prepareFunction(ctx, type_), {choose(exists, diagonal.column(0, 0, 1), oneOf(type_))}));
+  const std::string vector = registerType(type_, 4);
+  const Expr element = choose(exists, diagonal.column(0, 0, 1), oneOf(type_));
+  prepared_ =
+      ctx.constant(vector, "divisor",
+                   dividesPlainly(ctx, type_) ? cast(vector, element) : call(prepareFunction(ctx, type_), {element}));
 }
 
 void Divisor::divide(KgenContext& ctx, const Expr& vector, int length) const {
   const int lanes = length * partsOf(type_);
   const auto spread = [&](std::string_view part) { return cast(registerType(type_, lanes), prepared_.member(part)); };
+  if (dividesPlainly(ctx, type_)) return ctx.assign(vector, vector / spread("z"));
   const Tile factor(type_, {1, 1}, 1,
                     [&, part = 0](int, int) mutable { return prepared_.member(part++ == 0 ? "x" : "y"); });
   const Expr turned = productAdd(ctx, asColumn(type_, vector, length), factor, 0);

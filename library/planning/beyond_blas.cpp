@@ -24,7 +24,7 @@ Operand patchesOf(Operand images, const Convolution& shape) {
 void copy(Planner& planner, Operand from, Operand to, std::int64_t rows, std::int64_t cols, Scalar alpha) {
   if (to.view.rowMajor) return copy(planner, from.transposed(), to.transposed(), cols, rows, alpha);
   if (alpha == 0.0) return planner.add(fillOf(to, {rows, cols}, bytesOf(to.view.type), {}));
-  planner.launch(Generator::copy, {from, {.view = {to.view.type}}, to, {rows, cols, cols}, alpha}, lastResort);
+  planner.copy(from, to, rows, cols, alpha);
 }
 
 }  // namespace

@@ -2,6 +2,31 @@
 #include "planning/triangular.hpp"
 
 namespace kgen {
+namespace {
+
+/// A rank-2k update as the one product of [A B] and [B A], so that it passes over C once. Returns false, having planned
+/// nothing, where copying A and B would not pay.
+bool addUpSideBySide(Planner& planner, const Product& first, const Product& second) {
+  const auto [m, n, k, batch] = first.sizes;
+  const Type type = first.a.view.type;
+  const std::int64_t ld = roundUp(n, alignedBytes / bytesOf(type));
+  const bool isShallow = k > 0 && k <= 128 && n >= maxOf(16 * k, 512) && n <= largestSize;
+  if (!isShallow || first.alpha != second.alpha || first.alpha == 0.0) return false;
+  const std::int64_t bytes = roundUp(ld * 3 * k * bytesOf(type), workspaceAlignment);
+  if (bytes > planner.workspaceLimit() / 2) return false;
+  Operand copies = planner.temporary(type, ld * 3 * k);
+  copies.ld = ld;
+  copies.view.aligned = true;
+  for (const int i : {0, 1, 2}) planner.copy(i == 1 ? second.a : first.a, copies.block(0, i * k), n, k);
+  const Operand b = copies.block(0, k);
+  const bool conjugates = first.c.view.structure == Structure::hermitian;
+  planner.withReserved(bytes, [&] {
+    planner.multiply({copies, conjugates ? b.conjugated() : b, first.c, {n, n, 2 * k}, first.alpha, first.beta});
+  });
+  return true;
+}
+
+}  // namespace
 
 void planLevel3(Planner& planner, const Call& call, const Operands& operands) {
   const Operand a = applied(call.transA, operands[0]);
@@ -39,10 +64,13 @@ void planLevel3(Planner& planner, const Call& call, const Operands& operands) {
                                .beta = call.beta,
                                .isGram = !call.isHermitian()});
     case Routine::syr2k:
-    case Routine::her2k:
-      return planner.addUp(
-          std::array{Product{a, partner(b), c, {n, n, k}, call.alpha, call.beta},
-                     Product{b, partner(a), c, {n, n, k}, call.isHermitian() ? std::conj(call.alpha) : call.alpha, 1}});
+    case Routine::her2k: {
+      const std::array terms{
+          Product{a, partner(b), c, {n, n, k}, call.alpha, call.beta},
+          Product{b, partner(a), c, {n, n, k}, call.isHermitian() ? std::conj(call.alpha) : call.alpha, 1}};
+      if (!addUpSideBySide(planner, terms[0], terms[1])) planner.addUp(terms);
+      return;
+    }
     case Routine::trmm:
       return multiplyTriangular(planner, system, call.alpha);
     default:

@@ -183,6 +183,10 @@ void Planner::addAs(Generator generator, Launch launch) {
   add(launch);
 }
 
+void Planner::copy(const Operand& from, const Operand& to, std::int64_t rows, std::int64_t cols, Scalar alpha) {
+  launch(Generator::copy, {from, {.view = {to.view.type}}, to, {rows, cols, cols}, alpha}, lastResort);
+}
+
 void Planner::addUp(std::span<const Product> terms) {
   const Operand& c = terms.front().c;
   if ((c.writeOnly || isNarrow(c.view.type)) && terms.front().alpha != 0.0) return addUpAside(terms);
@@ -259,9 +263,9 @@ bool Planner::multiplyInPlace(const Product& product) {
   // A 16-bit result is rounded once, so a strip of it is copied even beyond the limit.
   const bool isStrip = isNarrow(type) && (inputIsA ? m : n) <= 128;
   if (!packsInput && (isStrip || copyBytes <= workspaceLimit() / 2)) {
-    const Operand copy{.view = {.type = type, .aligned = true}, .ld = ld, .inWorkspace = true};
-    launch(Generator::copy, {oriented.c, {.view = {type}}, copy, {m, n, n}}, lastResort);
-    (inputIsA ? oriented.a : oriented.b) = inputIsA ? copy : copy.transposed();
+    const Operand input{.view = {.type = type, .aligned = true}, .ld = ld, .inWorkspace = true};
+    copy(oriented.c, input, m, n);
+    (inputIsA ? oriented.a : oriented.b) = inputIsA ? input : input.transposed();
     withReserved(copyBytes, [&] { multiply(oriented); });
     return true;
   }

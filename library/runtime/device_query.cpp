@@ -96,6 +96,9 @@ Device queryDevice(const cl::Device& device) {
                  __builtin_cpu_supports("amx-int8") != 0 && __builtin_cpu_supports("amx-bf16") != 0};
   }
 #endif
+  facts.exactDivision =
+      facts.cpu && (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  if (facts.exactDivision) facts.buildOptions = "-cl-fp32-correctly-rounded-divide-sqrt";
   // Its compiler otherwise addresses buffers with 32 bits.
   if ((device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0 && platform.contains("Intel") &&
       facts.memoryBytes >> 32U != 0)
