@@ -9,15 +9,15 @@ struct CostWeights {
   double dotsSum = 5;        ///< and what finishing each sum adds.
 
   // A walking item.
-  double copyAlong = 4.4;    ///< For a vector that it copies from memory as it lies,
-  double copyAcross = 7.04;  ///< or turned;
-  double readInPlace = 0.467;
+  double copyAlong = 5.07;   ///< For a vector that it copies from memory as it lies,
+  double copyAcross = 5.87;  ///< or turned;
+  double readInPlace = 0.448;
   double readAliased = 3;      ///< the same where lines compete for one set of the cache;
-  double update = 7.27;        ///< and for one of C, in each pass over it.
-  double turnedUpdate = 2.49;  ///< For an element of a C that lies across its vectors.
+  double update = 5.33;        ///< and for one of C, in each pass over it.
+  double turnedUpdate = 2.08;  ///< For an element of a C that lies across its vectors.
   double partsSum = 3.76;      ///< For an element that is summed from parts of K.
-  double eachLoad = 0.173;     ///< What a load for each FMA adds to its time,
-  double excessLoad = 1.33;    ///< and each load beyond one.
+  double eachLoad = 0.137;     ///< What a load for each FMA adds to its time,
+  double excessLoad = 1.68;    ///< and each load beyond one.
 
   // A GPU's group.
   double step = 550;   ///< The least that a step takes,

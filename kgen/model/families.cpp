@@ -27,7 +27,7 @@ DeviceFamily cpuFamily(const DeviceFacts& facts) {
                       .launchNanoseconds = 8000,
                       .cacheBytes = std::clamp(facts.localBytes, smallestCache, 2048 * kibibyte),
                       .nearCacheBytes = 28 * kibibyte,
-                      .weights = {.extraBytes = 1.17, .dotsSteps = 1.47, .dotsSum = 7.64}};
+                      .weights = {.extraBytes = 1.29, .dotsSteps = 1.47, .dotsSum = 7.64}};
   // Intel's cores take as long for a product of bfloat16 pairs as for two FMAs, or longer.
   if (facts.x86.bf16) family.engines.push_back({x86::vectorBf16, facts.vendor == Vendor::amd ? 64 : 16});
   if (facts.x86.vnni) family.engines.push_back({x86::vectorI8, 96});

@@ -1,6 +1,7 @@
 #include "kernels/generate.hpp"
 #include "model/integers.hpp"
 #include "model/scheme.hpp"
+#include "planning/layout.hpp"
 #include "planning/repertoire.hpp"
 #include "support/checks.hpp"
 
