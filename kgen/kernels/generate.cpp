@@ -26,7 +26,7 @@ Kernel generate(const Device& device, const KernelSpec& spec, const UserEpilogue
     case Generator::measure: return measure(ctx);
     case Generator::judge: return judge(ctx);
     case Generator::rebuild: return rebuild(ctx);
-    case Generator::solve: return solve(ctx);
+    case Generator::solve: case Generator::unsolve: return solve(ctx);
     case Generator::copy: return copy(ctx);
     case Generator::store: return store(ctx);
     case Generator::fill: return fill(ctx);

@@ -96,9 +96,6 @@ void walkBlock(KgenContext& ctx, const Expr& rowShare, const Expr& colShare, std
            block + step >= sizes.k);
   };
 
-  // C may be B if no tile reads a row of B that an earlier tile has written. That holds going down an upper triangle,
-  // and going up a lower one.
-  const bool goesUp = strategy.caches() && ctx.spec().a.isTriangular() && ctx.spec().a.lower;
   ctx.comment("A's block stays in the core's cache while each strip of B passes over it.");
   ctx.forRange("k0", 0, maxOf(sizes.k, 1), step, [&](const Expr& block) {
     const Expr beta = ctx.constant(elementType(type), "scaleC",
@@ -107,10 +104,8 @@ void walkBlock(KgenContext& ctx, const Expr& rowShare, const Expr& colShare, std
     a.copyBlock(ctx, rows, depth);
     b.copyBlock(ctx, cols, depth);
     ctx.forRange("col", cols.begin, cols.end, colStep, [&](const Expr& col) {
-      ctx.forRange("row", rows.begin, rows.end, tile.rows, [&](const Expr& row) {
-        multiplyTile({goesUp ? ctx.integer("upwards", rows.begin + rows.end - tile.rows - row) : row, col}, block,
-                     beta);
-      });
+      ctx.forRange("row", rows.begin, rows.end, tile.rows,
+                   [&](const Expr& row) { multiplyTile({row, col}, block, beta); });
     });
   });
 }

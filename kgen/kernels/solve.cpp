@@ -1,4 +1,5 @@
 // Solves X * transpose(B) = alpha * C by substitution, in place in C, for one triangular block B.
+// On a CPU the same steps, taken backwards, multiply: C = alpha * C * transpose(B).
 // The right-hand sides are the rows of C, so they lie along the register vectors.
 
 #include "kernels/generators.hpp"
@@ -15,6 +16,8 @@
 namespace kgen {
 namespace {
 
+bool multiplies(const KgenContext& ctx) { return ctx.spec().generator == Generator::unsolve; }
+
 /// The small triangle that belongs to one register tile.
 class Triangle {
  public:
@@ -24,8 +27,12 @@ class Triangle {
     for (int step = 0; step < size; ++step) {
       const int j = unknown(step);
       for (int earlier = 0; earlier < step; ++earlier) factors_.push_back(element(j, unknown(earlier)));
-      if (matrix.view.structure != Structure::unitTriangular)
+      if (matrix.view.structure == Structure::unitTriangular) continue;
+      if (multiplies(ctx)) {
+        diagonal_.push_back(element(j, j));
+      } else {
         divisors_.emplace_back(ctx, element(j, j), first + j < matrix.rows);
+      }
     }
   }
 
@@ -45,6 +52,19 @@ class Triangle {
     }
   }
 
+  /// Adds the product of the tile and the triangle to `sum`. The triangle's zeros multiply nothing.
+  void multiply(const Tile& sum, const Tile& x) const {
+    auto factor = factors_.begin();
+    for (int step = 0; step < size_; ++step) {
+      const Tile column = sum.columnTile(unknown(step));
+      const auto addTerm = [&](int earlier, const Tile& by) {
+        multiplyAdd(ctx_, column.interleaved(), x.columnTile(unknown(earlier)).realFormOfA(), by.realFormOfB());
+      };
+      for (int earlier = 0; earlier < step; ++earlier) addTerm(earlier, *factor++);
+      diagonal_.empty() ? add(ctx_, column, x.columnTile(unknown(step))) : addTerm(step, diagonal_[step]);
+    }
+  }
+
  private:
   [[nodiscard]] int unknown(int step) const { return lower_ ? step : size_ - 1 - step; }
 
@@ -53,10 +73,11 @@ class Triangle {
   int size_;
   std::vector<Tile> factors_;  ///< In the order of their use.
   std::vector<Divisor> divisors_;
+  std::vector<Tile> diagonal_;  ///< In their place, for a product.
 };
 
-/// alpha * C for one register tile, in variables.
-Tile rightHandSides(KgenContext& ctx, const Tile& stored) {
+/// A multiple of a register tile, in variables.
+Tile timesAlpha(KgenContext& ctx, const Tile& stored) {
   const Type type = stored.type();
   const int length = ctx.spec().strategy.vector;
 
@@ -96,18 +117,20 @@ Kernel solveWalking(KgenContext& ctx) {
   };
 
   const auto solveTiles = [&](const Expr& step) {
-    const Expr col = ctx.integer("col", firstUnknown(triangle, step, steps, tile.cols));
+    const Expr col =
+        ctx.integer("col", firstUnknown(triangle, multiplies(ctx) ? steps - 1 - step : step, steps, tile.cols));
     const Interval known = triangle.view.lower ? Interval{0, col} : Interval{col + tile.cols, c.cols};
     const Triangle own(ctx, triangle, col, tile.cols);
     forEachStrip([&](const Expr& row, const Matrix& solved) {
       prefetchTile(ctx, c, {row + (rows.end - rows.begin), col}, tile, 2);
       const Tile taken = multiplyStrips(ctx, {solved, strip, true}, b.strip(col, 0), known);
-      const Tile x = rightHandSides(ctx, read(ctx, "stored", solved, strip, {col, tile.cols}, strategy.vector));
-      forEachVector(tile, strategy.vector, [&](int i, int j) {
-        ctx.assign(x.column(i, j, strategy.vector),
-                   x.column(i, j, strategy.vector) - taken.column(i, j, strategy.vector));
-      });
-      own.solve(x);
+      const Tile stored = read(ctx, "stored", solved, strip, {col, tile.cols}, strategy.vector);
+      if (multiplies(ctx)) own.multiply(taken, stored);
+      const Tile x = timesAlpha(ctx, multiplies(ctx) ? taken : stored);
+      if (!multiplies(ctx)) {
+        add(ctx, x, taken.negated());
+        own.solve(x);
+      }
       write(ctx, solved, strip, {col, tile.cols}, x, strategy.vector);
     });
   };
@@ -125,7 +148,8 @@ Kernel solveWalking(KgenContext& ctx) {
   forEachStrip([&](const Expr& row, const Matrix& solved) { unpackPanel(ctx, solved, tile.rows, c, row); });
   // Strips go together only while they all stay in the first-level cache.
   const int room = std::min(strategy.group.cols, ctx.device().nearCacheBytes / (tile.rows * bytesOf(computedAs(type))));
-  return ctx.finish("solve", 1, "enough that each has room for its share of the right-hand sides",
+  return ctx.finish(multiplies(ctx) ? "unsolve" : "solve", 1,
+                    "enough that each has room for its share of the right-hand sides",
                     [tile, room, units = ctx.device().units](const Sizes& sizes, const OwnArguments&) {
                       const std::int64_t strips = ceilDiv(sizes.m, tile.rows);
                       const std::int64_t most = std::clamp<std::int64_t>(room / roundUp(sizes.n, tile.cols), 1, 16);
@@ -155,7 +179,7 @@ Kernel solveTiled(KgenContext& ctx) {
   };
 
   const Tile next = fetch(0).copied(ctx, "next");
-  const Tile x = rightHandSides(ctx, load(ctx, "stored", c, rowsOfC, cols, widestAccess(ctx.device(), type)));
+  const Tile x = timesAlpha(ctx, load(ctx, "stored", c, rowsOfC, cols, widestAccess(ctx.device(), type)));
   const Triangle own(ctx, triangle, cols.origin, tile.cols);
   const auto solveStep = [&](const Expr& step) {
     const Expr col = ctx.integer("col", firstUnknown(triangle, step, steps, tile.cols));

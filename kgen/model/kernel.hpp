@@ -19,6 +19,7 @@ enum class Generator : std::uint8_t {
   pack,
   rebuild,
   solve,
+  unsolve,  ///< Multiplies by a triangle in place, in the manner of a CPU's solver.
   copy,
   store,
   fill,
@@ -33,10 +34,14 @@ enum class Generator : std::uint8_t {
   probe
 };
 
+constexpr bool usesSolver(Generator generator) {
+  return generator == Generator::solve || generator == Generator::unsolve;
+}
+
 /// Whether the planner chooses a `Strategy` for it. The others have one shape for each device.
 constexpr bool followsStrategy(Generator generator) {
   using enum Generator;
-  return std::ranges::contains(std::array{matmul, measure, judge, pack, rebuild, solve}, generator);
+  return usesSolver(generator) || std::ranges::contains(std::array{matmul, measure, judge, pack, rebuild}, generator);
 }
 
 /// What a generator that serves several routines computes.

@@ -20,7 +20,7 @@ KernelSpec canonical(KernelSpec spec) {
     spec.a.aligned = spec.c.aligned = spec.a.aligned && spec.c.aligned;
     return spec;
   }
-  if (!followsStrategy(spec.generator) || spec.generator == Generator::solve) {
+  if (!followsStrategy(spec.generator) || usesSolver(spec.generator)) {
     spec.a.aligned = spec.b.aligned = spec.c.aligned = false;
     return spec;
   }

@@ -63,12 +63,6 @@ Product withoutBatch(const Product& product) {
   return {*a, merged.b, *c, {m * batch, n, k}, merged.alpha, merged.beta};
 }
 
-/// In a product with a triangle, whether each group of a caching strategy reads only its own block of C as an input,
-/// and each element before it writes that.
-bool readsBeforeWriting(const Device& device, const Product& seen, const Strategy& strategy, bool inputIsA) {
-  return strategy.caches() && walkingGroups(seen.sizes, specOf(seen, strategy), device.units)[inputIsA ? 1 : 0] == 1;
-}
-
 }  // namespace
 
 std::int64_t workspaceCap(const Device& device) {
@@ -84,7 +78,7 @@ Planner::Planner(const Catalog& catalog, const PlanOptions& options)
 
 Selection Planner::selection(const Product& product) const { return {catalog_, options_, product, workspaceLimit()}; }
 
-Strategy Planner::chooseSolver(Type type, std::int64_t unknowns, std::int64_t rightHandSides) const {
+const Strategy* Planner::chooseSolver(Type type, std::int64_t unknowns, std::int64_t rightHandSides) const {
   const Strategy* best = nullptr;
   for (const auto& [strategy, resources] : catalog_.solvers(type)) {
     const std::int64_t packedBytes = std::int64_t{strategy.depth} * strategy.depth * bytesOf(type) + workspaceAlignment;
@@ -97,8 +91,7 @@ Strategy Planner::chooseSolver(Type type, std::int64_t unknowns, std::int64_t ri
     const bool isCrowded = best != nullptr && ceilDiv(rightHandSides, best->group.rows) > device().units;
     if (best == nullptr || (isCrowded && strategy.group.rows > best->group.rows)) best = &strategy;
   }
-  if (best == nullptr) throw StrategyError("no solver works on this device");
-  return *best;
+  return best;
 }
 
 void Planner::launch(Generator generator, const Product& product, const Strategy& strategy) {
@@ -254,7 +247,7 @@ bool Planner::multiplyInPlace(const Product& product) {
       (inputIsA ? strategy.packsA() : strategy.packsB()) && !schemeOf(type, strategy).isGuarded() && !isNarrow(type);
   const Product seen = arranged(oriented, strategy);
   const bool isWhole = block.m == seen.sizes.m && block.n == seen.sizes.n && block.k == k;
-  if (isWhole && (packsInput || readsBeforeWriting(device(), seen, strategy, inputIsA != strategy.flips()))) {
+  if (isWhole && packsInput) {
     launch(Generator::matmul, seen, strategy);
     return true;
   }

@@ -29,10 +29,9 @@ class Planner : public PlanBuilder {
   /// do them reads A in place, it plans nothing and gives no strategy.
   [[nodiscard]] PackedAhead packAhead(Product product, const std::function<cl_mem(std::int64_t bytes)>& allocate);
 
-  /// Its group tile's columns are the most unknowns that `solve` can take.
-  [[nodiscard]] Strategy chooseSolver(Type type, std::int64_t unknowns, std::int64_t rightHandSides) const;
-  /// Replaces C with the X for which X * transpose(B) = alpha * C.
-  void solve(const Product& system, const Strategy& solver) { launch(Generator::solve, system, solver); }
+  /// Its group tile's columns are the most unknowns that one launch can take. None may be left that works.
+  [[nodiscard]] const Strategy* chooseSolver(Type type, std::int64_t unknowns, std::int64_t rightHandSides) const;
+  [[nodiscard]] bool isStrategyForced() const { return options_.strategy.has_value(); }
 
   /// Adds the launch as it is, after its packing and before its fall-back.
   void launch(Generator generator, const Product& product, const Strategy& strategy);

@@ -34,6 +34,24 @@ Product productOf(const TriangularSystem& system, Scalar alpha) {
   return {system.triangle, system.x.transposed(), system.x, {system.rows, system.cols, system.rows}, alpha, 0};
 }
 
+/// A solver has the triangle as its B, and the right-hand sides as the rows of its C.
+Product forSolver(const TriangularSystem& system, Scalar alpha) {
+  const Operand unused{.view = {system.x.view.type}};
+  return {unused, system.triangle, system.x.transposed(), {system.cols, system.rows, system.rows}, alpha};
+}
+
+/// A CPU's solver can multiply too. It needs no copy of X, and its cores have equal shares.
+const Strategy* multiplyingSolver(const Planner& planner, const TriangularSystem& system) {
+  const Type type = system.x.view.type;
+  if (!planner.device().cpu || planner.isStrategyForced() || isNarrow(type) || system.cols > largestSize)
+    return nullptr;
+  const Strategy* solver = planner.chooseSolver(type, system.rows, system.cols);
+  if (solver == nullptr || system.rows > solver->group.cols) return nullptr;
+  // A large triangle goes faster through panels, unless there are only a few strips to pack it for.
+  const bool hasFewStrips = system.cols >= solver->item.rows && !solver->packs();
+  return system.rows <= 512 || hasFewStrips ? solver : nullptr;
+}
+
 std::array<TriangularSystem, 2> halveColumns(const TriangularSystem& system) {
   const auto& [triangle, x, rows, cols] = system;
   const std::int64_t cut = roundUp(cols / 2, 64);
@@ -44,6 +62,8 @@ std::array<TriangularSystem, 2> halveColumns(const TriangularSystem& system) {
 
 void multiplyTriangular(Planner& planner, const TriangularSystem& system, Scalar alpha) {
   if (alpha == 0.0) return planner.multiply(productOf(system, 0));
+  if (const Strategy* solver = multiplyingSolver(planner, system))
+    return planner.launch(Generator::unsolve, forSolver(system, alpha), *solver);
   if (system.cols <= largestSize && planner.multiplyInPlace(productOf(system, alpha))) return;
   if (system.cols > largestSize || isNarrow(system.x.view.type) ||
       (planner.hasWorkspace() && system.cols > std::max<std::int64_t>(system.rows, 1024))) {
@@ -62,13 +82,10 @@ void solveTriangular(Planner& planner, const TriangularSystem& system, Scalar al
     for (const TriangularSystem& part : halveColumns(system)) solveTriangular(planner, part, alpha);
     return;
   }
-  const Strategy solver = planner.chooseSolver(system.x.view.type, system.rows, system.cols);
-  if (system.rows <= solver.group.cols) {
-    const Operand unused{.view = {system.x.view.type}};
-    return planner.solve(
-        {unused, system.triangle, system.x.transposed(), {system.cols, system.rows, system.rows}, alpha}, solver);
-  }
-  const Halves halves = halve(system, solver.walks() ? solver.item.cols * solver.vector : solver.group.cols);
+  const Strategy* solver = planner.chooseSolver(system.x.view.type, system.rows, system.cols);
+  if (solver == nullptr) throw StrategyError("no solver works on this device");
+  if (system.rows <= solver->group.cols) return planner.launch(Generator::solve, forSolver(system, alpha), *solver);
+  const Halves halves = halve(system, solver->walks() ? solver->item.cols * solver->vector : solver->group.cols);
   solveTriangular(planner, halves.independent, alpha);
   planner.multiply(halves.update(-1, alpha));
   solveTriangular(planner, halves.dependent, 1);

@@ -110,8 +110,7 @@ void Executor::forgetRejections() {
 
 void Executor::prove(CompiledKernel& kernel, const Launch& launch, std::span<const Rejection> rejected,
                      Origin& origin) {
-  if ((launch.spec.generator != Generator::matmul && launch.spec.generator != Generator::solve) ||
-      launch.spec.gate.rows != 0)
+  if ((launch.spec.generator != Generator::matmul && !usesSolver(launch.spec.generator)) || launch.spec.gate.rows != 0)
     return;
   // The launch's own spec has lost the traits that only its packing needs.
   KernelSpec spec = launch.spec;

@@ -33,7 +33,7 @@ Scalar valueOf(const Operand& operand, const HostArray& array, std::int64_t i, s
 
 KnownAnswer::KnownAnswer(const KernelSpec& spec, const cl::Context& context) {
   const Strategy& strategy = spec.strategy;
-  const bool solves = spec.generator == Generator::solve;
+  const bool solves = usesSolver(spec.generator);
   const Extent tile = strategy.walks() ? Extent{2 * strategy.item.rows, 2 * strategy.item.cols} : strategy.group;
   Sizes sizes{tile.rows + 8, tile.cols + 8,
               std::min(strategy.groupDepth() * (strategy.stages + 2), strategy.walks() ? 32 : 512) + 8};
@@ -84,7 +84,8 @@ KnownAnswer::KnownAnswer(const KernelSpec& spec, const cl::Context& context) {
   fill(product_.c, sizes.m, sizes.n);
   if (solves) {
     for (std::int64_t i = 0; i < sizes.n; ++i) values_[1].set(indexOf(product_.b, i, i), i % 2 == 0 ? 2 : -1);
-    expected_ = std::exchange(values_[2], multiplied(product_.c, values_[2]));
+    expected_ = multiplied(product_.c, values_[2]);
+    if (spec.generator == Generator::solve) std::swap(expected_, values_[2]);
   } else {
     expected_ = multiplied(product_.a, values_[0]);
   }

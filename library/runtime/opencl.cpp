@@ -4,6 +4,14 @@
 
 namespace kgen {
 
+cl::Context contextOf(cl_command_queue queue) {
+  cl_context context = nullptr;
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): the value is a handle.
+  check(clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, static_cast<void*>(&context), nullptr),
+        "clGetCommandQueueInfo");
+  return cl::Context(context, true);
+}
+
 cl::Event enqueueMarker(cl_command_queue queue, std::span<const cl_event> waitList) {
   cl::Event event;
   check(clEnqueueMarkerWithWaitList(queue, static_cast<cl_uint>(waitList.size()),
@@ -22,7 +30,7 @@ cl::Event enqueueNothing(const Submission& submission) {
   auto [queue, inOrder, waitList] = submission;
   if (inOrder) return enqueueMarker(queue, waitList);
   // A marker with no list waits for all earlier work of the queue, and on PoCL so does any marker.
-  const cl::Buffer byte(cl::CommandQueue(queue, true).getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, 1);
+  const cl::Buffer byte(contextOf(queue), CL_MEM_READ_WRITE, 1);
   cl::Event event;
   check(clEnqueueFillBuffer(queue, byte(), "", 1, 0, 1, static_cast<cl_uint>(waitList.size()),
                             waitList.empty() ? nullptr : waitList.data(), &event()),

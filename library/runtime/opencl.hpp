@@ -25,6 +25,9 @@ inline void check(cl_int status, const char* function) {
   if (status != CL_SUCCESS) throw cl::Error(status, function);
 }
 
+/// If retaining it fails, `getInfo` would release the caller's own reference.
+cl::Context contextOf(cl_command_queue queue);
+
 cl::Event enqueueMarker(cl_command_queue queue, std::span<const cl_event> waitList);
 
 /// The same, flushed, as it must be if another queue is to wait for it.

@@ -12,7 +12,7 @@ Trial::Trial(Type type, double fmaFlops, const cl::CommandQueue& queue) : queue_
   const std::int64_t side =
       std::clamp<std::int64_t>(roundUp(static_cast<std::int64_t>(std::cbrt(volume)), 128), 128, 4096);
   const auto bytes = static_cast<std::size_t>(side * side * bytesOf(type));
-  const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
+  const cl::Context context = contextOf(queue());
   input_ = cl::Buffer(context, CL_MEM_READ_WRITE, bytes);
   output_ = cl::Buffer(context, CL_MEM_READ_WRITE, bytes);
   // In each type, these bits are a normal number that is no integer.

@@ -53,7 +53,7 @@ void HostTeam::Ring::divide(std::size_t leastBytes, std::size_t eachBytes) {
   taken = 0;
   if (memory.size() >= leastBytes) return;
   if (!memory.empty()) queue.enqueueUnmapMemObject(buffer, std::exchange(memory, {}).data());
-  buffer = cl::Buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_ALLOC_HOST_PTR, leastBytes);
+  buffer = cl::Buffer(contextOf(queue()), CL_MEM_ALLOC_HOST_PTR, leastBytes);
   memory = {
       static_cast<std::byte*>(queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, leastBytes)),
       leastBytes};

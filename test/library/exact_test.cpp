@@ -54,6 +54,7 @@ TEST_P(Exact, AStructuralZeroMultipliesNothing) {
   expectInfinityContained("strmm", "LLNN", 3, {.workspaceLimit = 0});
   expectInfinityContained("ctrmm", "RLNN", 37);
   expectInfinityContained("dtrmm", "LUNU", 300);
+  expectInfinityContained("strmm", "LLNN", 531);
   if (executor->device().cpu || executor->device().engines.empty()) return;
   for (const char* routine : {"strmm", "dtrmm", "ztrmm"}) expectInfinityContained(routine, "RUNN", 2100);
 }

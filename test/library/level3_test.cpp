@@ -231,5 +231,21 @@ TEST(Trmm, ASmallTriangleNeedsNoCopyOnACpu) {
   }
 }
 
+TEST(Trmm, IsRightBeyondTheTrianglesThatACpusSolverTakes) {
+  for (const char* variant : {"LLNN", "RUNU"}) expectRight(makeCall("strmm", variant, 531, 540, 0));
+}
+
+TEST(RankTwo, AShallowUpdatePassesOverCOnce) {
+  const auto executor = executorAs(testDevice());
+  for (const auto& [routine, variant] : {std::pair{"ssyr2k", "UN"}, {"cher2k", "LC"}}) {
+    Call call = makeCall(routine, variant, 0, 523, 19);
+    setScalars(call, -2, 0.5);
+    const Plan plan = expectRight(*executor, call, {.engines = false}).plan;
+    EXPECT_EQ(
+        std::ranges::count(plan.launches, Generator::matmul, [](const Launch& each) { return each.spec.generator; }),
+        1);
+  }
+}
+
 }  // namespace
 }  // namespace kgen

@@ -67,7 +67,7 @@ int explain(const DumpOptions& options) {
     show("{} on {}\n", describe(call), subject.device().name);
     if (!ranking.empty()) printChoice(subject, longest, ranking, !options.strategy.empty());
     const auto solve =
-        std::ranges::find(plan.launches, Generator::solve, [](const Launch& each) { return each.spec.generator; });
+        std::ranges::find_if(plan.launches, usesSolver, [](const Launch& each) { return each.spec.generator; });
     if (solve != plan.launches.end())
       printRow("solver",
                formatted("{}, on blocks of up to {} unknowns", toString(solve->strategy), solve->strategy.group.cols));
