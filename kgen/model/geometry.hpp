@@ -35,7 +35,9 @@ inline Extent walkedBlock(const Sizes& sizes, const KernelSpec& spec) {
   const auto [rows, cols] = spec.strategy.group;
   const Extent item = spec.strategy.item;
   const int stretch = std::min(4, spec.strategy.depth);
-  if (!spec.strategy.caches()) return {rows, cols};
+  // With a shallow K more rows of A fit the cache, and the cores then write long runs of C, away from each other.
+  const auto taller = static_cast<int>(std::clamp<std::int64_t>(spec.strategy.depth / maxOf(sizes.k, 1), 1, 8));
+  if (!spec.strategy.caches()) return {takesTurns(spec.strategy) ? rows * taller : rows, cols};
   if (roundUp(sizes.n, item.cols) * stretch <= cols && sizes.m > sizes.n)
     return {spec.a.rowMajor ? item.rows : stretch * rows, cols};
   if (roundUp(sizes.m, item.rows) * stretch <= rows)
