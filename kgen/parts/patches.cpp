@@ -46,7 +46,7 @@ struct Patches {
     const Expr window = ctx.field(matrix.role, Field::byWindow);
     const Expr taps = ctx.field(matrix.role, Field::byTaps);
     const Expr whole = ctx.integer("column", col + corner.member("y") + groupId(batchDimension) * corner.member("z"));
-    const Expr channel = ctx.integer("channel", quotientOf(whole, window));
+    const Expr channel = ctx.integer("imageChannel", quotientOf(whole, window));
     const Expr tap = ctx.integer("tap", whole - channel * window.member("x"));
     const Expr line = ctx.integer("tapLine", quotientOf(tap, taps));
     const Expr y = ctx.integer("down", line * alongY.member("w"));
