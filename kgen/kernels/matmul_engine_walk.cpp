@@ -12,10 +12,10 @@ namespace {
 
 class EngineWalk {
  public:
-  explicit EngineWalk(KgenContext& context) : ctx(context) {}
+  EngineWalk(KgenContext& context, Expr ownTurn) : ctx(context), turn(std::move(ownTurn)) {}
 
   void generate() {
-    ctx.jumpIf(startTile(ctx, corner, 0), "return");
+    ctx.jumpIf(startTile(ctx, corner, 0), "continue");
     spelling.startWalk();
     const Interval range = depthRange(ctx, corner, strategy.group, strategy.depth);
     ctx.forRange(
@@ -150,12 +150,13 @@ class EngineWalk {
     });
     ctx.ifThen(flagged, [&] {
       ctx.assign(tileFlag(ctx, Role::scratch, corner, strategy.group), 1);
-      ctx.line("return;");
+      ctx.line("continue;");
     });
   }
 
   // The initialisers emit the kernel's first lines, in this order.
   KgenContext& ctx;
+  const Expr turn;
   const Strategy& strategy = ctx.spec().strategy;
   const Extent item = strategy.item;
   const Scheme& scheme = schemeOf(ctx.spec().a.type, strategy);
@@ -169,7 +170,6 @@ class EngineWalk {
   /// Sums that are formed outside the engine are followed by their rounding errors.
   const Expr sums = ctx.array(scalar, "sums", tileSums*(scheme.sumsOutside ? 2 : 1), 64);
   const Expr tiles = ctx.integer("tiles", tileCount(ctx.sizes(), strategy.group));
-  const Expr turn = takeTurn(ctx);
   const Expr pass = scheme.passes == 1 ? 0 : ctx.integer("pass", turn / tiles);
   const Corner corner = groupCorner(ctx, turn - pass * tiles);
   const Expr rows = ctx.integer("rows", minOf(ctx.sizes().m - corner.row, strategy.group.rows));
@@ -179,8 +179,7 @@ class EngineWalk {
 }  // namespace
 
 Kernel engineWalkMatmul(KgenContext& ctx) {
-  ctx.jumpIf(equal(ctx.sizes().m, 0), "return");
-  EngineWalk(ctx).generate();
+  forEachTurn(ctx, [&](const Expr& turn) { EngineWalk(ctx, turn).generate(); });
   return finishByTiles(ctx, 1);
 }
 

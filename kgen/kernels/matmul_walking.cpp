@@ -116,11 +116,8 @@ Kernel walkingMatmul(KgenContext& ctx) {
   const View* triangle = unequalRows(ctx.spec());
   const Expr lastRow = groupCount(0) - 1;
   if (takesTurns(ctx.spec().strategy)) {
-    ctx.jumpIf(equal(ctx.sizes().m, 0), "return");
-    ctx.comment("A core that is ahead does the blocks of one that is behind. The longest come first.");
-    ctx.block("for (;;)", [&] {
-      const Expr turn = takeTurn(ctx);
-      ctx.jumpIf(turn >= groupCount(0) * groupCount(1), "return");
+    forEachTurn(ctx, [&](const Expr& turn) {
+      ctx.comment("The longest blocks come first.");
       const Expr row = turn % groupCount(0);
       walkBlock(ctx, ctx.integer("rowShare", triangle != nullptr && triangle->lower ? lastRow - row : row),
                 ctx.integer("colShare", turn / groupCount(0)), "continue");

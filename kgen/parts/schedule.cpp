@@ -46,8 +46,14 @@ void clearTurns(KgenContext& ctx) {
   ctx.ifThen(equal(groupId(0) + groupId(1), 0) && ctx.sizes().m > 0, [&] { ctx.assign(turnCounter(ctx), 0); });
 }
 
-Expr takeTurn(KgenContext& ctx) {
-  return ctx.integer("turn", call("atomic_inc", {Expr('&' + turnCounter(ctx).str())}));
+void forEachTurn(KgenContext& ctx, const std::function<void(const Expr& turn)>& body) {
+  ctx.jumpIf(equal(ctx.sizes().m, 0), "return");
+  ctx.comment("There are as many turns as groups, but a core that is ahead takes those of one that is behind.");
+  ctx.block("for (;;)", [&] {
+    const Expr turn = ctx.integer("turn", call("atomic_inc", {Expr('&' + turnCounter(ctx).str())}));
+    ctx.jumpIf(turn >= groupCount(0) * groupCount(1), "return");
+    body(turn);
+  });
 }
 
 Kernel finishByTiles(KgenContext& ctx, int groupItems) {

@@ -31,7 +31,7 @@ Interval evenShare(KgenContext& ctx, const std::string& name, const Expr& extent
 
 /// Where groups take turns, packing clears their counter, and each turn has a number of its own.
 void clearTurns(KgenContext& ctx);
-Expr takeTurn(KgenContext& ctx);
+void forEachTurn(KgenContext& ctx, const std::function<void(const Expr& turn)>& body);
 
 /// Ends a matmul whose groups take tiles by `groupCorner`.
 Kernel finishByTiles(KgenContext& ctx, int groupItems);

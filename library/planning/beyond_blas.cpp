@@ -21,26 +21,20 @@ Operand patchesOf(Operand images, const Convolution& shape) {
   return images;
 }
 
-void copy(Planner& planner, Operand from, Operand to, std::int64_t rows, std::int64_t cols, Scalar alpha) {
-  if (to.view.rowMajor) return copy(planner, from.transposed(), to.transposed(), cols, rows, alpha);
-  if (alpha == 0.0) return planner.add(fillOf(to, {rows, cols}, bytesOf(to.view.type), {}));
-  planner.copy(from, to, rows, cols, alpha);
-}
-
 }  // namespace
 
 void planBeyondBlas(Planner& planner, const Call& call, const Operands& operands) {
   const auto& [a, b, c, fourth, fifth] = operands;
   if (call.routine == Routine::omatcopy) {
     const bool turns = call.transA != clblasNoTrans;
-    return copy(planner, applied(call.transA, a), b, toSigned(turns ? call.n : call.m),
-                toSigned(turns ? call.m : call.n), call.alpha);
+    return planner.copy(applied(call.transA, a), b, toSigned(turns ? call.n : call.m),
+                        toSigned(turns ? call.m : call.n), call.alpha);
   }
   const Convolution& shape = call.convolution;
   const std::int64_t patches = toSigned(shape.patches());
   if (call.routine == Routine::im2col)
-    return copy(planner, patchesOf(a, shape), asMatrices(b, shape.patches(), 0), patches, toSigned(shape.patchSize()),
-                1);
+    return planner.copy(patchesOf(a, shape), asMatrices(b, shape.patches(), 0), patches, toSigned(shape.patchSize()),
+                        1);
   if (call.routine == Routine::col2im) {
     Launch launch{.spec = {.generator = Generator::fold, .a = {call.type}, .c = {call.type}},
                   .sizes = {toSigned(shape.pixels()), toSigned(shape.channels), patches},

@@ -27,6 +27,19 @@ class PlanBuilder {
     reservedBytes_ -= bytes;
   }
 
+  /// Keeps an aligned matrix in the workspace from the launches that `body` plans, and passes it to `body`.
+  void withMatrix(Type type, std::int64_t rows, std::int64_t cols, const auto& body) {
+    Operand matrix = temporary(type, 0);
+    matrix.view.aligned = true;
+    matrix.ld = alignedRows(type, rows);
+    withReserved(matrixBytes(type, rows, cols), [&] { body(matrix); });
+  }
+
+  /// Whether such a matrix would leave half of the workspace to the launches.
+  [[nodiscard]] bool hasRoomForMatrix(Type type, std::int64_t rows, std::int64_t cols) const {
+    return matrixBytes(type, rows, cols) <= workspaceLimit() / 2;
+  }
+
   /// Refuses a launch whose loops the driver would cut short.
   void requireTurns(std::int64_t turns) const {
     if (turns > device_.mostTurns) throw StrategyError("the call needs a longer loop than this driver runs to its end");
@@ -42,6 +55,11 @@ class PlanBuilder {
   [[nodiscard]] std::int64_t reservedBytes() const { return reservedBytes_; }
 
  private:
+  static std::int64_t alignedRows(Type type, std::int64_t rows) { return roundUp(rows, alignedBytes / bytesOf(type)); }
+  static std::int64_t matrixBytes(Type type, std::int64_t rows, std::int64_t cols) {
+    return roundUp(alignedRows(type, rows) * cols * bytesOf(type), workspaceAlignment);
+  }
+
   const Device& device_;
   std::int64_t workspaceLimit_;
   std::int64_t reservedBytes_ = 0;

@@ -9,8 +9,6 @@
 // How a product is cut up for its launches, and where their temporaries lie in the workspace.
 namespace kgen {
 
-inline constexpr int workspaceAlignment = 128;
-
 KernelSpec specOf(const Product& product, const Strategy& strategy);
 
 /// Whether groups may divide the product's K into parts.

@@ -9,18 +9,13 @@ namespace {
 bool addUpSideBySide(Planner& planner, const Product& first, const Product& second) {
   const auto [m, n, k, batch] = first.sizes;
   const Type type = first.a.view.type;
-  const std::int64_t ld = roundUp(n, alignedBytes / bytesOf(type));
   const bool isShallow = k > 0 && k <= 128 && n >= maxOf(16 * k, 512) && n <= largestSize;
   if (!isShallow || first.alpha != second.alpha || first.alpha == 0.0) return false;
-  const std::int64_t bytes = roundUp(ld * 3 * k * bytesOf(type), workspaceAlignment);
-  if (bytes > planner.workspaceLimit() / 2) return false;
-  Operand copies = planner.temporary(type, ld * 3 * k);
-  copies.ld = ld;
-  copies.view.aligned = true;
-  for (const int i : {0, 1, 2}) planner.copy(i == 1 ? second.a : first.a, copies.block(0, i * k), n, k);
-  const Operand b = copies.block(0, k);
+  if (!planner.hasRoomForMatrix(type, n, 3 * k)) return false;
   const bool conjugates = first.c.view.structure == Structure::hermitian;
-  planner.withReserved(bytes, [&] {
+  planner.withMatrix(type, n, 3 * k, [&](const Operand& copies) {
+    for (const int i : {0, 1, 2}) planner.copy(i == 1 ? second.a : first.a, copies.block(0, i * k), n, k);
+    const Operand b = copies.block(0, k);
     planner.multiply({copies, conjugates ? b.conjugated() : b, first.c, {n, n, 2 * k}, first.alpha, first.beta});
   });
   return true;

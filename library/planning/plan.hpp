@@ -11,6 +11,8 @@
 
 namespace kgen {
 
+inline constexpr int workspaceAlignment = 128;
+
 using Scalar = std::complex<double>;
 
 struct Scalars {
@@ -191,6 +193,15 @@ struct Launch {
   [[nodiscard]] Operand& operator[](Role role) { return operands[std::to_underlying(role)]; }
   [[nodiscard]] const Operand& operator[](Role role) const { return operands[std::to_underlying(role)]; }
 };
+
+/// Sets each element of a column-major matrix to the first `elementBytes` of a pattern.
+inline Launch fillOf(const Operand& matrix, const Sizes& sizes, int elementBytes,
+                     const std::array<std::int64_t, 2>& pattern) {
+  return {.spec = {.generator = Generator::fill, .accessBytes = elementBytes},
+          .sizes = sizes,
+          .operands = {{{}, {}, matrix}},
+          .own = {.pattern = pattern}};
+}
 
 /// Launches that run one after another, and the workspace that they share.
 struct Plan {

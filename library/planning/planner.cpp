@@ -177,6 +177,8 @@ void Planner::addAs(Generator generator, Launch launch) {
 }
 
 void Planner::copy(const Operand& from, const Operand& to, std::int64_t rows, std::int64_t cols, Scalar alpha) {
+  if (to.view.rowMajor) return copy(from.transposed(), to.transposed(), cols, rows, alpha);
+  if (alpha == 0.0) return add(fillOf(to, {rows, cols}, bytesOf(to.view.type), {}));
   launch(Generator::copy, {from, {.view = {to.view.type}}, to, {rows, cols, cols}, alpha}, lastResort);
 }
 
@@ -194,10 +196,9 @@ void Planner::addUpAside(std::span<const Product> terms) {
   const std::int64_t rows =
       roundUp(minOf(m, maxOf(elements / n, static_cast<std::int64_t>(std::sqrt(elements))) / 8 * 8), 8);
   const Sizes block{rows, minOf(n, elements / rows), k};
-  Operand sums = temporary(type, block.m * block.n);
-  sums.view = {type, false, false, whole.c.view.structure, whole.c.view.lower, true};
-  sums.ld = rows;
-  withReserved(roundUp(block.m * block.n * bytesOf(type), workspaceAlignment), [&] {
+  withMatrix(type, block.m, block.n, [&](Operand sums) {
+    sums.view.structure = whole.c.view.structure;
+    sums.view.lower = whole.c.view.lower;
     for (std::int64_t col = 0; col < n; col += block.n) {
       for (std::int64_t row = 0; row < m; row += block.m) {
         const Product target = blockOf(whole, row, col, 0, block);
@@ -251,15 +252,14 @@ bool Planner::multiplyInPlace(const Product& product) {
     launch(Generator::matmul, seen, strategy);
     return true;
   }
-  const std::int64_t ld = roundUp(m, alignedBytes / bytesOf(type));
-  const std::int64_t copyBytes = roundUp(ld * n * bytesOf(type), workspaceAlignment);
   // A 16-bit result is rounded once, so a strip of it is copied even beyond the limit.
   const bool isStrip = isNarrow(type) && (inputIsA ? m : n) <= 128;
-  if (!packsInput && (isStrip || copyBytes <= workspaceLimit() / 2)) {
-    const Operand input{.view = {.type = type, .aligned = true}, .ld = ld, .inWorkspace = true};
-    copy(oriented.c, input, m, n);
-    (inputIsA ? oriented.a : oriented.b) = inputIsA ? input : input.transposed();
-    withReserved(copyBytes, [&] { multiply(oriented); });
+  if (!packsInput && (isStrip || hasRoomForMatrix(type, m, n))) {
+    withMatrix(type, m, n, [&](const Operand& input) {
+      copy(oriented.c, input, m, n);
+      (inputIsA ? oriented.a : oriented.b) = inputIsA ? input : input.transposed();
+      multiply(oriented);
+    });
     return true;
   }
   // Each item of the last resort reads all that it needs of so small a triangle before it writes.

@@ -19,7 +19,7 @@ class Planner : public PlanBuilder {
   /// For a product with a column-major C. It and the planner must outlive the selection.
   [[nodiscard]] Selection selection(const Product& product) const;
 
-  /// Sets a column-major matrix to a multiple of another.
+  /// Sets a matrix to a multiple of another.
   void copy(const Operand& from, const Operand& to, std::int64_t rows, std::int64_t cols, Scalar alpha = 1);
 
   /// For a product whose B is its C, transposed. Returns false, having planned nothing, if it is too large.

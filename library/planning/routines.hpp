@@ -24,13 +24,4 @@ inline Operand applied(clblasTranspose transpose, const Operand& operand) {
 
 inline std::int64_t toSigned(std::size_t value) { return static_cast<std::int64_t>(value); }
 
-/// Sets each element of a column-major matrix to the first `elementBytes` of a pattern.
-inline Launch fillOf(const Operand& matrix, const Sizes& sizes, int elementBytes,
-                     const std::array<std::int64_t, 2>& pattern) {
-  return {.spec = {.generator = Generator::fill, .accessBytes = elementBytes},
-          .sizes = sizes,
-          .operands = {{{}, {}, matrix}},
-          .own = {.pattern = pattern}};
-}
-
 }  // namespace kgen
