@@ -16,6 +16,57 @@ std::vector<Lane> lanesOf(const Tile& tile) {
   return lanes;
 }
 
+/// Whether reading one element takes no more than a load.
+bool isSimple(const View& view) {
+  return view.isGeneral() && !view.isPatches() && view.storedType() == computedAs(view.type);
+}
+
+/// Part of one column of a piece that meets an edge or the diagonal, into a panel's column `to`.
+void packColumn(KgenContext& ctx, const Matrix& source, const Axis& rows, const Expr& col, const Matrix& panel,
+                const Expr& to) {
+  const Type type = panel.view.type;
+  const int widest = widestAccess(ctx.device(), type);
+  const auto store = [&](const Tile& values) { write(ctx, panel, {0, rows.count}, {to}, values, widest); };
+  if (source.view.rowMajor && isSimple(source.view)) return store(readGuarded(ctx, "x", source, rows, {col}));
+  // A masked vector reaches a little way into the next columns, which the last ones lack, and which another core
+  // may be writing if the matrix is an output.
+  const bool masks = isSimple(source.view) && rows.count == widest && source.role != Role::c;
+  const Expr isSafe = source.isPlain(regionOf(rows, {col})) || (masks ? col + panel.ld < source.cols : 0);
+  const auto asVectors = [&] {
+    const Tile values = read(ctx, "x", source, rows, {col}, widest);
+    if (!masks) return store(values);
+    const std::string vector = registerType(type, widest * partsOf(type));
+    const Expr wanted = maskOf(ctx, type, rows.origin, widest, {0, source.rows});
+    store(asColumn(type, ctx.constant(vector, "kept", choose(wanted, values.column(0, 0, widest), cast(vector, 0))),
+                   widest));
+  };
+  const auto element = [&](const Expr& i) {
+    write(ctx, panel, {i}, {to}, readGuarded(ctx, "x", source, {rows.origin + i}, {col}), 1);
+  };
+  ctx.ifThen(!source.view.rowMajor && isSafe, asVectors, [&] { ctx.forRange("i", 0, rows.count, 1, element, 1); });
+}
+
+/// Where the piece of a line that is due at `next` begins. If several elements are left over, it overlaps the piece
+/// before it, and is still a whole vector.
+Expr pieceStart(KgenContext& ctx, const Matrix& matrix, const Interval& line, const Expr& next, int length) {
+  if (!matrix.view.rowMajor || matrix.view.aligned) return next;
+  return ctx.integer("start", choose(line.end - next > 2, maxOf(minOf(next, line.end - length), line.begin), next));
+}
+
+/// Asks for what lies a little further along K. Past the last column there may be no page, and looking for one is slow,
+/// so there it asks for later rows.
+void prefetchAfter(KgenContext& ctx, const Matrix& matrix, const Axis& rows, const Axis& depth, const Expr& cols) {
+  const int run = 256 / bytesOf(computedAs(matrix.view.type));
+  if (matrix.view.rowMajor) {
+    for (int i = 0; i < rows.count; ++i) prefetch(ctx, matrix.address(rows.at(i), depth.origin + run));
+    return;
+  }
+  const Expr goesOn = depth.at(2 * depth.count) <= cols;
+  const Expr row = ctx.integer("rowAhead", rows.origin + choose(goesOn, 0, run));
+  const Expr col = ctx.integer("colAhead", depth.origin + choose(goesOn, depth.count, 0));
+  for (int i = 0; i < depth.count; ++i) prefetch(ctx, matrix.address(row, col + i));
+}
+
 }  // namespace
 
 std::vector<Lane> zippedLanesOf(KgenContext& ctx, const Tile& tile) {
@@ -58,11 +109,9 @@ void unpackPanel(KgenContext& ctx, const Matrix& panel, int tile, const Matrix& 
       ctx.forRange(
           "j", col, minOf(col + side, target.cols), 1,
           [&](const Expr& j) {
-            forEachRun(ctx, {row, minOf(row + side, target.rows - firstRow)}, side, !target.view.rowMajor,
-                       [&](const Expr& i, int count) {
-                         write(ctx, target, {firstRow + i, count}, {j}, read(ctx, "x", panel, {i, count}, {j}, count),
-                               count);
-                       });
+            forEachRun(ctx, {row, minOf(row + side, target.rows - firstRow)}, side, 1, [&](const Expr& i, int count) {
+              write(ctx, target, {firstRow + i, count}, {j}, read(ctx, "x", panel, {i, count}, {j}, count), count);
+            });
           },
           1);
     };
@@ -70,7 +119,8 @@ void unpackPanel(KgenContext& ctx, const Matrix& panel, int tile, const Matrix& 
   };
   ctx.forRange(
       "col", 0, target.cols, side,
-      [&](const Expr& col) {
+      [&](const Expr& next) {
+        const Expr col = pieceStart(ctx, target, {0, target.cols}, next, side);
         ctx.forRange("part", 0, tile, side, [&](const Expr& row) { unpackSquare(row, col); }, 1);
       },
       1);
@@ -95,12 +145,8 @@ void packBlock(KgenContext& ctx, const Matrix& source, const Interval& outer, co
     const Expr to = ctx.constant(memory.pointerType(), "to",
                                  panelOf(first) + (cast("long", k - depth.begin) * tile + (row - first)) * parts);
     const auto whole = [&](const Matrix& plain) {
-      // Ask for what lies a little further along K.
-      for (int line = 0;
-           !plain.view.isPatches() && !plain.view.hasBlocks() && line < (plain.view.rowMajor ? height : step); ++line) {
-        prefetch(ctx, plain.view.rowMajor ? plain.address(row + line, k + 256 / bytesOf(type))
-                                          : plain.address(row, k + (step + line)));
-      }
+      if (!plain.view.isPatches() && !plain.view.hasBlocks())
+        prefetchAfter(ctx, plain, {row, height}, {k, step}, source.cols);
       const Tile piece = read(ctx, "x", plain, {row, height}, {k, step}, widest);
       const std::vector<Lane> lanes = zips && plain.view.rowMajor ? zippedLanesOf(ctx, piece) : lanesOf(piece);
       const int width = std::gcd(height * step, widest) * parts;
@@ -110,21 +156,9 @@ void packBlock(KgenContext& ctx, const Matrix& source, const Interval& outer, co
     };
     const auto byColumn = [&] {
       const Matrix panel{{type}, memory.space, to, tile};
-      const auto packColumn = [&](const Expr& j) {
-        const Axis rows{row, height};
-        ctx.ifThen(
-            !source.view.rowMajor && source.isPlain(regionOf(rows, {k + j})),
-            [&] { write(ctx, panel, {0, height}, {j}, read(ctx, "x", source, rows, {k + j}, widest), widest); },
-            [&] {
-              ctx.forRange(
-                  "i", 0, height, 1,
-                  [&](const Expr& i) {
-                    write(ctx, panel, {i}, {j}, readGuarded(ctx, "x", source, {row + i}, {k + j}), 1);
-                  },
-                  1);
-            });
-      };
-      ctx.forRange("j", 0, minOf(depth.end - k, step), 1, packColumn, 1);
+      ctx.forRange(
+          "j", 0, minOf(depth.end - k, step), 1,
+          [&](const Expr& j) { packColumn(ctx, source, {row, height}, k + j, panel, j); }, 1);
     };
     if (source.view.isPatches()) return ctx.ifThen(k + step <= depth.end, [&] { whole(block); }, byColumn);
     branchOnStorage(ctx, block, regionOf({row, height}, {k, step}), whole, byColumn);
@@ -134,7 +168,10 @@ void packBlock(KgenContext& ctx, const Matrix& source, const Interval& outer, co
     ctx.forRange("outer", outer.begin, end, height, body, 1);
   };
   const auto overDepth = [&](const KgenContext::LoopBody& body) {
-    ctx.forRange("k0", depth.begin, depth.end, step, body, 1);
+    const auto piece = [&](const Expr& k) {
+      body(isSimple(source.view) && height == widest ? pieceStart(ctx, source, depth, k, step) : k);
+    };
+    ctx.forRange("k0", depth.begin, depth.end, step, piece, 1);
   };
   if (source.view.rowMajor) {
     overOuter([&](const Expr& row) { overDepth([&](const Expr& k) { packPiece(row, k); }); });
