@@ -11,6 +11,7 @@
 #include "parts/multiply.hpp"
 #include "parts/pack.hpp"
 #include "parts/staging.hpp"
+#include "parts/vector.hpp"
 #include "parts/walker.hpp"
 
 namespace kgen {
@@ -38,7 +39,7 @@ class Triangle {
 
   /// Replaces the tile's right-hand sides with their solutions.
   void solve(const Tile& x) const {
-    const int length = ctx_.spec().strategy.vector;
+    const int length = std::min(ctx_.spec().strategy.vector, x.rows());
     auto factor = factors_.begin();
     for (int step = 0; step < size_; ++step) {
       const Tile column = x.columnTile(unknown(step));
@@ -79,8 +80,7 @@ class Triangle {
 /// A multiple of a register tile, in variables.
 Tile timesAlpha(KgenContext& ctx, const Tile& stored) {
   const Type type = stored.type();
-  const int length = ctx.spec().strategy.vector;
-
+  const int length = std::min(ctx.spec().strategy.vector, stored.rows());
   int count = 0;
   return {type, {stored.rows(), stored.cols()}, length * partsOf(type), [&](int row, int col) {
             return ctx.variable(registerType(type, length * partsOf(type)), formatted("x{}", count++),
@@ -157,6 +157,38 @@ Kernel solveWalking(KgenContext& ctx) {
                     });
 }
 
+/// The triangle is a single register tile, so each strip is solved where it lies.
+Kernel solveInPlace(KgenContext& ctx) {
+  const Strategy& strategy = ctx.spec().strategy;
+  const int unknowns = strategy.item.cols;
+  const Matrix c = bindOperand(ctx, Role::c);
+  const Triangle own(ctx, bindOperand(ctx, Role::b), 0, unknowns);
+  const Interval rows = evenShare(ctx, "row", c.rows, strategy.item.rows, groupId(0), groupCount(0));
+  forEachRun(ctx, {rows.begin, minOf(rows.end, c.rows)}, strategy.item.rows, 1, [&](const Expr& row, int count) {
+    const int length = std::min(strategy.vector, count);
+    const auto zeros = [&](std::string_view name) {
+      return Tile::zeros(ctx, name, c.view.type, {count, unknowns}, length * partsOf(c.view.type));
+    };
+    const auto forEachUnknown = [&](const auto& body) {
+      for (int col = 0; col < unknowns; ++col) ctx.ifThen(col < c.cols, [&] { body(col); });
+    };
+    const Tile stored = zeros("stored");
+    forEachUnknown([&](int col) {
+      const Tile column = read(ctx, "x", c, {row, count}, {col}, length);
+      for (int i = 0; i < count; i += length) ctx.assign(stored.column(i, col, length), column.column(i, 0, length));
+    });
+    const Tile product = multiplies(ctx) ? zeros("product") : stored;
+    if (multiplies(ctx)) own.multiply(product, stored);
+    const Tile x = timesAlpha(ctx, product);
+    if (!multiplies(ctx)) own.solve(x);
+    forEachUnknown([&](int col) { write(ctx, c, {row, count}, {col}, x.columnTile(col), length); });
+  });
+  return ctx.finish(multiplies(ctx) ? "unsolve" : "solve", 1, "any number, which divide the right-hand sides evenly",
+                    [units = ctx.device().units](const Sizes& sizes, const OwnArguments&) {
+                      return Range{minOf(ceilDiv(sizes.m, 1024), 16 * units), 1, 1};
+                    });
+}
+
 /// Each item holds a register tile throughout. At each step some solve theirs, and the later ones subtract it.
 Kernel solveTiled(KgenContext& ctx) {
   const Strategy& strategy = ctx.spec().strategy;
@@ -213,6 +245,10 @@ Kernel solveTiled(KgenContext& ctx) {
 
 }  // namespace
 
-Kernel solve(KgenContext& ctx) { return ctx.spec().strategy.walks() ? solveWalking(ctx) : solveTiled(ctx); }
+Kernel solve(KgenContext& ctx) {
+  const Strategy& strategy = ctx.spec().strategy;
+  if (!strategy.walks()) return solveTiled(ctx);
+  return strategy.subgroups() == 1 ? solveInPlace(ctx) : solveWalking(ctx);
+}
 
 }  // namespace kgen

@@ -169,7 +169,10 @@ Strategies solverStrategies(const Device& device, Type type) {
     Strategy packed = strategy;
     packed.feed = Feed::panelB;
     strategy.feed = Feed::inPlace;
-    return {packed, strategy};
+    const auto tiny = [vector = strategy.vector](int cols) {
+      return Strategy{{vector, cols}, {vector, cols}, cols, vector, 1, Loop::walking, Feed::inPlace};
+    };
+    return {tiny(4), tiny(std::clamp(strategy.vector - 1, 4, 7)), packed, strategy};
   }
 
   const int rows = bytes == 16 ? 2 : 4;

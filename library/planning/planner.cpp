@@ -87,6 +87,11 @@ const Strategy* Planner::chooseSolver(Type type, std::int64_t unknowns, std::int
         unknowns > 128 && rightHandSides > std::int64_t{4} * strategy.item.rows && packedBytes <= workspaceLimit();
     if (std::ranges::contains(options_.rejected, Rejection{type, strategy}) || (strategy.packs() && !packingPays))
       continue;
+    // A kernel of its own for a tiny triangle is worth building only for many right-hand sides.
+    if (strategy.walks() && strategy.subgroups() == 1) {
+      if (unknowns <= strategy.group.cols && rightHandSides >= 256) return &strategy;
+      continue;
+    }
     // Substitution waits on each step, so it is quickest with all its groups resident at once.
     const bool isCrowded = best != nullptr && ceilDiv(rightHandSides, best->group.rows) > device().units;
     if (best == nullptr || (isCrowded && strategy.group.rows > best->group.rows)) best = &strategy;

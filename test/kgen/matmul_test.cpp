@@ -105,9 +105,13 @@ TEST(Simulated, CpuKernelsAreRight) {
   const auto executor = executorAs(profile("neon"));
   for (const char* strategy :
        {"panel,g16x12,i8x3,k16,v4", "cached,g16x12,i8x3,k16,v4", "flipped,g16x12,i8x4,k16,v4,p2"}) {
-    for (const char* variant : {"NT", "TN"})
+    for (const char* variant : {"NT", "TN"}) {
       expectRight(*executor, makeCall("sgemm", variant, 19, 14, 70), {.strategy = parseStrategy(strategy)});
+      // Vectors are longer than these columns, and must still stay within the operand.
+      expectRight(*executor, makeCall("sgemm", variant, 1, 2, 31), {.strategy = parseStrategy(strategy)});
+    }
   }
+  expectRight(*executor, makeCall("strsm", "LLNN", 3, 1027, 0));
   const std::vector<std::pair<const char*, const char*>> cases{{"strsm", "LLNN"}, {"sgbmv", "N"},   {"cgbmv", "C"},
                                                                {"sspmv", "U"},    {"stbsv", "LTN"}, {"cher2", "L"},
                                                                {"saxpy", ""},     {"isamax", ""}};

@@ -24,11 +24,11 @@ class Exact : public testing::TestWithParam<const char*> {
 
   /// A triangle of ones sums B's elements on one side of the diagonal, and never meets those on the other.
   void expectInfinityContained(const char* routine, const std::string& variant, std::size_t size,
-                               const PlanOptions& options = {}) {
+                               const PlanOptions& options = {}, std::size_t moreColumns = 0) {
     const bool left = variant[0] == 'L';
     const bool sumsEarlier = left == ((variant[1] == 'L') == (variant[2] == 'N'));
     const std::size_t place = size - 1 - size / 8;
-    HostProblem host(makeCall(routine, variant, size, size, 0), HostProblem::Purpose::testing);
+    HostProblem host(makeCall(routine, variant, size, size + moreColumns, 0), HostProblem::Purpose::testing);
     const HostArray result = run(
         host,
         [&](std::size_t slot, std::size_t row, std::size_t col) {
@@ -52,6 +52,7 @@ class Exact : public testing::TestWithParam<const char*> {
 TEST_P(Exact, AStructuralZeroMultipliesNothing) {
   expectInfinityContained("strmm", "LLNN", 3);
   expectInfinityContained("strmm", "LLNN", 3, {.workspaceLimit = 0});
+  expectInfinityContained("strmm", "LUNN", 3, {}, 300);
   expectInfinityContained("ctrmm", "RLNN", 37);
   expectInfinityContained("dtrmm", "LUNU", 300);
   expectInfinityContained("strmm", "LLNN", 531);

@@ -174,9 +174,17 @@ TEST(Trsm, RecursesOverSeveralBlocks) {
 }
 
 TEST(Trsm, SolvesManyRightHandSidesOfASmallTriangle) {
-  for (const std::size_t unknowns : {3, 16, 101}) {
+  for (const std::size_t unknowns : {3, 14, 101}) {
     expectRight(makeCall("strsm", "LLNN", unknowns, 5003, 0));
     expectRight(makeCall("dtrsm", "RLTN", 5003, unknowns, 0));
+  }
+}
+
+TEST(Trsm, TakesATinyTriangleWithEveryCountOfUnknowns) {
+  for (std::size_t unknowns = 1; unknowns <= 7; ++unknowns) {
+    expectRight(makeCall("strsm", "LLNN", unknowns, 2047 + unknowns, 0));
+    expectRight(makeCall("strmm", "RUNU", 300 + unknowns, unknowns, 0));
+    if (unknowns <= 4) expectRight(makeCall("ztrsm", "RLCN", 257, unknowns, 0));
   }
 }
 
