@@ -109,9 +109,11 @@ void unpackPanel(KgenContext& ctx, const Matrix& panel, int tile, const Matrix& 
       ctx.forRange(
           "j", col, minOf(col + side, target.cols), 1,
           [&](const Expr& j) {
-            forEachRun(ctx, {row, minOf(row + side, target.rows - firstRow)}, side, 1, [&](const Expr& i, int count) {
-              write(ctx, target, {firstRow + i, count}, {j}, read(ctx, "x", panel, {i, count}, {j}, count), count);
-            });
+            forEachRun(ctx, {row, minOf(row + side, target.rows - firstRow)}, side, !target.view.rowMajor,
+                       [&](const Expr& i, int count) {
+                         write(ctx, target, {firstRow + i, count}, {j}, read(ctx, "x", panel, {i, count}, {j}, count),
+                               count);
+                       });
           },
           1);
     };
