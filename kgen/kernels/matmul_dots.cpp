@@ -42,7 +42,7 @@ class Dots {
     };
     const Expr end = ctx.integer("end", roundUp(rows, length));
     ctx.forRange(
-        "row", 0, end, item.rows,
+        "row", 0, rows, item.rows,
         [&](const Expr& row) {
           ctx.forRange("col", 0, cols, item.cols, [&](const Expr& col) { multiplyTile(row, col); }, 1);
         },
@@ -110,17 +110,22 @@ class Dots {
     const int halves = a.view.encoding == Encoding::q4 ? 2 : 1;
     const int run = strategy.depth / halves;
     const int count = std::min(run, lanes > 1 ? lanes : 16);
+    // A CPU asks for the same stretch of the rows that it takes next. Past the last row there may be no page, and
+    // looking for one is slow, so there it asks for a later stretch.
+    const Expr ahead =
+        lanes > 1
+            ? ctx.constant("long", "ahead", choose(row + 2 * item.rows <= a.rows, a.ld * item.rows, 8 * blockElements))
+            : 0;
     const auto step = [&](const Expr& k) {
       const Expr block = a.view.hasBlocks() ? ctx.integer("block", k & -blockElements) : k;
       const Expr first =
           a.view.hasBlocks() && strategy.depth < blockElements ? ctx.integer("first", (k - block) / halves) : 0;
-      // A CPU asks for the same stretch of the rows that it takes next.
       for (int i = 0; lanes > 1 && i < item.rows; ++i) {
         const Matrix& line = ofA[i];
         for (int at = 0; at < strategy.depth; at += 64 / bytesOf(line.view.storedType())) {
-          prefetch(ctx, line.view.hasBlocks() ? blockOf(line.view.encoding, line.blocks, block) +
-                                                    blockOf(line.view.encoding, 0, line.ld * item.rows)
-                                              : line.address(item.rows, k + at));
+          prefetch(ctx, line.view.hasBlocks()
+                            ? blockOf(line.view.encoding, line.blocks, block) + blockOf(line.view.encoding, 0, ahead)
+                            : line.address(0, k + at) + ahead);
         }
       }
       forEachVector({run, halves}, count, [&](int offset, int half) {
