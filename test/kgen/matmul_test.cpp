@@ -125,6 +125,7 @@ TEST(Profiles, CpuKernelsAreRight) {
     const Strategy strategy = catalog.candidates(Type::c32).front().strategy;
     expectRight(*executorAs(catalog.device()), makeCall("cgemm", "NC", 101, 29, 530), {.strategy = strategy});
   }
+  expectRight(*executorAs(profile("avx512")), makeCall("ctrsm", "LLCN", 6, 259, 0));
 }
 
 }  // namespace
