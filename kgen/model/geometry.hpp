@@ -39,7 +39,7 @@ inline Extent walkedBlock(const Sizes& sizes, const KernelSpec& spec) {
   const auto taller = static_cast<int>(std::clamp<std::int64_t>(spec.strategy.depth / maxOf(sizes.k, 1), 1, 8));
   if (!spec.strategy.caches()) return {takesTurns(spec.strategy) ? rows * taller : rows, cols};
   if (roundUp(sizes.n, item.cols) * stretch <= cols && sizes.m > sizes.n)
-    return {spec.a.rowMajor ? item.rows * taller : stretch * rows, cols};
+    return {spec.a.rowMajor ? std::min(item.rows * taller, stretch * rows) : stretch * rows, cols};
   if (roundUp(sizes.m, item.rows) * stretch <= rows)
     return {rows, spec.b.rowMajor && isCopied(Role::b, spec.b) ? std::min(item.cols * 4, cols) : stretch * cols};
   return {rows, cols};

@@ -111,6 +111,8 @@ TEST(Simulated, CpuKernelsAreRight) {
       expectRight(*executor, makeCall("sgemm", variant, 1, 2, 31), {.strategy = parseStrategy(strategy)});
     }
   }
+  // A shallow K makes blocks taller, but never too tall for the sums that an item keeps.
+  expectRight(*executor, makeCall("sgemm", "TN", 512, 6, 17), {.strategy = parseStrategy("cached,g8x24,i8x3,k136,v4")});
   expectRight(*executor, makeCall("strsm", "LLNN", 3, 1027, 0));
   const std::vector<std::pair<const char*, const char*>> cases{{"strsm", "LLNN"}, {"sgbmv", "N"},   {"cgbmv", "C"},
                                                                {"sspmv", "U"},    {"stbsv", "LTN"}, {"cher2", "L"},
