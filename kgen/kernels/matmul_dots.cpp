@@ -40,6 +40,7 @@ class Dots {
                    sumOfElements(ctx, type, sums.column(0, j * item.rows + i, lanes), lanes));
       });
     };
+    // The last vector may reach past the rows that have sums. Those lanes are not stored.
     const Expr end = ctx.integer("end", roundUp(rows, length));
     ctx.forRange(
         "row", 0, rows, item.rows,

@@ -3,6 +3,7 @@
 // The right-hand sides are the rows of C, so they lie along the register vectors.
 
 #include "kernels/generators.hpp"
+#include "model/geometry.hpp"
 #include "model/local_memory.hpp"
 #include "model/resources.hpp"
 #include "model/text.hpp"
@@ -247,8 +248,8 @@ Kernel solveTiled(KgenContext& ctx) {
 
 Kernel solve(KgenContext& ctx) {
   const Strategy& strategy = ctx.spec().strategy;
-  if (!strategy.walks()) return solveTiled(ctx);
-  return strategy.subgroups() == 1 ? solveInPlace(ctx) : solveWalking(ctx);
+  if (solvesInPlace(strategy)) return solveInPlace(ctx);
+  return strategy.walks() ? solveWalking(ctx) : solveTiled(ctx);
 }
 
 }  // namespace kgen

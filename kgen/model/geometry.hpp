@@ -24,6 +24,9 @@ Integer flagCount(const KernelSpec& spec, const SizesOf<Integer>& sizes) {
 /// the cache.
 inline bool takesTurns(const Strategy& strategy) { return strategy.hasOneItem() && strategy.feed == Feed::panels; }
 
+/// Whether a CPU's solver holds its whole triangle in one register tile, and so needs no copy of the right-hand sides.
+inline bool solvesInPlace(const Strategy& solver) { return solver.walks() && solver.subgroups() == 1; }
+
 /// Whether a caching item copies this operand. It can broadcast B from where it is, if that lies along K.
 inline bool isCopied(Role role, const View& view) {
   return role == Role::a || !view.rowMajor || !view.isGeneral() || isNarrow(view.type) || view.isEncoded();
@@ -38,6 +41,7 @@ inline Extent walkedBlock(const Sizes& sizes, const KernelSpec& spec) {
   // With a shallow K more rows of A fit the cache, and the cores then write long runs of C, away from each other.
   const auto taller = static_cast<int>(std::clamp<std::int64_t>(spec.strategy.depth / maxOf(sizes.k, 1), 1, 8));
   if (!spec.strategy.caches()) return {takesTurns(spec.strategy) ? rows * taller : rows, cols};
+  // The sums that a caching item keeps have room for a block that is `stretch` times as tall or as wide, and no more.
   if (roundUp(sizes.n, item.cols) * stretch <= cols && sizes.m > sizes.n)
     return {spec.a.rowMajor ? std::min(item.rows * taller, stretch * rows) : stretch * rows, cols};
   if (roundUp(sizes.m, item.rows) * stretch <= rows)

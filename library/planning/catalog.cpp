@@ -169,6 +169,7 @@ Strategies solverStrategies(const Device& device, Type type) {
     Strategy packed = strategy;
     packed.feed = Feed::panelB;
     strategy.feed = Feed::inPlace;
+    // With fewer unknowns than a vector has lanes, those two would copy an element at a time.
     const auto tiny = [vector = strategy.vector](int cols) {
       return Strategy{{vector, cols}, {vector, cols}, cols, vector, 1, Loop::walking, Feed::inPlace};
     };

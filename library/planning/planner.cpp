@@ -88,7 +88,7 @@ const Strategy* Planner::chooseSolver(Type type, std::int64_t unknowns, std::int
     if (std::ranges::contains(options_.rejected, Rejection{type, strategy}) || (strategy.packs() && !packingPays))
       continue;
     // A kernel of its own for a tiny triangle is worth building only for many right-hand sides.
-    if (strategy.walks() && strategy.subgroups() == 1) {
+    if (solvesInPlace(strategy)) {
       if (unknowns <= strategy.group.cols && rightHandSides >= 256) return &strategy;
       continue;
     }
