@@ -174,7 +174,7 @@ TEST(Trsm, RecursesOverSeveralBlocks) {
 }
 
 TEST(Trsm, SolvesManyRightHandSidesOfASmallTriangle) {
-  for (const std::size_t unknowns : {3, 14, 101}) {
+  for (const std::size_t unknowns : {3, 14, 16, 101}) {
     expectRight(makeCall("strsm", "LLNN", unknowns, 5003, 0));
     expectRight(makeCall("dtrsm", "RLTN", 5003, unknowns, 0));
   }
