@@ -225,6 +225,26 @@ void KgenContext::preamble(const std::string& text) {
   if (std::find(pieces.begin(), pieces.end(), text) == pieces.end()) pieces.push_back(text);
 }
 
+std::string KgenContext::moveToFunction(const std::string& name, std::string parameters, std::string arguments) {
+  // A function that asks for its place is inlined, whatever its attributes say.
+  std::vector<std::pair<Expr, std::string>> places{{localId(), "item"}};
+  for (int dimension = 0; dimension < 3; ++dimension) {
+    places.emplace_back(groupId(dimension), formatted("group{}", "XYZ"[dimension]));
+    places.emplace_back(groupCount(dimension), formatted("groups{}", "XYZ"[dimension]));
+  }
+  std::string& body = function_.text;
+  for (const auto& [query, value] : places) {
+    if (!body.contains(query.str())) continue;
+    for (std::size_t at = 0; (at = body.find(query.str(), at)) != std::string::npos;)
+      body.replace(at, query.str().size(), value);
+    parameters += (parameters.empty() ? "int " : ", int ") + value;
+    arguments += (arguments.empty() ? "" : ", ") + query.str();
+  }
+  std::string function = formatted("__attribute__((noinline)) void {}({}) {{\n{}}}\n", name, parameters, body);
+  body = formatted("  {}({});\n", name, arguments);
+  return function;
+}
+
 Kernel KgenContext::finish(std::string_view name, int groupItems, std::string_view groups, GroupCounts groupCounts) {
   kernel_.groupItems = groupItems;
   kernel_.groupCounts = std::move(groupCounts);
@@ -232,24 +252,31 @@ Kernel KgenContext::finish(std::string_view name, int groupItems, std::string_vi
   std::sort(parameters_.begin(), parameters_.end(),
             [&](const Declared& a, const Declared& b) { return order(a.parameter) < order(b.parameter); });
   std::string arguments;
+  std::vector<std::string> names;
   for (const auto& [parameter, declaration] : parameters_) {
     const char* const separator = parameter.field == Field::buffer ? ",\n    " : ", ";
     arguments += (arguments.empty() ? "\n    " : separator) + declaration;
     kernel_.parameters.push_back(parameter);
+    names.push_back(nameOf(parameter));
   }
   if (hasEpilogue()) {
-    for (const UserEpilogue::Extra& extra : epilogue_->parameters)
+    for (const UserEpilogue::Extra& extra : epilogue_->parameters) {
       arguments += ",\n    " + extra.type + ' ' + kernelName(extra);
+      names.push_back(kernelName(extra));
+    }
   }
   const int subgroup = followsStrategy(spec_.generator) ? device_.subgroupItems : 0;
   const std::string attribute =
       subgroup != 0 && groupItems % subgroup == 0 ? formatted(", intel_reqd_sub_group_size({})", subgroup) : "";
   kernel_.name = formatted("{}_{:08x}", name, XXH32(&spec_, sizeof spec_, 0));
+  // PoCL compiles three copies of a kernel's body, but only one of a function that it calls.
+  const bool callsBody = device_.cpu && groupItems == 1 && !function_.text.starts_with("  local ");
+  const std::string function = callsBody ? moveToFunction(kernel_.name + "_body", arguments, joined(names, ", ")) : "";
   kernel_.definition = formatted(
-      "// Problem:  {}\n{}// Launch:   groups of {}x1x1, {}\n{}"
+      "// Problem:  {}\n{}// Launch:   groups of {}x1x1, {}\n{}{}"
       "kernel __attribute__((reqd_work_group_size({}, 1, 1){})) void {}({}) {{\n{}}}\n",
       describeProblem(spec_), followsStrategy(spec_.generator) ? "// Strategy: " + toString(spec_.strategy) + '\n' : "",
-      groupItems, groups, buildNote_, kernel_.groupItems, attribute, kernel_.name, arguments, function_.text);
+      groupItems, groups, buildNote_, function, kernel_.groupItems, attribute, kernel_.name, arguments, function_.text);
   return std::move(kernel_);
 }
 

@@ -111,6 +111,8 @@ class KgenContext {
   Expr listedScalar(int place);
   Expr parameter(Parameter parameter, std::string_view type);
   void indented(const Body& body);
+  /// Leaves only a call in the kernel, and returns the definition of the function that it calls.
+  std::string moveToFunction(const std::string& name, std::string parameters, std::string arguments);
 
   const Device& device_;
   KernelSpec spec_;
