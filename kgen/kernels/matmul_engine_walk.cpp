@@ -41,12 +41,13 @@ class EngineWalk {
   void multiplyBlocks(const Expr& k, const Interval& range) {
     const Expr inPanels = ctx.integer("inPanels", k + pass * roundUp(ctx.sizes().k, strategy.depth));
     const Expr depth = ctx.integer("depth", minOf(range.end - k, strategy.depth));
+    const Expr next = ctx.integer("next", inPanels + choose(k + strategy.depth < range.end, strategy.depth, 0));
     std::vector<Expr> blocks;
     std::vector<Expr> ahead;
     for (const int side : {0, 1}) {
       const Expr& first = side == 0 ? corner.row : corner.col;
       blocks.push_back(ctx.constant(pointer, "block", panels.at(side).block(first, inPanels)));
-      ahead.push_back(ctx.variable(pointer, "ahead", panels.at(side).block(first, inPanels + strategy.depth)));
+      ahead.push_back(ctx.variable(pointer, "ahead", panels.at(side).block(first, next)));
     }
     const auto multiplyTile = [&](const Expr& row, const Expr& col) {
       const Expr lineInSquare = col % squareSide;

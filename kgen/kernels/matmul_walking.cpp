@@ -76,8 +76,10 @@ void walkBlock(KgenContext& ctx, const Expr& rowShare, const Expr& colShare, std
     if (!c.view.rowMajor) ctx.ifThen(updatesC, [&] { prefetchTile(ctx, c, corner, tile); });
     const Strip ofA = a.strip(corner.row, block);
     Strip ofB = b.strip(corner.col, block);
-    if (strategy.packsB())
-      ofB.next = {b.strip(corner.col + colStep, block).matrix.base, (corner.row - rows.begin) / tile.rows};
+    if (strategy.packsB()) {
+      const Expr next = choose(corner.col + colStep < sizes.n, corner.col + colStep, corner.col);
+      ofB.next = {b.strip(next, block).matrix.base, (corner.row - rows.begin) / tile.rows};
+    }
     const Tile sum = multiplyStrips(ctx, ofA, ofB, range);
     sumAgainIfNan(ctx, sum, {corner.row, tile.rows}, {corner.col, tile.cols}, range,
                   [&](const Expr& k) { return readStrips(ctx, ofA, ofB, k); });

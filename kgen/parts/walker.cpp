@@ -73,12 +73,13 @@ void callMicroKernel(KgenContext& ctx, const Expr& results, const Strip& a, cons
   }
   // Without this, the first tile of each strip waits for memory.
   const int stripBytes = b.rows.count * bytesOf(insideB.view.type);
-  const int shareBytes = ceilDiv(stripBytes, strategy.group.rows / strategy.item.rows);
+  const int shares = strategy.group.rows / strategy.item.rows;
+  const int shareBytes = ceilDiv(stripBytes, shares);
   if (b.next) {
     parameters += "size_t next, ";
     name += "_fetching";
     arguments.push_back(cast("size_t", b.next->start) + cast("long", range.begin - b.firstDepth) * stripBytes +
-                        cast("long", range.end - range.begin) * b.next->tile * shareBytes);
+                        cast("long", range.end - range.begin) * stripBytes * minOf(b.next->tile, shares - 1) / shares);
   }
   parameters += formatted("int count, {}* results",
                           registerType(insideA.view.type, strategy.vector * partsOf(insideA.view.type)));
