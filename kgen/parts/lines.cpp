@@ -24,7 +24,8 @@ Expr Lines::prefetchDistance(KgenContext& ctx, const Expr& first, const Interval
   // Along a long line, or else some lines further on.
   const int kibibyte = 1024 / bytesOf(view.type);
   const Expr length = part.end - part.begin;
-  const Expr later = ctx.integer("later", first + count + 8 * kibibyte / (length + kibibyte / 8));
+  const Expr last = maxOf((view.rowMajor ? rows : cols) - count, first);
+  const Expr later = ctx.integer("later", minOf(first + count + 8 * kibibyte / (length + kibibyte / 8), last));
   const auto address = [&](const Expr& index) { return cast("long", line(index).base - base); };
   return ctx.constant(
       "long", "ahead",
