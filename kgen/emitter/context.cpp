@@ -226,11 +226,11 @@ void KgenContext::preamble(const std::string& text) {
 }
 
 std::string KgenContext::moveToFunction(const std::string& name, std::string parameters, std::string arguments) {
-  // A function that asks for its place is inlined, whatever its attributes say.
-  std::vector<std::pair<Expr, std::string>> places{{localId(), "item"}};
+  // A function that asks for its place is inlined, whatever its attributes say. No variable has names like these.
+  std::vector<std::pair<Expr, std::string>> places{{localId(), "local_id"}};
   for (int dimension = 0; dimension < 3; ++dimension) {
-    places.emplace_back(groupId(dimension), formatted("group{}", "XYZ"[dimension]));
-    places.emplace_back(groupCount(dimension), formatted("groups{}", "XYZ"[dimension]));
+    places.emplace_back(groupId(dimension), formatted("group_id_{}", dimension));
+    places.emplace_back(groupCount(dimension), formatted("num_groups_{}", dimension));
   }
   std::string& body = function_.text;
   for (const auto& [query, value] : places) {

@@ -25,7 +25,8 @@ DeviceFamily cpuFamily(const DeviceFacts& facts) {
                       .doubleFmaPerClock = facts.vectorBytes / 4,
                       .memoryBytesPerClock = 6,
                       .launchNanoseconds = 8000,
-                      .cacheBytes = std::clamp(facts.localBytes, smallestCache, 2048 * kibibyte),
+                      // Two threads may share a larger one, and OpenCL does not tell.
+                      .cacheBytes = std::clamp(facts.localBytes, smallestCache, 1024 * kibibyte),
                       .nearCacheBytes = 28 * kibibyte,
                       .weights = {.extraBytes = 1.29, .dotsSteps = 1.47, .dotsSum = 7.64}};
   // Intel's cores take as long for a product of bfloat16 pairs as for two FMAs, or longer.
