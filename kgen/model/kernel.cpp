@@ -37,6 +37,7 @@ const FieldTraits& traitsOf(Field field) {
                                                              {"alongY", "int4", true},
                                                              {"alongX", "int4", true},
                                                              {"byOutputs", "int4", true},
+                                                             {"byLines", "int4", true},
                                                              {"byWindow", "int4", true},
                                                              {"byTaps", "int4", true},
                                                              {"byStrideY", "int4", true},

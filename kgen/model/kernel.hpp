@@ -207,7 +207,7 @@ enum class Field : std::uint8_t {
   m, n, k, shortfall, groups, firstIndex, shares, blockRows, outputRows, count, pattern, alpha, beta, cosine, sine,
   firstRow, firstCol, buffer, origin, offset, ld, stride, placeInList, diagonal, lowest, highest,
   // Of patches. `parts/patches.hpp` describes them.
-  corner, alongY, alongX, byOutputs, byWindow, byTaps, byStrideY, byStrideX
+  corner, alongY, alongX, byOutputs, byLines, byWindow, byTaps, byStrideY, byStrideX
 };
 // clang-format on
 

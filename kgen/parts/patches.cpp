@@ -33,12 +33,16 @@ struct Patches {
     const Expr row = ctx.constant(type, "patch", first + laneNumbers(type, lanes));
     const Expr outputs = ctx.field(matrix.role, Field::byOutputs);
     const Expr line = ctx.constant(type, "line", quotientOf(row + corner.member("x"), outputs, lanes));
-    const Expr y = ctx.constant(type, "top", line * alongY.member("y") + alongY.member("z"));
+    const Expr lines = ctx.field(matrix.role, Field::byLines);
+    const Expr image = ctx.constant(type, "whichImage", quotientOf(line, lines, lanes));
+    const Expr y =
+        ctx.constant(type, "top", (line - image * lines.member("x")) * alongY.member("y") + alongY.member("z"));
     const Expr x =
         ctx.constant(type, "left",
                      (row + corner.member("x") - line * outputs.member("x")) * alongX.member("y") + alongX.member("z"));
     return {ctx.constant(type, "y", choose(row < matrix.rows, y, cast(type, nowhere))), x,
-            ctx.constant("uint" + laneSuffix(lanes), "pixel", asUnsigned(y) * width + asUnsigned(x))};
+            ctx.constant("uint" + laneSuffix(lanes), "pixel",
+                         asUnsigned(image) * cast("uint", lines.member("w")) + asUnsigned(y) * width + asUnsigned(x))};
   }
 
   /// The way from there to this column's tap and channel.

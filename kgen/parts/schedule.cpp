@@ -69,7 +69,7 @@ Kernel finishByTiles(KgenContext& ctx, int groupItems) {
 Kernel finishByGrid(KgenContext& ctx, std::string_view name, int groupItems, Extent tile) {
   return ctx.finish(name, groupItems, "one for each tile of the output",
                     [tile](const Sizes& sizes, const OwnArguments&) {
-                      return Range{ceilDiv(sizes.m, tile.rows), ceilDiv(sizes.n, tile.cols), 1};
+                      return Range{ceilDiv(sizes.m, tile.rows), ceilDiv(sizes.n, tile.cols), sizes.batch};
                     });
 }
 

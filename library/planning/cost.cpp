@@ -203,6 +203,11 @@ Estimate estimate(const Device& device, const Product& product, const Candidate&
           operandBytes + outputBytes + extraBytes};
 }
 
+double copyNanoseconds(const Device& device, std::int64_t bytes) {
+  return device.launchNanoseconds +
+         device.weights.extraBytes * memoryClocks(device, real(bytes)) * 1000 / device.clockMegahertz;
+}
+
 std::array<int, 4> usefulParts(const Device& device, const Product& product, const Candidate& candidate) {
   std::array<int, 4> parts{1};
   const Strategy& strategy = candidate.strategy;

@@ -13,6 +13,9 @@ struct Estimate {
 /// For a product as `arranged` gives it.
 Estimate estimate(const Device& device, const Product& product, const Candidate& candidate);
 
+/// For a launch that reads and writes so many bytes in all.
+double copyNanoseconds(const Device& device, std::int64_t bytes);
+
 /// The numbers of parts of K that are worth an estimate, from 1 up. Zeros end the list.
 std::array<int, 4> usefulParts(const Device& device, const Product& product, const Candidate& candidate);
 

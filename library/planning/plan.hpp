@@ -42,6 +42,7 @@ struct Operand {
     int row = 0;
     int col = 0;
     int colStride = 0;  ///< Between the products of a batch.
+    int images = 1;     ///< Whose rows lie below each other.
     const Convolution* convolution = nullptr;
   } patches{};
 

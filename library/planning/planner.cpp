@@ -78,6 +78,12 @@ Planner::Planner(const Catalog& catalog, const PlanOptions& options)
 
 Selection Planner::selection(const Product& product) const { return {catalog_, options_, product, workspaceLimit()}; }
 
+double Planner::nanosecondsFor(const Product& product) const {
+  PlanOptions unobserved = options_;
+  unobserved.observer = {};
+  return Selection(catalog_, unobserved, product, workspaceLimit()).choose().estimate.nanoseconds;
+}
+
 const Strategy* Planner::chooseSolver(Type type, std::int64_t unknowns, std::int64_t rightHandSides) const {
   const Strategy* best = nullptr;
   for (const auto& [strategy, resources] : catalog_.solvers(type)) {

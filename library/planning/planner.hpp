@@ -18,6 +18,8 @@ class Planner : public PlanBuilder {
   void addUp(std::span<const Product> terms);
   /// For a product with a column-major C. It and the planner must outlive the selection.
   [[nodiscard]] Selection selection(const Product& product) const;
+  /// What such a product would take, by the cost model.
+  [[nodiscard]] double nanosecondsFor(const Product& product) const;
 
   /// Sets a matrix to a multiple of another.
   void copy(const Operand& from, const Operand& to, std::int64_t rows, std::int64_t cols, Scalar alpha = 1);

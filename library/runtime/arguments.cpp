@@ -35,7 +35,7 @@ Four divisor(std::size_t value, std::size_t also = 0) {
 }
 
 Four ofPatches(Field field, const Operand& operand) {
-  const auto [row, col, colStride, shape] = operand.patches;
+  const auto [row, col, colStride, images, shape] = operand.patches;
   if (shape == nullptr) return {};
   const auto along = [flips = shape->mode != 0](const Convolution::Along& axis) {
     return four(axis.size, axis.stride, (flips ? axis.reach() : 0) - axis.padding,
@@ -46,11 +46,12 @@ Four ofPatches(Field field, const Operand& operand) {
     case Field::alongY: return along(shape->y);
     case Field::alongX: return along(shape->x);
     case Field::byOutputs: return divisor(shape->x.places(), shape->y.places());
+    case Field::byLines: return divisor(shape->y.places(), shape->elements());
     case Field::byWindow: return divisor(shape->window());
     case Field::byTaps: return divisor(shape->x.taps, shape->y.taps);
     case Field::byStrideY: return divisor(shape->y.stride);
     case Field::byStrideX: return divisor(shape->x.stride);
-    default: return four(row, col, colStride, shape->elements());
+    default: return four(row, col, colStride, images * shape->elements());
   }
   // clang-format on
 }
@@ -87,7 +88,7 @@ ArgumentValue valueOf(Parameter parameter, const Launch& launch, const PlanBuffe
     case Field::lowest: return as<cl_int>(std::max(operand.lowest, -largestSize));
     case Field::highest: return as<cl_int>(std::min(operand.highest, largestSize));
     case Field::corner: case Field::alongY: case Field::alongX: case Field::byOutputs: case Field::byWindow:
-    case Field::byTaps: case Field::byStrideY: case Field::byStrideX:
+    case Field::byLines: case Field::byTaps: case Field::byStrideY: case Field::byStrideX:
       return as<Four>(ofPatches(parameter.field, operand));
     case Field::buffer: break;
   }

@@ -40,6 +40,17 @@ TEST(Convgemm, IsRightOnTheLayersOfANetwork) {
   }
 }
 
+TEST(Convgemm, MultipliesManySmallImagesAsOneMatrix) {
+  for (const Convolution& shape : {Convolution{1, 300, {3, 3, 1}, {3, 3, 1}, 23}, {0, 2700, {3}, {1}, 70}}) {
+    const Call call = convolution("sconvgemm", shape, 130);
+    const Catalog catalog(testDevice());
+    Planner planner(catalog, {});
+    plan(planner, call);
+    EXPECT_EQ(planner.takePlan().launches.back().spec.generator, Generator::copy);
+    expectRight(call);
+  }
+}
+
 TEST(Convgemm, MakesNoCopyOfThePatches) {
   const Catalog catalog(profile("ada"));
   const Call call = convolution("sconvgemm", {0, 64, {56, 3, 1}, {56, 3, 1}, 32}, 64);

@@ -67,7 +67,7 @@ struct LayerOptions {
   std::string activation = "gelu";
   bool residual = false;
   bool packs = false;
-  std::string strategy;
+  std::vector<std::string> strategies;
   double seconds = 1;
   std::string device;
 };

@@ -19,18 +19,20 @@ void succeed(clblasStatus status) {
   if (status != clblasSuccess) throw std::runtime_error(clblasGetErrorText());
 }
 
+std::size_t copiesOfWeights(const LayerShape& shape) {
+  return std::clamp<std::size_t>(rotatedBytes / LayerProblem::weightBytes(shape), 1,
+                                 shape.rows > fewRows ? callsOfMany : 256);
+}
+
 /// A layer whose calls go through its copies of the weights, back to back, as those of a model do.
 class TimedLayer {
  public:
-  TimedLayer(const LayerShape& shape, Compute& compute, bool packs)
-      : compute_(compute),
-        layers_(std::clamp<std::size_t>(rotatedBytes / LayerProblem::weightBytes(shape), 1,
-                                        shape.rows > fewRows ? callsOfMany : 256)),
-        problem_(shape, compute, layers_.size()) {
+  TimedLayer(const LayerProblem& problem, Compute& compute, bool packs)
+      : compute_(compute), layers_(copiesOfWeights(problem.shape)), problem_(problem) {
     for (clblasLayer& layer : layers_) {
       layer = problem_.layer(&layer - layers_.data());
       if (packs)
-        succeed(clblasPackWeights(&layer, shape.rows, &layer.packed, 1, &compute.queue(), 0, nullptr, nullptr));
+        succeed(clblasPackWeights(&layer, problem.shape.rows, &layer.packed, 1, &compute.queue(), 0, nullptr, nullptr));
       packed_.emplace_back(layer.packed, clblasReleasePackedWeights);
     }
   }
@@ -52,7 +54,7 @@ class TimedLayer {
  private:
   Compute& compute_;
   std::vector<clblasLayer> layers_;
-  LayerProblem problem_;
+  const LayerProblem& problem_;
   std::vector<std::shared_ptr<clblasPackedWeights_>> packed_;
 };
 
@@ -109,26 +111,31 @@ int layers(const LayerOptions& options) {
              }) /
              callsOfMany;
     };
-    if (!options.strategy.empty()) succeed(clblasSetStrategy(options.strategy.c_str()));
-    const TimedLayer layer(shape, compute, options.packs);
-    const bool isRight = layer.isRight();
-    allRight = allRight && isRight;
-    std::vector<double> ours;
-    std::vector<double> yardstick;
-    for (double spent = 0; ours.size() < 5 || spent < options.seconds;) {
-      spent += secondsOf([&] {
-        ours.push_back(layer.seconds());
-        yardstick.push_back(isFew ? prober.measureStream(0, limits->streams[0], 1) : gemmSeconds());
-      });
-    }
-    const double seconds = median(ours);
-    const double bytes = static_cast<double>(LayerProblem::weightBytes(shape)) / seconds;
-    showProgress("");
-    show("{:<36} {:>10.1f} {:>10.1f} {:>8.1f}  {}\n", title, 1e6 * seconds,
-         2e-9 * static_cast<double>(rows * outputs * options.inputs) / seconds, bytes / 1e9,
-         !isRight ? "wrong result"
-         : isFew  ? formatted("{:.0f}% of memory", 100 * bytes / median(yardstick))
-                  : formatted("{:.2f} of the bare GEMM's time", seconds / median(yardstick)));
+    const LayerProblem problem(shape, compute, copiesOfWeights(shape));
+    const auto report = [&](const std::string& name, const char* strategy) {
+      succeed(clblasSetStrategy(strategy));
+      const TimedLayer layer(problem, compute, options.packs);
+      const bool isRight = layer.isRight();
+      allRight = allRight && isRight;
+      std::vector<double> ours;
+      std::vector<double> yardstick;
+      for (double spent = 0; ours.size() < 5 || spent < options.seconds;) {
+        spent += secondsOf([&] {
+          ours.push_back(layer.seconds());
+          yardstick.push_back(isFew ? prober.measureStream(0, limits->streams[0], 1) : gemmSeconds());
+        });
+      }
+      const double seconds = median(ours);
+      const double bytes = static_cast<double>(LayerProblem::weightBytes(shape)) / seconds;
+      showProgress("");
+      show("{:<36} {:>10.1f} {:>10.1f} {:>8.1f}  {}\n", name, 1e6 * seconds,
+           2e-9 * static_cast<double>(rows * outputs * options.inputs) / seconds, bytes / 1e9,
+           !isRight ? "wrong result"
+           : isFew  ? formatted("{:.0f}% of memory", 100 * bytes / median(yardstick))
+                    : formatted("{:.2f} of the bare GEMM's time", seconds / median(yardstick)));
+    };
+    report(title, nullptr);
+    for (const std::string& strategy : options.strategies) report("  " + strategy, strategy.c_str());
   }
   return allRight ? 0 : 1;
 }

@@ -98,7 +98,8 @@ void addLayerOptions(CLI::App& command, kgen::LayerOptions& options) {
       ->transform(among(kgen::activationNames()));
   command.add_flag("--residual", options.residual, "Add a residual");
   command.add_flag("--packed", options.packs, "Pack the weights beforehand");
-  command.add_option("--strategy", options.strategy, "In place of the library's choice")->check(checkStrategy);
+  command.add_option("--strategy", options.strategies, "Strategies to time beside the library's choice")
+      ->check(checkStrategy);
   command.add_option("--seconds", options.seconds, "Time for each case")->check(numberIn(0, 3600));
   addDeviceOption(command, options.device);
 }
