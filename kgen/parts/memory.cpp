@@ -16,7 +16,11 @@ bool castsToVector(const Memory& memory, int lanes) {
 std::optional<Expr> inPlace(KgenContext& ctx, const Memory& memory, const Expr& address, int lanes) {
   if (lanes == 1) return dereference(address);
   const std::string vector = formatted("{}{}", traitsOf(memory.type).scalar, lanes);
-  if (castsToVector(memory, lanes)) return dereference(cast(formatted("{} {}*", memory.space, vector), address));
+  // NVIDIA's buffers are never the host's own memory, so a complex element is aligned to its whole size.
+  const bool isElement =
+      ctx.device().vendor == Vendor::nvidia && lanes == partsOf(memory.type) && memory.space.contains("global");
+  if (isElement || castsToVector(memory, lanes))
+    return dereference(cast(formatted("{} {}*", memory.space, vector), address));
   if (!ctx.device().cpu) return std::nullopt;
   // PoCL cuts vload and vstore into 16-byte pieces.
   ctx.preamble(formatted("typedef struct __attribute__((packed)) {{ {0} value; }} unaligned_{0};\n", vector));
@@ -45,6 +49,49 @@ Expr fromBytes(const KgenContext& ctx, const Expr& bytes, int offset, int lanes)
 Expr fromSignedBytes(const KgenContext& ctx, const Expr& bytes, int lanes) {
   if (ctx.device().cpu) return converted("float", lanes, bytes);
   return fromBytes(ctx, bitsAs("uchar", lanes, bytes) ^ cast("uchar", 128), 128, lanes);
+}
+
+/// NVIDIA's compiler moves halves one at a time and other small numbers four at a time, but whole words 16 bytes at a
+/// time.
+bool movesWords(const KgenContext& ctx, const Memory& memory, int lanes) {
+  const int bytes = bytesOf(memory.type);
+  return ctx.device().vendor == Vendor::nvidia && bytes < 4 && lanes * bytes >= 4 && castsToVector(memory, lanes);
+}
+
+/// Halves, bfloat16 or signed bytes, as floats.
+Expr loadWords(KgenContext& ctx, const Memory& memory, const Expr& address, int lanes) {
+  const int count = lanes * bytesOf(memory.type) / 4;
+  const std::string words = registerType(Type::word, count);
+  const auto body = [&] {
+    std::vector<Expr> values;
+    for (int i = 0; i < count; ++i) {
+      const Expr word = ctx.constant("uint", "word", count == 1 ? Expr("words") : Expr(formatted("words.s{}", i)));
+      if (memory.type == Type::f16) {
+        const Expr pair = ctx.constant("ushort2", "pair", bitsAs("ushort", 2, word));
+        values.push_back(call("vload_half2", {0, cast("const half*", Expr('&' + pair.str()))}));
+      } else if (memory.type == Type::bf16) {
+        values.insert(values.end(), {bitsAs("float", 1, word << 16), bitsAs("float", 1, word & Expr("0xffff0000u"))});
+      } else {
+        for (int shift = 0; shift < 32; shift += 8)
+          values.push_back(fromBytes(ctx, ((word ^ Expr("0x80808080u")) >> shift) & 255, 128, 1));
+      }
+    }
+    ctx.line("return " + cast(registerType(Type::f32, lanes), Expr(commaList(values))).str() + ';');
+  };
+  const std::string name = formatted("widen_{}x{}", nameOf(memory.type), lanes);
+  return call(ctx.helper(registerType(Type::f32, lanes), name, words + " words", body),
+              {dereference(cast(formatted("{} {}*", memory.space, words), address))});
+}
+
+Expr roundToHalf(KgenContext& ctx, const Expr& value, int lanes) {
+  const auto body = [&] {
+    ctx.line(formatted("ushort{} bits;", lanes));
+    ctx.line(formatted("vstore_half{}_rte(x, 0, (half*)&bits);", lanes));
+    ctx.line("return bits;");
+  };
+  return call(
+      ctx.helper(formatted("ushort{}", lanes), formatted("roundToHalf{}", lanes), formatted("float{} x", lanes), body),
+      {value});
 }
 
 Expr loadFromBlocks(KgenContext& ctx, const Memory& memory, const Expr& address, int lanes) {
@@ -97,9 +144,12 @@ Expr Memory::loadBits(KgenContext& ctx, const Expr& address, int lanes) const {
 Expr Memory::load(KgenContext& ctx, const Expr& address, int lanes) const {
   if (const View view{.type = type, .encoding = encoding}; view.isEncoded()) {
     if (view.hasBlocks()) return loadFromBlocks(ctx, *this, address, lanes);
-    const Expr stored = Memory{view.storedType(), space, aligned}.load(ctx, address, lanes);
+    const Memory plain{view.storedType(), space, aligned};
+    if (movesWords(ctx, plain, lanes)) return loadWords(ctx, plain, address, lanes);
+    const Expr stored = plain.load(ctx, address, lanes);
     return encoding == Encoding::i8 ? fromSignedBytes(ctx, stored, lanes) : stored;
   }
+  if (isNarrow(type) && movesWords(ctx, *this, lanes)) return loadWords(ctx, *this, address, lanes);
   const std::string n = laneSuffix(lanes);
   if (type == Type::f16)
     return call((lanes > 1 && castsToVector(*this, lanes) ? "vloada_half" : "vload_half") + n, {0, address});
@@ -114,6 +164,8 @@ void Memory::store(KgenContext& ctx, const Expr& address, int lanes, const Expr&
     if (const std::optional<Expr> pairs = ctx.spelling().roundPairs(type, value, lanes))
       return ctx.assign(dereference(cast(formatted("{} uint{}*", space, laneSuffix(lanes / 2)), address)), *pairs);
   }
+  if (type == Type::f16 && movesWords(ctx, *this, lanes))
+    return ctx.assign(*inPlace(ctx, {Type::bf16, space, aligned}, address, lanes), roundToHalf(ctx, value, lanes));
   if (type == Type::f16) return ctx.statement(call("vstore_half" + n + "_rte", {value, 0, address}));
   const Expr stored = type == Type::bf16 ? roundToBfloat(ctx, value, lanes) : value;
   if (const std::optional<Expr> target = inPlace(ctx, *this, address, lanes)) return ctx.assign(*target, stored);

@@ -39,6 +39,9 @@ nvidia() {
 x86() {
   clang-22 -cl-std=CL1.2 -O3 -w -march="$1" -c kernels.cl -o kernels.o
   objdump -d kernels.o >assembly
+  # kgen/vendors/x86.cpp says why inline assembly must stay out of these.
+  clang-22 -cl-std=CL1.2 -O3 -w -march="$1" -S -emit-llvm kernels.cl -o - |
+    awk '/^define/ { name = $0 } / asm / && name !~ /@(multiply_|configureTiles|releaseTiles)/ { print name; exit 1 }'
 }
 
 status=0

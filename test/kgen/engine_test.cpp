@@ -89,25 +89,29 @@ TEST(Engines, SubnormalBfloatsCountOnACpu) { expectTinyRowToFallBack(0x1p-130, 0
 
 TEST(Engines, SubnormalProductsOfBfloatsCountOnACpu) { expectTinyRowToFallBack(0x1p-72, 0x1p-56); }
 
-TEST(Engines, EveryCandidateIsRight) {
+class EveryCandidate : public testing::TestWithParam<std::string> {};
+
+TEST_P(EveryCandidate, IsRight) {
+  const std::string& routine = GetParam();
   if (testDevice().engines.empty()) GTEST_SKIP() << "the device has no matrix engine";
+  if (testDevice().cpu && std::getenv("KGEN_TEST_ALL") == nullptr && routine != "bsgemm" && routine != "dgemm")
+    GTEST_SKIP() << "a CPU takes long to compile them all";
   const Catalog catalog(testDevice());
   Random random(1);
-  for (const char* routine : {"sgemm", "dgemm", "cgemm", "zgemm", "hgemm", "bsgemm", "ssyrk", "dsyrk"}) {
-    if (testDevice().cpu && std::getenv("KGEN_TEST_ALL") == nullptr && routine[0] != 'b' &&
-        routine != std::string("dgemm"))
-      continue;
-    for (const auto& [strategy, resources] : catalog.candidates(findRoutine(routine).type)) {
-      if (!strategy.usesEngine()) continue;
-      const std::string variant = random.among(variantsOf(findRoutine(routine)));
-      for (const int most : {20, 700, testDevice().cpu ? 900 : 3000}) {
-        const Call call = makeCall(routine, variant, random.size(most), random.size(most), random.size(most));
-        expectRight(aligned(call), toString(strategy));
-        if (strategy.feed != Feed::tensor) expectRight(call, toString(strategy));
-      }
+  for (const auto& [strategy, resources] : catalog.candidates(findRoutine(routine).type)) {
+    if (!strategy.usesEngine()) continue;
+    const std::string variant = random.among(variantsOf(findRoutine(routine)));
+    for (const int most : {20, 700, testDevice().cpu ? 900 : 3000}) {
+      const Call call = makeCall(routine, variant, random.size(most), random.size(most), random.size(most));
+      expectRight(aligned(call), toString(strategy));
+      if (strategy.feed != Feed::tensor) expectRight(call, toString(strategy));
     }
   }
 }
+
+INSTANTIATE_TEST_SUITE_P(Engines, EveryCandidate,
+                         testing::Values("sgemm", "dgemm", "cgemm", "zgemm", "hgemm", "bsgemm", "ssyrk", "dsyrk"),
+                         [](const auto& each) { return each.param; });
 
 TEST(Engines, TheInstructionsOfSm80AreRight) {
   if (testDevice().computeCapability < 80) GTEST_SKIP() << "the device does not run sm_80's instructions";

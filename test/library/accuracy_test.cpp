@@ -2,6 +2,7 @@
 
 #include <cfloat>
 #include <ranges>
+#include <regex>
 
 #include "harness/data.hpp"
 #include "harness/reference.hpp"
@@ -74,8 +75,8 @@ class Schemes : public testing::TestWithParam<Subject> {
     EXPECT_LE(ours.worst, 1);
     const bool passed = fallbacks.starts_with("0 of ");
     // A tile that falls back to native arithmetic has that arithmetic's error.
-    if (comparesTypical &&
-        (passed || (!isDouble(type) && isReal && !fallbacks.contains("1 of 1 tiles fell back to cached")))) {
+    const bool isNative = std::regex_search(fallbacks, std::regex("[1-9] of [1-9] tiles fell back to cached"));
+    if (comparesTypical && (passed || (!isDouble(type) && isReal && !isNative))) {
       EXPECT_LE(ours.typical, fma.typical);
     }
     return passed;

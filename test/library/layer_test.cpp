@@ -177,5 +177,12 @@ TEST(Simulated, LayersAreRight) {
   }
 }
 
+TEST(Simulated, SmallNumbersAreRightWhenMovedAsWords) {
+  const Device device = imitated("h100");
+  expectLayerRightAs(device, {3, 8, 64, clblasWeightsInt8, clblasHalf}, forced("dots,g4x2,i4x2,k16,s4"));
+  expectLayerRightAs(device, {3, 8, 64, clblasWeightsHalf, clblasBfloat16}, forced("dots,g4x2,i4x2,k8,s8"));
+  expectRight(*executorAs(device), aligned(makeCall("homatcopy", "N", 70, 66, 0)), {});
+}
+
 }  // namespace
 }  // namespace kgen
