@@ -94,8 +94,10 @@ Strategies dotsStrategies(const Device& device) {
     return {walked({4, 1}), walked({4, 2}), walked({device.itemRegisters >= 32 ? 6 : 3, 4})};
   }
   Strategies strategies;
-  for (int cols = 1; cols <= 8; cols *= 2)
-    strategies.push_back({{4, cols}, {4, cols}, 8, 1, cols <= 2 ? 128 : 64, Loop::dots});
+  for (int cols = 1; cols <= 8; cols *= 2) {
+    const Extent tile{std::max(4, cols), cols};
+    strategies.push_back({tile, tile, 8, 1, cols <= 2 ? 128 : 64, Loop::dots});
+  }
   return strategies;
 }
 
@@ -117,7 +119,8 @@ Strategies engineStrategies(const Device& device, const Instruction& instruction
   if (instruction.isForCpus()) {
     // A strip of B takes a third of the first-level cache.
     const int depth = static_cast<int>(std::bit_floor(512U / scheme.planes)) / bytesOf(scheme.plane);
-    return {shaped({256, scheme.sumsOutside ? 128 : 256}, instruction.walkedTile(), depth, 0)};
+    return {
+        shaped({scheme.passes > 1 ? 128 : 256, scheme.sumsOutside ? 128 : 256}, instruction.walkedTile(), depth, 0)};
   }
   const bool isRoomy = device.engineLocalBytes > 128 << 10;
   if (isDouble(scheme.plane) && !isRoomy)

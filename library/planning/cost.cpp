@@ -116,7 +116,7 @@ Multiply dots(const Device& device, const Product& product, const Strategy& stra
       tiles * real(k) * (rows * bytesOf(product.a.view.storedType()) + cols * bytesOf(product.b.view.storedType()));
   if (device.cpu) return {compute, bytes};
   const double latency = device.weights.ends + 300 * real(ceilDiv(k, strategy.groupDepth()));
-  const double memory = memoryClocks(device, real(m) * real(k) * real(batch) * bytesOf(product.a.view.storedType()));
+  const double memory = memoryClocks(device, tiles * rows * real(k) * bytesOf(product.a.view.storedType()));
   return {latency + std::hypot(compute, memory), bytes};
 }
 
