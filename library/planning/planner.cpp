@@ -81,7 +81,11 @@ Selection Planner::selection(const Product& product) const { return {catalog_, o
 double Planner::nanosecondsFor(const Product& product) const {
   PlanOptions unobserved = options_;
   unobserved.observer = {};
-  return Selection(catalog_, unobserved, product, workspaceLimit()).choose().estimate.nanoseconds;
+  try {
+    return Selection(catalog_, unobserved, product, workspaceLimit()).choose().estimate.nanoseconds;
+  } catch (const StrategyError&) {
+    return INFINITY;
+  }
 }
 
 const Strategy* Planner::chooseSolver(Type type, std::int64_t unknowns, std::int64_t rightHandSides) const {

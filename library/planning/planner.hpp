@@ -18,7 +18,7 @@ class Planner : public PlanBuilder {
   void addUp(std::span<const Product> terms);
   /// For a product with a column-major C. It and the planner must outlive the selection.
   [[nodiscard]] Selection selection(const Product& product) const;
-  /// What such a product would take, by the cost model.
+  /// What such a product would take by the cost model, or infinity if no strategy that is allowed can do it.
   [[nodiscard]] double nanosecondsFor(const Product& product) const;
 
   /// Sets a matrix to a multiple of another.

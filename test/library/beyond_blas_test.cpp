@@ -51,6 +51,13 @@ TEST(Convgemm, MultipliesManySmallImagesAsOneMatrix) {
   }
 }
 
+TEST(Convgemm, StaysABatchForAStrategyThatCannotReadPatches) {
+  const Catalog catalog(profile("h100"));
+  Planner planner(catalog, {.strategy = parseStrategy("tensor,g64x128,i64x64,k64,r8,wgmma")});
+  plan(planner, convolution("hconvgemm", {0, 64, {8}, {8}, 32}, 64));
+  EXPECT_EQ(planner.takePlan().launches.back().spec.generator, Generator::matmul);
+}
+
 TEST(Convgemm, MakesNoCopyOfThePatches) {
   const Catalog catalog(profile("ada"));
   const Call call = convolution("sconvgemm", {0, 64, {56, 3, 1}, {56, 3, 1}, 32}, 64);
