@@ -50,6 +50,13 @@ Row Measures::readVector(int side, const Expr& first) const {
 std::vector<Row> Measures::read(int side, const Axis& rows) const {
   std::vector<Row> each;
   each.reserve(rows.count);
+  if (ctx_.spec().strategy.walksOnEngine()) {
+    // There the rows are an aligned run in one stripe, which the compiler then reads as a vector.
+    const Expr first = ctx_.integer("measured", minOf(rows.origin, (extent(side) - 1) & -rows.count));
+    const Expr words = ctx_.constant("global int*", "words", stripe(side, first) + first % stripeRows);
+    for (int i = 0; i < rows.count; ++i) each.push_back({ctx_.integer("word", words[i]), rows.at(i) < extent(side)});
+    return each;
+  }
   for (int i = 0; i < rows.count; ++i) {
     const Expr row = ctx_.constant("uint", "measured", minOf(rows.at(i), extent(side) - 1));
     each.push_back({ctx_.integer("word", word(side, row)), rows.at(i) < extent(side)});

@@ -40,10 +40,27 @@ Expr packed(std::span<const Expr> bytes, int lanes = 1) {
   return cast(registerType(Type::word, static_cast<int>(words.size()) * lanes), Expr(commaList(words)));
 }
 
-Expr upperProduct(const KgenContext& ctx, const Expr& x, const Expr& factor, int lanes) {
-  // PoCL's mul_hi takes four products.
-  if (ctx.spec().strategy.walksOnEngine()) return converted("uint", lanes, converted("ulong", lanes, x) * factor >> 32);
-  return call("mul_hi", {x, lanes == 1 ? factor : cast(registerType(Type::word, lanes), factor)});
+Expr upperProduct(KgenContext& ctx, const Expr& x, const Expr& factor, int lanes) {
+  if (!ctx.spec().strategy.walksOnEngine())
+    return call("mul_hi", {x, lanes == 1 ? factor : cast(registerType(Type::word, lanes), factor)});
+  // PoCL's mul_hi takes four products, and widening would shuffle the lanes.
+  const auto body = [&] {
+    ctx.line("const ulong8 even = (as_ulong8(x) & 0xfffffffful) * factor, odd = (as_ulong8(x) >> 32) * factor;");
+    ctx.line("return as_uint16(even >> 32 | odd & 0xffffffff00000000ul);");
+  };
+  return call(ctx.helper("uint16", "upperProduct", "uint16 x, uint factor", body), {x, factor});
+}
+
+/// As `rint`, which PoCL does in software.
+Expr nearestInteger(KgenContext& ctx, Type type, const Expr& value, int lanes) {
+  const std::string vector = registerType(type, lanes);
+  const auto body = [&] {
+    ctx.comment("From here on, numbers have no fraction.");
+    ctx.line(formatted("const {0} large = ({0})({1});", vector, isDouble(type) ? "0x1p52" : "0x1p23f"));
+    ctx.line("return fabs(x) < large ? x + copysign(large, x) - copysign(large, x) : x;");
+  };
+  const bool walks = ctx.spec().strategy.walksOnEngine();
+  return call(walks ? ctx.helper(vector, "nearest_" + vector, vector + " x", body) : "rint", {value});
 }
 
 /// What turns the bytes of an integer plus 2^(32 words - 2) or so into its residue plus 128: the modulus, its
@@ -75,7 +92,9 @@ void storeResidues(KgenContext& ctx, const Expr& address, const Expr& stride, co
   std::vector<Expr> integers;
   forEachVector({parts, values.rows()}, 1, [&](int part, int i) {
     const std::string integer = (isDouble(type) ? "long" : "int") + laneSuffix(lanes);
-    const Expr rounded = call("convert_" + integer + "_rte", {values.rowOfParts(i, part) * factor});
+    const Expr scaled = values.rowOfParts(i, part) * factor;
+    const Expr rounded = lanes == 1 ? call("convert_" + integer + "_rte", {scaled})
+                                    : call("convert_" + integer, {nearestInteger(ctx, type, scaled, lanes)});
     const Expr whole =
         ctx.constant('u' + integer, "whole",
                      call("as_u" + integer, {rounded}) + Expr(isDouble(type) ? "(1ul << 62)" : "(1u << 31)"));
@@ -156,7 +175,7 @@ Expr rebuildFloats(KgenContext& ctx, const Moduli& moduli, std::span<const Expr>
     ctx.line(formatted("{} += convert_float8({}) * {:.9e}f;", turns.str(), residues[i].str(),
                        weight.value() / moduli.product.value()));
   }
-  add("-rint(" + turns.str() + ')', moduli.product);
+  add((-nearestInteger(ctx, Type::f32, turns, 8)).str(), moduli.product);
   return call("convert_float8", {sum});
 }
 
@@ -171,8 +190,8 @@ Expr rebuildDoubles(KgenContext& ctx, const Moduli& moduli, std::span<const Expr
   };
   for (std::size_t i = 0; i < residues.size(); ++i)
     add(call("convert_double8", {residues[i]}), moduli.each[i].weights.at(part));
-  add(-call("rint", {limbs[2] * Expr(formatted("{:.17e}", std::ldexp(1 / moduli.product.value(), 2 * Limbs::bits)))}),
-      moduli.product);
+  const Expr turns = limbs[2] * Expr(formatted("{:.17e}", std::ldexp(1 / moduli.product.value(), 2 * Limbs::bits)));
+  add(-nearestInteger(ctx, Type::f64, turns, 8), moduli.product);
   const Expr unit(formatted("(double8)(0x1p{})", Limbs::bits));
   const Expr upper = ctx.constant("double8", "upper", call("fma", {limbs[2], unit, limbs[1]}));
   const Expr lost = call("fma", {limbs[2], unit, -upper}) + limbs[1];
