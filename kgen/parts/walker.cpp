@@ -92,9 +92,10 @@ void callMicroKernel(KgenContext& ctx, const Expr& results, const Strip& a, cons
     }
     sumProducts(ctx, tileIn(ctx, Expr("results")), {0, Expr("count")}, 4, [&](const Expr& k) {
       const Axis depth{cast("long", k)};
-      // Panels of A stream from the second-level cache, a little faster for being asked for early.
+      // Panels of A stream from the second-level cache. Asking early makes that a little faster, but slower on Intel's.
+      const bool asks = a.padded && insideA.space != "private" && ctx.device().vendor != Vendor::intel;
       const int bytes = bytesOf(insideA.view.type);
-      for (int row = 0; a.padded && insideA.space != "private" && row < a.rows.count; row += cacheLineBytes / bytes) {
+      for (int row = 0; asks && row < a.rows.count; row += cacheLineBytes / bytes) {
         prefetch(ctx, insideA.address(row + prefetchBytes / bytes, depth.origin));
       }
       if (b.next) prefetch(ctx, Expr("next") + depth.origin * shareBytes, 2);
