@@ -123,7 +123,10 @@ Kernel solveWalking(KgenContext& ctx) {
     const Interval known = triangle.view.lower ? Interval{0, col} : Interval{col + tile.cols, c.cols};
     const Triangle own(ctx, triangle, col, tile.cols);
     forEachStrip([&](const Expr& row, const Matrix& solved) {
-      prefetchTile(ctx, c, {row + (rows.end - rows.begin), col}, tile, 2);
+      // Along a row, several steps share a line of the cache.
+      const int run = c.view.rowMajor ? std::max(64 / bytesOf(type), tile.cols) : tile.cols;
+      ctx.ifThen(run == tile.cols || col % run < tile.cols,
+                 [&] { prefetchTile(ctx, c, {row + (rows.end - rows.begin), col}, {tile.rows, run}, 2); });
       const Tile taken = multiplyStrips(ctx, {solved, strip, true}, b.strip(col, 0), known);
       const Tile stored = read(ctx, "stored", solved, strip, {col, tile.cols}, strategy.vector);
       if (multiplies(ctx)) own.multiply(taken, stored);

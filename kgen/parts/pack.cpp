@@ -67,6 +67,29 @@ void prefetchAfter(KgenContext& ctx, const Matrix& matrix, const Axis& rows, con
   for (int i = 0; i < depth.count; ++i) prefetch(ctx, matrix.address(row, col + i));
 }
 
+/// The elements of two vectors in turn, from their lower halves or their upper ones.
+Expr zip(KgenContext& ctx, Type type, int width, bool upper, const Expr& a, const Expr& b) {
+  const int parts = partsOf(type);
+  const std::string vector = registerType(type, width);
+  const auto body = [&] {
+    std::vector<Expr> arguments{Expr("a"), Expr("b")};
+    std::vector<Lane> lanes;
+    for (int lane = 0; lane < width; ++lane) {
+      const int source = lane / parts % 2;
+      lanes.push_back({arguments[source], (upper ? width / 2 : 0) + lane / parts / 2 * parts + lane % parts, width});
+      arguments.emplace_back(source * width + lanes.back().index);
+    }
+    // Given lane by lane, Clang merges the steps of a transposition into three times as many shuffles.
+    ctx.line("#ifdef __clang__");
+    ctx.line("return " + call("__builtin_shufflevector", arguments).str() + ';');
+    ctx.line("#else");
+    ctx.line("return " + join(type, lanes).str() + ';');
+    ctx.line("#endif");
+  };
+  const std::string name = formatted("zip{}_{}x{}", upper ? "Upper" : "Lower", nameOf(type), width / parts);
+  return call(ctx.helper(vector, name, formatted("{0} a, {0} b", vector), body), {a, b});
+}
+
 }  // namespace
 
 std::vector<Lane> zippedLanesOf(KgenContext& ctx, const Tile& tile) {
@@ -76,11 +99,11 @@ std::vector<Lane> zippedLanesOf(KgenContext& ctx, const Tile& tile) {
   for (int zipped = 1; zipped < tile.rows(); zipped *= 2) {
     std::vector<Lane> next;
     for (int first = 0; first < std::ssize(lanes); first += width) {
-      std::vector<Lane> vector;
-      for (int lane = first; lane < first + width; ++lane) {
-        vector.push_back(lanes[lane / parts % 2 * lanes.size() / 2 + lane / parts / 2 * parts + lane % parts]);
-      }
-      const Expr name = ctx.constant(registerType(tile.type(), width), "zipped", join(tile.type(), vector));
+      const auto source = [&](std::size_t half) {
+        return join(tile.type(), std::span(lanes).subspan(half * lanes.size() / 2 + first / 2 / width * width, width));
+      };
+      const Expr name = ctx.constant(registerType(tile.type(), width), "zipped",
+                                     zip(ctx, tile.type(), width, first / width % 2 != 0, source(0), source(1)));
       for (int lane = 0; lane < width; ++lane) next.push_back({name, lane, width});
     }
     lanes = std::move(next);
