@@ -130,12 +130,14 @@ Expr KgenContext::variable(std::string_view type, std::string_view name, const E
 Expr KgenContext::array(std::string_view type, std::string_view name, int size, int alignment) {
   const std::string unique = uniqueName(name);
   const std::string attribute = alignment == 0 ? "" : formatted(" __attribute__((aligned({})))", alignment);
+  hasLocalMemory_ = hasLocalMemory_ || type.starts_with("local ");
   line(formatted("{} {}[{}]{};", type, unique, size, attribute));
   return Expr(unique);
 }
 
 Expr KgenContext::localArray(std::string_view type, std::string_view name, int size) {
   const std::string declaration = formatted("  local {} {}{}[{}];\n", type, name, size, size);
+  hasLocalMemory_ = true;
   if (!function_.text.contains(declaration)) function_.text.insert(0, declaration);
   return Expr(formatted("{}{}", name, size));
 }
@@ -270,7 +272,7 @@ Kernel KgenContext::finish(std::string_view name, int groupItems, std::string_vi
       subgroup != 0 && groupItems % subgroup == 0 ? formatted(", intel_reqd_sub_group_size({})", subgroup) : "";
   kernel_.name = formatted("{}_{:08x}", name, XXH32(&spec_, sizeof spec_, 0));
   // PoCL compiles three copies of a kernel's body, but only one of a function that it calls.
-  const bool callsBody = device_.cpu && groupItems == 1 && !function_.text.starts_with("  local ");
+  const bool callsBody = device_.cpu && groupItems == 1 && !hasLocalMemory_;
   const std::string function = callsBody ? moveToFunction(kernel_.name + "_body", arguments, joined(names, ", ")) : "";
   kernel_.definition = formatted(
       "// Problem:  {}\n{}// Launch:   groups of {}x1x1, {}\n{}{}"

@@ -125,6 +125,7 @@ class KgenContext {
   std::vector<Expr> ownScalars_;  ///< Alpha and beta, if they come from the batch's list.
   std::shared_ptr<Spelling> spelling_;
   std::string buildNote_;
+  bool hasLocalMemory_ = false;  ///< Which only the kernel itself may declare.
 };
 
 inline Expr groupId(int dimension) { return cast("int", call("get_group_id", {dimension})); }

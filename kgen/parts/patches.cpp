@@ -15,6 +15,7 @@ struct Pixel {
   Expr y;
   Expr x;
   Expr index;
+  Expr isRun = 0;  ///< Whether the lanes of a vector of pixels follow each other in memory.
 };
 
 struct Patches {
@@ -40,9 +41,14 @@ struct Patches {
     const Expr x =
         ctx.constant(type, "left",
                      (row + corner.member("x") - line * outputs.member("x")) * alongX.member("y") + alongX.member("z"));
-    return {ctx.constant(type, "y", choose(row < matrix.rows, y, cast(type, nowhere))), x,
-            ctx.constant("uint" + laneSuffix(lanes), "pixel",
-                         asUnsigned(image) * cast("uint", lines.member("w")) + asUnsigned(y) * width + asUnsigned(x))};
+    const Expr pixel =
+        ctx.constant("uint" + laneSuffix(lanes), "pixel",
+                     asUnsigned(image) * cast("uint", lines.member("w")) + asUnsigned(y) * width + asUnsigned(x));
+    const Expr isRun =
+        lanes == 1
+            ? 0
+            : ctx.integer("isRun", call("all", {equal(pixel - pixel.member("s0"), laneNumbers('u' + type, lanes))}));
+    return {ctx.constant(type, "y", choose(row < matrix.rows, y, cast(type, nowhere))), x, pixel, isRun};
   }
 
   /// The way from there to this column's tap and channel.
@@ -81,8 +87,7 @@ struct Patches {
     const Expr values = ctx.variable(vector, name, 0);
     // Neighbouring patches mostly have neighbouring pixels, across the end of a line too.
     ctx.ifThen(
-        equal(alongX.member("y"), 1) && equal(last - first, lanes - 1) &&
-            maxOf(first, last) < cast("uint", corner.member("w")),
+        start.isRun && maxOf(first, last) < cast("uint", corner.member("w")),
         [&] { ctx.assign(values, elementAt(first, lanes)); },
         [&] {
           const Expr safe = ctx.constant("uint" + laneSuffix(lanes), "safe", index & asUnsigned(inside));

@@ -82,7 +82,8 @@ double Planner::nanosecondsFor(const Product& product) const {
   PlanOptions unobserved = options_;
   unobserved.observer = {};
   try {
-    return Selection(catalog_, unobserved, product, workspaceLimit()).choose().estimate.nanoseconds;
+    const Choice choice = Selection(catalog_, unobserved, product, workspaceLimit()).choose();
+    return canRead(choice.strategy, product.a.kernelView()) ? choice.estimate.nanoseconds : INFINITY;
   } catch (const StrategyError&) {
     return INFINITY;
   }

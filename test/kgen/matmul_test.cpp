@@ -56,6 +56,10 @@ TEST_P(AnyStrategy, IsRight) {
 
 INSTANTIATE_TEST_SUITE_P(Seeded, AnyStrategy, testing::Range(100U, 124U));
 
+TEST(Matmul, AGroupOfOneItemMayHaveLocalMemory) {
+  expectRight(makeCall("sgemm", "TN", 16, 16, 16), "local,g4x4,i4x4,k4");
+}
+
 TEST(Simulated, RandomGpuStrategiesAreRight) {
   for (unsigned seed = 0; seed < 10; ++seed) {
     expectRandomStrategyRight(*executorAs(profile("small")), seed, seed % 2 == 0 ? "local" : "direct");

@@ -51,10 +51,24 @@ TEST(Convgemm, MultipliesManySmallImagesAsOneMatrix) {
   }
 }
 
+TEST(Convgemm, IsRightWhereTheStepsOverALinesEndAndAnImagesEndCancel) {
+  expectRight(convolution("sconvgemm", {0, 2, {2, 8, 4}, {3, 8, 4}, 64}, 128));
+}
+
+TEST(Convgemm, IsRightOnManyTinyImagesOfRandomShapes) {
+  Random random(3);
+  const auto along = [&] {
+    const std::size_t taps = random.size(6);
+    return Convolution::Along{random.size(4), taps, taps / 2 + random.size(2) - 1, random.size(2)};
+  };
+  for (int i = 0; i < 40; ++i)
+    expectRight(convolution("sconvgemm", {0, random.size(4), along(), along(), 60 + random.size(9)}, 128));
+}
+
 TEST(Convgemm, StaysABatchForAStrategyThatCannotReadPatches) {
   const Catalog catalog(profile("h100"));
   Planner planner(catalog, {.strategy = parseStrategy("tensor,g64x128,i64x64,k64,r8,wgmma")});
-  plan(planner, convolution("hconvgemm", {0, 64, {8}, {8}, 32}, 64));
+  plan(planner, convolution("hconvgemm", {0, 64, {4}, {4}, 256}, 512));
   EXPECT_EQ(planner.takePlan().launches.back().spec.generator, Generator::matmul);
 }
 
