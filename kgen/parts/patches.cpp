@@ -10,6 +10,8 @@ namespace {
 /// Far outside any image, even if two of them are added.
 constexpr int nowhere = -(1 << 30);
 
+Expr lane(const Expr& of, int i) { return of.member(formatted("s{:x}", i)); }
+
 /// A pixel, or the way from one to another. The index wraps round, so only that of a sum need be in the image.
 struct Pixel {
   Expr y;
@@ -44,10 +46,11 @@ struct Patches {
     const Expr pixel =
         ctx.constant("uint" + laneSuffix(lanes), "pixel",
                      asUnsigned(image) * cast("uint", lines.member("w")) + asUnsigned(y) * width + asUnsigned(x));
-    const Expr isRun =
-        lanes == 1
-            ? 0
-            : ctx.integer("isRun", call("all", {equal(pixel - pixel.member("s0"), laneNumbers('u' + type, lanes))}));
+    // In one image the step over each line's end is the same, so the first and last lanes speak for all.
+    const auto spanOf = [&](const Expr& vector) { return lane(vector, lanes - 1) - lane(vector, 0); };
+    const Expr isRun = lanes == 1 ? 0
+                                  : ctx.integer("isRun", equal(alongX.member("y"), 1) && equal(spanOf(image), 0) &&
+                                                             equal(spanOf(pixel), lanes - 1));
     return {ctx.constant(type, "y", choose(row < matrix.rows, y, cast(type, nowhere))), x, pixel, isRun};
   }
 
@@ -80,7 +83,6 @@ struct Patches {
     if (lanes == 1)
       return ctx.constant(vector, name, choose(inside, elementAt(start.index + way.index), cast(vector, 0)));
 
-    const auto lane = [](const Expr& of, int i) { return of.member(formatted("s{:x}", i)); };
     const Expr index = ctx.constant("uint" + laneSuffix(lanes), "index", start.index + way.index);
     const Expr first = lane(index, 0);
     const Expr last = lane(index, lanes - 1);
