@@ -3,6 +3,7 @@
 #include <bit>
 #include <numeric>
 
+#include "model/text.hpp"
 #include "parts/vector.hpp"
 
 namespace kgen {
