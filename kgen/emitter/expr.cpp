@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "model/text.hpp"
+
 namespace kgen {
 namespace {
 
@@ -144,5 +146,7 @@ std::string commaList(const std::vector<Expr>& items) {
   for (const Expr& item : items) text += (text.empty() ? "" : ", ") + item.str();
   return text;
 }
+
+Expr Expr::lane(int index) const { return member(formatted("s{:x}", index)); }
 
 }  // namespace kgen

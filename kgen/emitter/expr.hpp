@@ -27,6 +27,8 @@ class Expr {
 
   Expr operator[](const Expr& index) const;
   [[nodiscard]] Expr member(std::string_view name) const;
+  /// One lane of a vector.
+  [[nodiscard]] Expr lane(int index) const;
 
   friend Expr operator+(const Expr& a, const Expr& b);
   friend Expr operator-(const Expr& a, const Expr& b);

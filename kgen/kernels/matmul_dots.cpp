@@ -123,7 +123,7 @@ class Dots {
           a.view.hasBlocks() && strategy.depth < blockElements ? ctx.integer("first", (k - block) / halves) : 0;
       for (int i = 0; lanes > 1 && i < item.rows; ++i) {
         const Matrix& line = ofA[i];
-        for (int at = 0; at < strategy.depth; at += 64 / bytesOf(line.view.storedType())) {
+        for (int at = 0; at < strategy.depth; at += cacheLineBytes / bytesOf(line.view.storedType())) {
           prefetch(ctx, line.view.hasBlocks()
                             ? blockOf(line.view.encoding, line.blocks, block) + blockOf(line.view.encoding, 0, ahead)
                             : line.address(0, k + at) + ahead);

@@ -41,7 +41,7 @@ void rebuildWholeTile(KgenContext& ctx, const Corner& corner) {
   const auto rebuildAt = [&](const Expr& row, const Expr& col) {
     const Expr later = ctx.integer("later", minOf(corner.col + col + 2, c.cols - 1));
     prefetch(ctx, c.address(corner.row + row, later), 2);
-    for (int at = 0; at < passes * reducedRun; at += 64)
+    for (int at = 0; at < passes * reducedRun; at += cacheLineBytes)
       prefetch(ctx, reducedColumn(ctx, corner, 0, col + 2) + (row * passes + at), 2);
     rebuildRun(ctx, {corner.row + row, reducedRun}, {corner.col + col}, [&](int pass) {
       return dereference(cast("global uint2*", reducedColumn(ctx, corner, pass, col) + row));

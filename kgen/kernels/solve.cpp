@@ -124,7 +124,7 @@ Kernel solveWalking(KgenContext& ctx) {
     const Triangle own(ctx, triangle, col, tile.cols);
     forEachStrip([&](const Expr& row, const Matrix& solved) {
       // Along a row, several steps share a line of the cache.
-      const int run = c.view.rowMajor ? std::max(64 / bytesOf(type), tile.cols) : tile.cols;
+      const int run = c.view.rowMajor ? std::max(cacheLineBytes / bytesOf(type), tile.cols) : tile.cols;
       ctx.ifThen(run == tile.cols || col % run < tile.cols,
                  [&] { prefetchTile(ctx, c, {row + (rows.end - rows.begin), col}, {tile.rows, run}, 2); });
       const Tile taken = multiplyStrips(ctx, {solved, strip, true}, b.strip(col, 0), known);

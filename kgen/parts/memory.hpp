@@ -4,6 +4,9 @@
 
 namespace kgen {
 
+/// What one prefetch brings on a CPU.
+inline constexpr int cacheLineBytes = 64;
+
 /// Memory that holds elements of one type. Pointers to it count scalars, so a complex element spans two.
 struct Memory {
   Type type;

@@ -2,15 +2,11 @@
 
 #include <bit>
 
-#include "model/text.hpp"
-
 namespace kgen {
 namespace {
 
 /// Far outside any image, even if two of them are added.
 constexpr int nowhere = -(1 << 30);
-
-Expr lane(const Expr& of, int i) { return of.member(formatted("s{:x}", i)); }
 
 /// A pixel, or the way from one to another. The index wraps round, so only that of a sum need be in the image.
 struct Pixel {
@@ -47,7 +43,7 @@ struct Patches {
         ctx.constant("uint" + laneSuffix(lanes), "pixel",
                      asUnsigned(image) * cast("uint", lines.member("w")) + asUnsigned(y) * width + asUnsigned(x));
     // In one image the step over each line's end is the same, so the first and last lanes speak for all.
-    const auto spanOf = [&](const Expr& vector) { return lane(vector, lanes - 1) - lane(vector, 0); };
+    const auto spanOf = [&](const Expr& vector) { return vector.lane(lanes - 1) - vector.lane(0); };
     const Expr isRun = lanes == 1 ? 0
                                   : ctx.integer("isRun", equal(alongX.member("y"), 1) && equal(spanOf(image), 0) &&
                                                              equal(spanOf(pixel), lanes - 1));
@@ -84,8 +80,8 @@ struct Patches {
       return ctx.constant(vector, name, choose(inside, elementAt(start.index + way.index), cast(vector, 0)));
 
     const Expr index = ctx.constant("uint" + laneSuffix(lanes), "index", start.index + way.index);
-    const Expr first = lane(index, 0);
-    const Expr last = lane(index, lanes - 1);
+    const Expr first = index.lane(0);
+    const Expr last = index.lane(lanes - 1);
     const Expr values = ctx.variable(vector, name, 0);
     // Neighbouring patches mostly have neighbouring pixels, across the end of a line too.
     ctx.ifThen(
@@ -94,7 +90,7 @@ struct Patches {
         [&] {
           const Expr safe = ctx.constant("uint" + laneSuffix(lanes), "safe", index & asUnsigned(inside));
           std::vector<Expr> elements(lanes, 0);
-          for (int i = 0; i < lanes; ++i) elements[i] = elementAt(lane(safe, i));
+          for (int i = 0; i < lanes; ++i) elements[i] = elementAt(safe.lane(i));
           ctx.assign(values, cast(vector, Expr(commaList(elements))));
         });
     ctx.assign(values, choose(isDouble(type) ? call("convert_long" + laneSuffix(lanes), {inside}) : inside, values,

@@ -24,7 +24,7 @@ Expr joinUnsigned(Type type, std::span<const Lane> lanes) {
   }
   std::vector<Expr> scalars;
   for (const Lane& lane : lanes) {
-    scalars.push_back(lane.width == 1 ? lane.vector : lane.vector.member(formatted("s{:x}", lane.index)));
+    scalars.push_back(lane.width == 1 ? lane.vector : lane.vector.lane(lane.index));
   }
   return count == 1 ? scalars.front() : cast(registerType(type, count), Expr(commaList(scalars)));
 }

@@ -8,7 +8,6 @@
 namespace kgen {
 namespace {
 
-constexpr int cacheLineBytes = 64;
 constexpr int prefetchBytes = 768;
 
 /// The register tile, in an array of vectors.

@@ -152,7 +152,7 @@ Expr reduce(KgenContext& ctx, const Tile& sums, const Expr& pass) {
     const Expr residues = ctx.constant(
         vector, "residues", x - (upperProduct(ctx, x, Expr("reciprocal"), lanes) >> Expr("shift")) * Expr("modulus"));
     std::vector<Expr> bytes(lanes, 0);
-    for (int i = 0; i < lanes; ++i) bytes[i] = residues.member(formatted("s{:x}", i));
+    for (int i = 0; i < lanes; ++i) bytes[i] = residues.lane(i);
     const bool narrows = ctx.spec().strategy.walksOnEngine();
     ctx.line("return " +
              (narrows ? bitsAs("uint", lanes / 4, converted("uchar", lanes, residues)) : packed(bytes)).str() + ';');
