@@ -81,7 +81,7 @@ Executor::Kernels Executor::planAndPrepare(Outcome& outcome, const Job& job, Pla
     const std::vector<Launch>& launches = outcome.plan.launches;
     std::size_t next = 0;
     try {
-      for (; next < launches.size(); ++next) kernels.push_back(&kernels_.get(launches[next], outcome.origin));
+      for (; next < launches.size(); ++next) kernels.push_back(&kernels_.get(launches[next], outcome.origin, launches));
       for (next = 0; next < launches.size(); ++next) prove(*kernels[next], launches[next], rejected, outcome.origin);
       const bool races = !options.strategy && !device().enginesAreMeasured;
       for (next = 0; races && next < launches.size(); ++next) race(launches[next], outcome.origin);

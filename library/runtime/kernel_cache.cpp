@@ -2,6 +2,8 @@
 
 #include <xxhash.h>
 
+#include <set>
+
 #include "kernels/generate.hpp"
 #include "runtime/device_query.hpp"
 #include "runtime/system.hpp"
@@ -41,16 +43,51 @@ void KernelCache::remember(std::string_view question, std::string_view answer) c
   disk_.store(identity_ + std::string(question), answer);
 }
 
-CompiledKernel& KernelCache::get(const Launch& launch, Origin& origin) {
-  std::unique_lock mapLock(mutex_);
-  Entry& entry = entries_[launch.spec];
-  mapLock.unlock();
+KernelCache::Entry& KernelCache::entryOf(const Launch& launch) {
+  const std::lock_guard lock(mutex_);
+  return entries_[launch.spec];
+}
+
+CompiledKernel& KernelCache::get(const Launch& launch, Origin& origin, std::span<const Launch> plan) {
+  Entry& entry = entryOf(launch);
   const std::lock_guard lock(entry.building);
   if (!entry.kernel) {
-    system::onLargeStack([&] { entry.kernel = build(launch, entry.compiled, origin); });
+    system::onLargeStack([&] {
+      if (description_.cpu && plan.size() > 1) buildTogether(launch, plan);
+      if (entry.kernel) origin = Origin::compiler;
+      if (!entry.kernel) entry.kernel = build(launch, entry.compiled, origin);
+    });
     entry.compiled = cl::Program();
   }
   return *entry.kernel;
+}
+
+void KernelCache::buildTogether(const Launch& first, std::span<const Launch> plan) try {
+  std::vector<const Launch*> launches;
+  std::vector<Kernel> kernels;
+  std::vector<std::unique_lock<std::mutex>> locks;
+  const auto add = [&](const Launch& launch) {
+    Kernel kernel = generate(description_, launch.spec, launch.epilogue());
+    if (launch.epilogue() != nullptr || kernel.needsTileRegisters || recall(sourceOf({&kernel, 1}))) return false;
+    launches.push_back(&launch);
+    kernels.push_back(std::move(kernel));
+    return true;
+  };
+  if (!add(first)) return;
+  std::set<const Entry*> seen{&entryOf(first)};
+  for (const Launch& launch : plan) {
+    Entry& entry = entryOf(launch);
+    if (!seen.insert(&entry).second) continue;
+    std::unique_lock lock(entry.building, std::try_to_lock);
+    if (lock && !entry.kernel && add(launch)) locks.push_back(std::move(lock));
+  }
+  if (kernels.size() == 1) return;
+  const cl::Program program = compiled(cl::Program(context_, sourceOf(kernels)));
+  for (std::size_t i = 0; i < kernels.size(); ++i)
+    entryOf(*launches[i]).kernel = launched(program, kernels[i], *launches[i]);
+  store(program, kernels);
+} catch (const std::exception&) {
+  return;
 }
 
 cl::Program KernelCache::compiled(const cl::Program& program) const {
@@ -86,20 +123,29 @@ std::unique_ptr<CompiledKernel> KernelCache::build(const Launch& launch, cl::Pro
     cl::Program first = compiled(cl::Program(context_, source));
     program = kernel.patchBinary == nullptr ? std::move(first) : fromBinary(kernel.patchBinary(binaryOf(first)));
   }
-  auto built = std::make_unique<CompiledKernel>(program, kernel);
+  auto built = launched(program, kernel, launch);
+  store(program, {&kernel, 1});
+  return built;
+}
 
+std::unique_ptr<CompiledKernel> KernelCache::launched(const cl::Program& program, const Kernel& kernel,
+                                                      const Launch& launch) const {
+  auto built = std::make_unique<CompiledKernel>(program, kernel);
   // An idle launch shows that the kernel fits the device before a user's plan has begun. It also makes PoCL compile
   // for the group size, so that the stored binary needs no compiler. Our own queue is never held up by user events.
   const cl::CommandQueue queue(context_, device_);
   cl::Event done;
   built->enqueueIdle(queue(), launch, &done());
   done.wait();
-  try {
-    if (disk_.isUsable()) remember(source, binaryOf(program));
-  } catch (const std::exception&) {
-    return built;  // A driver that gives no binary only costs the next process a build.
-  }
   return built;
+}
+
+void KernelCache::store(const cl::Program& program, std::span<const Kernel> kernels) const try {
+  if (!disk_.isUsable()) return;
+  const std::string binary = binaryOf(program);
+  for (const Kernel& kernel : kernels) remember(sourceOf({&kernel, 1}), binary);
+} catch (const std::exception&) {
+  return;  // A driver that gives no binary only costs the next process a build.
 }
 
 }  // namespace kgen

@@ -18,7 +18,8 @@ class KernelCache {
   KernelCache(cl::Context context, cl::Device device, const Device& description, DiskCache disk);
 
   /// A kernel that has been built and launched. Raises `origin` to where it came from.
-  CompiledKernel& get(const Launch& launch, Origin& origin);
+  /// If it must be compiled, the kernels of the rest of its `plan` may be compiled with it.
+  CompiledKernel& get(const Launch& launch, Origin& origin, std::span<const Launch> plan = {});
 
   /// A fact about this device and driver that a process has stored.
   [[nodiscard]] std::optional<std::string> recall(std::string_view question) const;
@@ -35,6 +36,13 @@ class KernelCache {
     std::size_t operator()(const KernelSpec& spec) const;
   };
 
+  Entry& entryOf(const Launch& launch);
+  /// Builds those that no cache has as one program, since a CPU's driver takes long to start each. It leaves all to
+  /// `build` if anything fails. The caller has locked the first one's entry.
+  void buildTogether(const Launch& first, std::span<const Launch> plan);
+  std::unique_ptr<CompiledKernel> launched(const cl::Program& program, const Kernel& kernel,
+                                           const Launch& launch) const;
+  void store(const cl::Program& program, std::span<const Kernel> kernels) const;
   std::unique_ptr<CompiledKernel> build(const Launch& launch, cl::Program& program, Origin& origin) const;
   [[nodiscard]] cl::Program compiled(const cl::Program& program) const;
   [[nodiscard]] cl::Program fromBinary(const std::string& binary) const;

@@ -70,6 +70,19 @@ TEST_F(Cache, KernelsComeFromMemoryThenDiskThenTheCompiler) {
   EXPECT_EQ(expectRight(*executorAs(testDevice(), cache), call).origin, Origin::disk);
 }
 
+TEST_F(Cache, KernelsThatWereBuiltTogetherServeApart) {
+  if (!testDevice().cpu) GTEST_SKIP() << "the device is no CPU";
+  const PlanOptions options{.strategy = parseStrategy("panel,g16x8,i8x4,k16,v4")};
+  const auto runAnew = [&](const char* variant) {
+    return expectRight(*executorAs(testDevice(), cache), makeCall("sgemm", variant, 9, 8, 7), options).origin;
+  };
+  EXPECT_EQ(runAnew("NN"), Origin::compiler);
+  EXPECT_EQ(runAnew("NN"), Origin::disk);
+  // This packs with a kernel of its own, and multiplies with the same.
+  EXPECT_EQ(runAnew("TN"), Origin::compiler);
+  EXPECT_EQ(runAnew("TN"), Origin::disk);
+}
+
 TEST_F(Cache, AFolderThatCannotBeMadeCostsOnlyABuild) {
   std::ofstream(parent.path / "deep") << "a file in the way";
   EXPECT_EQ(expectRight(*executorAs(testDevice(), cache), makeCall("sgemm", "NN", 9, 8, 7)).origin, Origin::compiler);
