@@ -100,6 +100,16 @@ struct Update {
           if (!c.view.isGeneral() && c.view.lower) stored.begin = maxOf(stored.begin, diagonal);
           if (!c.view.isGeneral() && !c.view.lower) stored.end = minOf(stored.end, diagonal + 1);
           const Expr source = cast(registerType(type, 1) + '*', values + j * rows.count);
+          const auto storeMasked = [&](const Expr& row) {
+            c.memory().storeFirst(ctx, c.address(row, col), minOf(stored.end - row, length) * parts,
+                                  source + (row - rows.origin) * parts);
+          };
+          ctx.ifThen(
+              c.memory().storesMasked(ctx, length * parts) && c.view.isGeneral() && !fusesAnything(ctx) && !readsC,
+              [&] {
+                ctx.forRange("i", stored.begin, stored.end, length, storeMasked, 1);
+                ctx.line("continue;");
+              });
           forEachRun(ctx, stored, length, 1, [&](const Expr& row, int count) {
             const Expr value =
                 ctx.variable(registerType(type, count * parts), "value",

@@ -172,6 +172,26 @@ void Memory::store(KgenContext& ctx, const Expr& address, int lanes, const Expr&
   ctx.statement(call("vstore" + n, {stored, 0, address}));
 }
 
+bool Memory::storesMasked(const KgenContext& ctx, int lanes) const {
+  return ctx.device().cpu && !isNarrow(type) && lanes * bytesOf(realOf(type)) == 64;
+}
+
+void Memory::storeFirst(KgenContext& ctx, const Expr& address, const Expr& count, const Expr& source) const {
+  const std::string scalar = registerType(type, 1);
+  const auto body = [&] {
+    ctx.line("#if defined(__clang__) && defined(__AVX512F__)");
+    ctx.line(formatted("__builtin_ia32_storeup{}512_mask(({}*)(size_t)to, {}, (1 << count) - 1);",
+                       isDouble(type) ? 'd' : 's', scalar,
+                       Memory{type, "private"}.load(ctx, Expr("from"), 64 / bytesOf(realOf(type))).str()));
+    ctx.line("#else");
+    ctx.line("for (int i = 0; i < count; ++i) to[i] = from[i];");
+    ctx.line("#endif");
+  };
+  const std::string parameters = formatted("{} to, int count, const {}* from", pointerType(), scalar);
+  ctx.statement(call(ctx.helper("void", formatted("storeFirst_{}_{}", space, scalar), parameters, body),
+                     {address, count, source}));
+}
+
 void prefetch(KgenContext& ctx, const Expr& address, int cacheLevel) {
   // OpenCL's own prefetch() does nothing on PoCL.
   const std::string name = ctx.helper("void", formatted("fetchToLevel{}", cacheLevel), "size_t address", [&] {

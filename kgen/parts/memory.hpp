@@ -23,6 +23,10 @@ struct Memory {
   /// The same scalars as they are stored.
   [[nodiscard]] Expr loadBits(KgenContext& ctx, const Expr& address, int lanes) const;
   void store(KgenContext& ctx, const Expr& address, int lanes, const Expr& value) const;
+  /// Whether the device can store part of such a vector at once.
+  [[nodiscard]] bool storesMasked(const KgenContext& ctx, int lanes) const;
+  /// Stores the first `count` scalars of such a vector in private memory.
+  void storeFirst(KgenContext& ctx, const Expr& address, const Expr& count, const Expr& source) const;
 };
 
 /// The address of the block that holds an element.
