@@ -22,6 +22,12 @@ bool isSimple(const View& view) {
   return view.isGeneral() && !view.isPatches() && view.storedType() == computedAs(view.type);
 }
 
+/// The side of the squares that are turned in registers. A solver has a shorter vector for short lines.
+int turnedSide(const KgenContext& ctx, Type type) {
+  const int widest = widestAccess(ctx.device(), type);
+  return usesSolver(ctx.spec().generator) ? std::min(widest, ctx.spec().strategy.vector) : widest;
+}
+
 /// Part of one column of a piece that meets an edge or the diagonal, into a panel's column `to`.
 void packColumn(KgenContext& ctx, const Matrix& source, const Axis& rows, const Expr& col, const Matrix& panel,
                 const Expr& to) {
@@ -114,7 +120,7 @@ std::vector<Lane> zippedLanesOf(KgenContext& ctx, const Tile& tile) {
 
 void unpackPanel(KgenContext& ctx, const Matrix& panel, int tile, const Matrix& target, const Expr& firstRow) {
   const Type type = target.view.type;
-  const int side = std::gcd(tile, widestAccess(ctx.device(), type));
+  const int side = std::gcd(tile, turnedSide(ctx, type));
   const int width = side * partsOf(type);
   const auto unpackSquare = [&](const Expr& row, const Expr& col) {
     const Axis rows{firstRow + row, side};
@@ -156,7 +162,7 @@ void packBlock(KgenContext& ctx, const Matrix& source, const Interval& outer, co
                const Memory& memory, const std::function<Expr(const Expr&)>& panelOf) {
   const Type type = computedAs(source.view.type);
   const int parts = partsOf(type);
-  const int widest = widestAccess(ctx.device(), type);
+  const int widest = turnedSide(ctx, type);
   // It goes in pieces that are one vector of each of a few columns, or else all of those columns.
   const int height = tile % widest == 0 ? widest : tile;
   const bool zips = source.view.rowMajor && std::has_single_bit(static_cast<unsigned>(height));

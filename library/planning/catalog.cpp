@@ -176,7 +176,9 @@ Strategies solverStrategies(const Device& device, Type type) {
     const auto tiny = [vector = strategy.vector](int cols) {
       return Strategy{{vector, cols}, {vector, cols}, cols, vector, 1, Loop::walking, Feed::inPlace};
     };
-    return {tiny(4), tiny(std::clamp(strategy.vector - 1, 4, 7)), packed, strategy};
+    Strategies strategies{tiny(4), tiny(std::clamp(strategy.vector - 1, 4, 7)), packed, strategy};
+    if (strategy.vector > 8) strategies.insert(strategies.begin() + 2, {{32, 96}, {32, 3}, 96, 8, 1, Loop::walking});
+    return strategies;
   }
 
   const int rows = bytes == 16 ? 2 : 4;

@@ -89,7 +89,8 @@ double Planner::nanosecondsFor(const Product& product) const {
   }
 }
 
-const Strategy* Planner::chooseSolver(Type type, std::int64_t unknowns, std::int64_t rightHandSides) const {
+const Strategy* Planner::chooseSolver(const View& x, std::int64_t unknowns, std::int64_t rightHandSides) const {
+  const Type type = x.type;
   const Strategy* best = nullptr;
   for (const auto& [strategy, resources] : catalog_.solvers(type)) {
     const std::int64_t packedBytes = std::int64_t{strategy.depth} * strategy.depth * bytesOf(type) + workspaceAlignment;
@@ -99,8 +100,11 @@ const Strategy* Planner::chooseSolver(Type type, std::int64_t unknowns, std::int
     if (std::ranges::contains(options_.rejected, Rejection{type, strategy}) || (strategy.packs() && !packingPays))
       continue;
     // A kernel of its own for a tiny triangle is worth building only for many right-hand sides.
-    if (solvesInPlace(strategy)) {
-      if (unknowns <= strategy.group.cols && rightHandSides >= 256) return &strategy;
+    // Short vectors serve only to turn columns that are shorter than a long one.
+    const int widest = widestAccess(device(), type);
+    if (solvesInPlace(strategy) || (strategy.walks() && strategy.vector < widest)) {
+      const bool suits = solvesInPlace(strategy) ? unknowns <= strategy.group.cols : unknowns < widest && !x.rowMajor;
+      if (suits && rightHandSides >= 256) return &strategy;
       continue;
     }
     // Substitution waits on each step, so it is quickest with all its groups resident at once.

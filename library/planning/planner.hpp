@@ -32,7 +32,7 @@ class Planner : public PlanBuilder {
   [[nodiscard]] PackedAhead packAhead(Product product, const std::function<cl_mem(std::int64_t bytes)>& allocate);
 
   /// Its group tile's columns are the most unknowns that one launch can take. None may be left that works.
-  [[nodiscard]] const Strategy* chooseSolver(Type type, std::int64_t unknowns, std::int64_t rightHandSides) const;
+  [[nodiscard]] const Strategy* chooseSolver(const View& x, std::int64_t unknowns, std::int64_t rightHandSides) const;
   [[nodiscard]] bool isStrategyForced() const { return options_.strategy.has_value(); }
 
   /// Adds the launch as it is, after its packing and before its fall-back.

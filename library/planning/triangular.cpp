@@ -45,7 +45,7 @@ const Strategy* multiplyingSolver(const Planner& planner, const TriangularSystem
   const Type type = system.x.view.type;
   if (!planner.device().cpu || planner.isStrategyForced() || isNarrow(type) || system.cols > largestSize)
     return nullptr;
-  const Strategy* solver = planner.chooseSolver(type, system.rows, system.cols);
+  const Strategy* solver = planner.chooseSolver(system.x.view, system.rows, system.cols);
   if (solver == nullptr || system.rows > solver->group.cols) return nullptr;
   // A large triangle goes faster through panels, unless there are only a few strips to pack it for.
   const bool hasFewStrips = system.cols >= solver->item.rows && !solver->packs();
@@ -82,7 +82,7 @@ void solveTriangular(Planner& planner, const TriangularSystem& system, Scalar al
     for (const TriangularSystem& part : halveColumns(system)) solveTriangular(planner, part, alpha);
     return;
   }
-  const Strategy* solver = planner.chooseSolver(system.x.view.type, system.rows, system.cols);
+  const Strategy* solver = planner.chooseSolver(system.x.view, system.rows, system.cols);
   if (solver == nullptr) throw StrategyError("no solver works on this device");
   if (system.rows <= solver->group.cols) return planner.launch(Generator::solve, forSolver(system, alpha), *solver);
   const Halves halves = halve(system, solver->walks() ? solver->item.cols * solver->vector : solver->group.cols);

@@ -188,6 +188,17 @@ TEST(Trsm, TakesATinyTriangleWithEveryCountOfUnknowns) {
   }
 }
 
+TEST(Trsm, TurnsColumnsThatAreShorterThanAVector) {
+  if (!testDevice().cpu) GTEST_SKIP() << "the device is no CPU";
+  Device device = testDevice();
+  device.vectorBytes = 64;
+  const auto executor = executorAs(device);
+  for (std::size_t unknowns = 8; unknowns < 16; ++unknowns) {
+    const Call call = makeCall(unknowns % 2 == 0 ? "strsm" : "strmm", "LLNN", unknowns, 1000 + unknowns, 0);
+    EXPECT_EQ(expectRight(*executor, call).plan.launches.at(0).spec.strategy.vector, 8);
+  }
+}
+
 // A random triangle's condition number grows exponentially, so a solver that inverted blocks would fail here.
 TEST(Trsm, HasASmallResidualOnIllConditionedTriangles) {
   for (const auto& [routine, size] : {std::pair{"strsm", 70U}, {"dtrsm", 600U}}) {
