@@ -14,9 +14,11 @@ Kernel generate(const Device& device, const KernelSpec& spec, const UserEpilogue
     throw StrategyError(
         strategy.feed == Feed::tensor
             ? "the feed 'tensor' needs general operands whose offsets and leading dimensions span 16 bytes"
-        : strategy.takesDots() ? "the loop 'dots' needs general operands that both lie along K"
-        : strategy.walks()     ? "a walking item cannot read blocks in place"
-                               : "an engine cannot multiply by a 16-bit triangle");
+        : strategy.takesDots()
+            ? "the loop 'dots' needs general operands that both lie along K, and for an engine are aligned to 16 bytes"
+        : strategy.cuts()  ? "the feed 'cut' needs general operands that need no decoding"
+        : strategy.walks() ? "a walking item cannot read blocks in place"
+                           : "an engine cannot multiply by a 16-bit triangle, or take blocks for 16-bit values");
   }
   KgenContext ctx(device, spec, epilogue);
   // clang-format off
@@ -41,7 +43,7 @@ Kernel generate(const Device& device, const KernelSpec& spec, const UserEpilogue
   }
   // clang-format on
   if (strategy.isTiled()) return tiledMatmul(ctx);
-  if (strategy.takesDots()) return dotsMatmul(ctx);
+  if (strategy.takesDots()) return strategy.usesEngine() ? engineDotsMatmul(ctx) : dotsMatmul(ctx);
   if (strategy.walksOnEngine()) return engineWalkMatmul(ctx);
   return strategy.walks() ? walkingMatmul(ctx) : ringMatmul(ctx);
 }

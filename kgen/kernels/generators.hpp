@@ -16,6 +16,8 @@ Kernel ringMatmul(KgenContext& ctx);
 Kernel engineWalkMatmul(KgenContext& ctx);
 /// Dot products of a few rows of A with a few of B, read once and in place. It serves a short side.
 Kernel dotsMatmul(KgenContext& ctx);
+/// The same on a matrix engine, whose warps divide K.
+Kernel engineDotsMatmul(KgenContext& ctx);
 
 // Each packs the operands that the strategy reads from panels, in one launch.
 Kernel packForWalking(KgenContext& ctx);

@@ -1,6 +1,9 @@
+#include <numeric>
+
 #include "kernels/generators.hpp"
 #include "model/resources.hpp"
 #include "model/text.hpp"
+#include "parts/cutting.hpp"
 #include "parts/engine.hpp"
 #include "parts/epilogue.hpp"
 #include "parts/measures.hpp"
@@ -15,10 +18,11 @@ class RingMatmul {
   explicit RingMatmul(KgenContext& context) : ctx(context) {}
 
   Kernel generate() {
-    if (instruction.isAsynchronous()) {
+    if (hasLoader(strategy)) {
       loadAndMultiplyApart();
     } else {
       forEachTile([&](const Corner& corner, const Interval& range) {
+        if (strategy.cuts()) return cutAndMultiply(corner);
         instruction.copiesAsynchronously ? loadAndMultiplyTogether(corner, range) : loadThroughRegisters(corner, range);
       });
     }
@@ -37,8 +41,7 @@ class RingMatmul {
       if (leastSumLog != 0) ctx.assign(running, 0);
       body(corner, depthRange(ctx, corner, strategy.group, strategy.depth));
     };
-    if (instruction.isAsynchronous())
-      return ctx.forRange("tile", groupId(0), tiles * scheme.passes, groupCount(0), visit, 1);
+    if (hasLoader(strategy)) return ctx.forRange("tile", groupId(0), tiles * scheme.passes, groupCount(0), visit, 1);
     // A loop that plainly runs once keeps compilers from holding the stores' addresses in registers throughout.
     ctx.block(formatted("for (bool once = {}; once; once = false)", (groupId(0) < tiles * scheme.passes).str()),
               [&] { visit(groupId(0)); });
@@ -71,13 +74,14 @@ class RingMatmul {
   }
 
   void finishOrTurnAway(const Corner& corner, const Tile& elements, const Axis& rows, const Axis& cols) {
-    const Measures measures(ctx);
-    const std::vector<Row> ofRows = measures.read(0, rows);
-    const Expr distrusted = scheme.finish(ctx, elements, ofRows, measures.read(1, cols));
+    const std::optional<Measures> measures = scheme.measures ? std::optional<Measures>(ctx) : std::nullopt;
+    const std::vector<Row> ofRows = measures ? measures->read(0, rows) : std::vector<Row>();
+    const Expr distrusted = scheme.finish(ctx, elements, ofRows, measures ? measures->read(1, cols) : ofRows);
     const Expr flagged = ctx.variable("int", "flagged", distrusted);
     if (leastSumLog != 0) {
       // Where neighbouring terms cancel, FMA's sums stay small and so does its error.
-      const Expr logOfTerm = measures.summary(0, corner.row).member("z") + measures.summary(1, corner.col).member("z");
+      const Expr logOfTerm =
+          measures->summary(0, corner.row).member("z") + measures->summary(1, corner.col).member("z");
       const Expr exponent = ctx.integer(
           "exponent", cast("int", logOfTerm) + (2 * static_cast<int>(scheme.admission->bits) + leastSumLog));
       const Expr samples = 2 * ceilDiv(ctx.sizes().k, strategy.depth);
@@ -88,7 +92,7 @@ class RingMatmul {
     if (leastSumLog != 0) ctx.assign(flagged, !flagged);
     ctx.ifThen(equal(item, 0) && flagged, [&] {
       ctx.assign(flagOf(corner), 1);
-      if (scheme.admission) measures.markNeeded(corner, Measures::neededByFallback);
+      if (scheme.admission) measures->markNeeded(corner, Measures::neededByFallback);
     });
     spelling.converge();
     ctx.jumpIf(flagged, "continue");
@@ -101,11 +105,38 @@ class RingMatmul {
     const Tile elements(computedAs(type), {sum.rows() / parts, sum.cols()}, 1,
                         [&](int /*row*/, int col) { return sum.scalar(next++ % sum.rows(), col); });
     const View& c = ctx.spec().c;
-    const int run = c.aligned && isNarrow(type) ? alignedBytes / bytesOf(c.type) : 1;
+    const int run = c.aligned && isNarrow(type) && !strategy.cuts() ? alignedBytes / bytesOf(c.type) : 1;
     const Axis rows = lengthenRuns(ctx, elements, item, run).shifted(corner.row + team.row / parts);
     if (scheme.isGuarded()) finishOrTurnAway(corner, elements, rows, cols);
-    update(ctx, bindOperand(ctx, Role::c), rows, cols, elements, ctx.scalar(Field::alpha), ctx.scalar(Field::beta));
+    strategy.cuts() ? storeByColumns(corner, rows, cols, elements) : store(rows, cols, elements);
     spelling.converge();
+  }
+
+  void store(const Axis& rows, const Axis& cols, const Tile& elements) {
+    update(ctx, bindOperand(ctx, Role::c), rows, cols, elements, ctx.scalar(Field::alpha), ctx.scalar(Field::beta));
+  }
+
+  /// The sums pass through local memory, so that neighbouring items store neighbouring elements of C.
+  void storeByColumns(const Corner& corner, const Axis& rows, const Axis& cols, const Tile& elements) {
+    const Matrix sums{{.aligned = true},
+                      "local",
+                      cast("local float*", Expr("pool")),
+                      LocalMemory(type, strategy).sumsLeadingDimension()};
+    ctx.barrier();
+    write(ctx, sums, rows.shifted(-corner.row), cols.shifted(-corner.col), elements, 4);
+    ctx.barrier();
+    const Extent tile = strategy.group;
+    const int share = tile.rows * tile.cols / groupItems;
+    const int run = std::gcd(share, ctx.spec().c.aligned ? ctx.spec().c.alignedElements() : 1);
+    const int along = std::gcd(tile.rows / run, groupItems);
+    const int columns = tile.cols * along / groupItems;
+    const Axis ownRows{ctx.integer("ownRow", item % along * run), tile.rows / along, run, along * run};
+    const int together = std::gcd(columns, 8 / std::min(8, run * run));
+    const auto storeSome = [&](const Expr& col) {
+      const Axis ownCols{ctx.integer("ownCol", item / along * columns + col), together};
+      store(ownRows.shifted(corner.row), ownCols.shifted(corner.col), read(ctx, "own", sums, ownRows, ownCols, 4));
+    };
+    ctx.forRange("col", 0, columns, together, storeSome, 1);
   }
 
   void multiplySlot(const Tile& sum, const Expr& slot) {
@@ -117,6 +148,16 @@ class RingMatmul {
       });
     });
     if (scheme.sumsOutside) addStep(sum, partial);
+  }
+
+  /// As `multiplySlot`, on an asynchronous engine. The sums replace those in `partial` if they are added outside it.
+  void startSlot(const Tile& partial, const Expr& slot) {
+    std::vector<std::array<Window, 2>> operands;
+    forEachInstruction([&](Scheme::Pair pair, int depth) {
+      operands.push_back(
+          {ring.window(slot, 0, pair.ofA, team.row, depth), ring.window(slot, 1, pair.ofB, team.col, depth)});
+    });
+    spelling.startProducts(partial, operands, !scheme.sumsOutside);
   }
 
   /// All items load the next step before they multiply this one, and store it in the other slot afterwards.
@@ -136,6 +177,40 @@ class RingMatmul {
     };
     ctx.forRange("k0", range.begin, range.end, strategy.depth, step, 1);
     ctx.barrier();
+    storeTile(corner, sum);
+  }
+
+  /// All items cut the next step, and load the one after it, while this one is multiplied. The last step of K goes
+  /// first, so that the loop meets only whole ones.
+  void cutAndMultiply(const Corner& corner) {
+    const std::array operands{CutOperand(ctx, ring, 0, corner.row, item, groupItems),
+                              CutOperand(ctx, ring, 1, corner.col, item, groupItems)};
+    const Expr last = ctx.integer("lastStep", (ctx.sizes().k - 1) / strategy.depth * strategy.depth);
+    const auto fetch = [&](const Expr& k) {
+      for (const CutOperand& operand : operands) operand.fetch(k);
+    };
+    ctx.block("", [&] {
+      const std::array shares{operands[0].fetchLast(last), operands[1].fetchLast(last)};
+      ctx.ifThen(last > 0, [&] { fetch(0); });
+      for (const int side : {0, 1}) operands.at(side).store(0, shares.at(side));
+      spelling.publishStores();
+    });
+    const Tile sum = zeroSums("sum");
+    const Tile partial = scheme.sumsOutside && instruction.isAsynchronous() ? zeroSums("partial") : sum;
+    const auto step = [&](const Expr& k) {
+      const Expr slot = ctx.integer("slot", k / strategy.depth & 1);
+      ctx.barrier();
+      if (instruction.isAsynchronous()) startSlot(partial, slot);
+      ctx.ifThen(k < last, [&] {
+        for (const CutOperand& operand : operands) operand.store(slot ^ 1);
+        spelling.publishStores();  // It would wait for loads too.
+        ctx.ifThen(k + strategy.depth < last, [&] { fetch(ctx.integer("next", k + strategy.depth)); });
+      });
+      if (!instruction.isAsynchronous()) return multiplySlot(sum, slot);
+      spelling.awaitProducts(partial, 0);
+      if (scheme.sumsOutside) addStep(sum, partial);
+    };
+    ctx.forRange("k0", 0, ctx.sizes().k, strategy.depth, step, 1);
     storeTile(corner, sum);
   }
 
@@ -197,12 +272,7 @@ class RingMatmul {
           ctx.barrier();
         }
         ring.awaitFull(slot, phase);
-        std::vector<std::array<Window, 2>> operands;
-        forEachInstruction([&](Scheme::Pair pair, int depth) {
-          operands.push_back(
-              {ring.window(slot, 0, pair.ofA, team.row, depth), ring.window(slot, 1, pair.ofB, team.col, depth)});
-        });
-        spelling.startProducts(partial, operands, !outside);
+        startSlot(partial, slot);
         // If the sums stay in the engine, it can start on this step before the last one is done.
         spelling.awaitProducts(partial, outside ? 0 : 1);
         ctx.ifThen(leadsWarp && (outside || k > range.begin), [&] { ring.release(outside ? slot : previous); });

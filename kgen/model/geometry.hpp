@@ -66,7 +66,7 @@ inline Range walkingGroups(const Sizes& sizes, const KernelSpec& spec, int units
 /// The group of an asynchronous engine stays resident and loads its next tile while it stores the last, if all tiles
 /// take equally long.
 inline bool isPersistent(const KernelSpec& spec) {
-  return isAsynchronous(spec.strategy.engine) && !spec.a.isTriangular() && !spec.b.isTriangular() && spec.c.isGeneral();
+  return hasLoader(spec.strategy) && !spec.a.isTriangular() && !spec.b.isTriangular() && spec.c.isGeneral();
 }
 
 inline std::int64_t tileGroups(const Sizes& sizes, const KernelSpec& spec, int units) {

@@ -68,4 +68,7 @@ bool isAsynchronous(Engine engine);
 /// The loop that feeds it from panels.
 Loop loopOf(Engine engine);
 
+/// Whether a group has a warp that only loads, beside those that multiply.
+inline bool hasLoader(const Strategy& strategy) { return isAsynchronous(strategy.engine) && !strategy.cuts(); }
+
 }  // namespace kgen

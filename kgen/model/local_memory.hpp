@@ -2,7 +2,7 @@
 
 #include "model/instruction.hpp"
 #include "model/strategy.hpp"
-#include "model/type.hpp"
+#include "model/view.hpp"
 
 namespace kgen {
 
@@ -29,9 +29,9 @@ class LocalMemory {
   }
   [[nodiscard]] int slotBytes() const { return tileBytes(0) + tileBytes(1); }
   [[nodiscard]] int signalsStart() const { return strategy_.buffers() * slotBytes(); }
-  [[nodiscard]] int bytes() const {
-    return signalsStart() + (isAsynchronous(strategy_.engine) ? 2 * signalBytes * strategy_.stages : 0);
-  }
+  /// A group that cuts leaves its sums there at the end, on their way to C.
+  [[nodiscard]] int sumsLeadingDimension() const { return strategy_.group.rows + 8; }
+  [[nodiscard]] int bytes() const;
 
  private:
   [[nodiscard]] int outer(int side) const { return side == 0 ? strategy_.group.rows : strategy_.group.cols; }
@@ -39,6 +39,17 @@ class LocalMemory {
   Strategy strategy_;
   int elementBytes_;
   std::array<int, 2> tileBytes_{};
+};
+
+/// A slot of the loop 'dots' on an engine: a step of each of the tile's rows of A, and then of B, as they are stored.
+struct RowSlot {
+  RowSlot(Type type, const Strategy& strategy, Encoding ofA);
+
+  std::array<int, 2> stepBytes{};
+  std::array<int, 2> copiedBytes{};  ///< A block may start anywhere, so its row takes one copy more.
+  std::array<int, 2> pitch{};        ///< The padding keeps the lanes that read eight rows on different banks.
+  std::array<int, 2> start{};
+  int bytes = 0;
 };
 
 }  // namespace kgen

@@ -16,6 +16,12 @@ inline constexpr int squareSide = 16;
 /// For such an engine, operands are measured and packed in pieces of at most so many elements.
 inline constexpr int pieceElements = 8192;
 
+/// The bytes from one run of K to the next in a ring's block: 16 for each of 8 rows. Items that cut a row store along
+/// it, and a gap keeps them on different banks.
+inline int runPitch(const Strategy& strategy) {
+  return 8 * alignedBytes + (strategy.cuts() ? alignedBytes * ceilDiv(64, strategy.depth) : 0);
+}
+
 /// How one operand is packed. Edges are padded with zeros. For a ring, complex operands take their real form.
 ///
 /// A block holds `outer` rows of A (or columns of B) for one stretch of K. Blocks lie stretch after stretch, so that
@@ -31,6 +37,7 @@ struct PanelLayout {
         scheme(schemeOf(spec.a.type, spec.strategy)),
         scalar(hasPlanes ? scheme.plane : realOf(computedAs(spec.a.type))),
         run(hasPlanes ? (hasSquares ? 4 * squareSide : alignedBytes) / bytesOf(scalar) : 1),
+        pitch(runPitch(spec.strategy) / bytesOf(scalar)),
         depthParts(scheme.parts),
         outerParts(!hasPlanes           ? partsOf(spec.a.type)
                    : operand == Role::a ? scheme.parts
@@ -63,8 +70,8 @@ struct PanelLayout {
   /// Where a scalar lies in a ring's block. The row and the depth are those of the real form.
   template <class Integer>
   [[nodiscard]] Integer place(int plane, const Integer& row, const Integer& depth) const {
-    const int planeScalars = 8 * depthLimit * depthParts;
-    return row / 8 * (scheme.planes * planeScalars) + row % 8 * run + depth / run * (8 * run) + depth % run +
+    const int planeScalars = depthLimit * depthParts / run * pitch;
+    return row / 8 * (scheme.planes * planeScalars) + row % 8 * run + depth / run * pitch + depth % run +
            plane * planeScalars;
   }
 
@@ -84,6 +91,7 @@ struct PanelLayout {
   const Scheme& scheme;
   Type scalar;
   int run;
+  int pitch;
   int depthParts;  ///< The scalars that an element takes along K,
   int outerParts;  ///< and across it.
   int depthLimit;

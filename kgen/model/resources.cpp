@@ -33,7 +33,12 @@ int estimateRegisters(const Device& device, Type type, const Strategy& strategy)
   if (strategy.walks()) return registersFor(rows) * (cols * partsOf(type) + 1) + 1;
   const int sums = rows * cols / teamLanes(device, type, strategy);
   const Scheme& scheme = schemeOf(type, strategy);
-  if (strategy.usesRing()) return sums * scheme.parts * (scheme.sumsOutside ? 2 : 1) + device.registerOverhead;
+  if (strategy.usesRing()) {
+    // An item that cuts holds its share of the next step, and addresses for that.
+    const int items = strategy.subgroups() * teamLanes(device, type, strategy);
+    const int share = strategy.cuts() ? (strategy.group.rows + strategy.group.cols) * strategy.depth / items : 0;
+    return sums * scheme.parts * (scheme.sumsOutside ? 2 : 1) + share * 3 / 2 + device.registerOverhead;
+  }
   // From local memory an item holds only the next values of K; from global memory it loads its whole step.
   const int depth = strategy.feed == Feed::local ? 2 : strategy.takesDots() ? 4 : strategy.depth;
   const int sharers = strategy.usesEngine() ? device.unitFor(type, strategy)->instruction.rowsOfA.modulus : 1;
@@ -56,10 +61,39 @@ void validateEngineWalk(const Device& device, Type type, const Strategy& strateg
   require(bytes <= device.privateBytes(), "an item's blocks would take over {} bytes", device.privateBytes());
 }
 
+void validateCut(Type type, const Strategy& strategy, const Instruction& instruction) {
+  const Scheme& scheme = schemeOf(type, strategy);
+  require(!isComplex(type) && !scheme.isMeasured(),
+          "the feed 'cut' takes 16-bit types, and floats with the scheme 'fixed'");
+  require(strategy.stages == 2, "the feed 'cut' has 2 buffers (r)");
+  const int items = strategy.subgroups() * instruction.lanes;
+  require(std::has_single_bit(static_cast<unsigned>(items)), "the feed 'cut' needs a power of two of work-items");
+  for (const int outer : {strategy.group.rows, strategy.group.cols}) {
+    require(outer * strategy.depth % (4 * items) == 0,
+            "the group's {} work-items must share a step of each operand in runs of 4", items);
+    require(outer * strategy.depth / items <= mostUnrolledDepth,
+            "a work-item would cut over {} values of an operand a step", mostUnrolledDepth);
+  }
+}
+
+void validateEngineDots(Type type, const Strategy& strategy, const Instruction& instruction) {
+  require(isNarrow(type) && strategy.scheme == SchemeName::usual && instruction.copiesAsynchronously &&
+              !instruction.isAsynchronous(),
+          "the loop 'dots' takes only the engine 'mma' from sm_80 on, for 16-bit types");
+  require(strategy.subgroups() == 1 && strategy.item.rows % instruction.shape.cols == 0 &&
+              strategy.item.cols % instruction.shape.rows == 0,
+          "the group's tile must be the item's, and a multiple of {}x{}", instruction.shape.cols,
+          instruction.shape.rows);
+  require(strategy.depth % blockElements == 0 && strategy.groupDepth() % (8 * blockElements) == 0,
+          "the K step must be a multiple of {}, and the group's of {}", blockElements, 8 * blockElements);
+  require(strategy.stages >= 2 && strategy.stages <= 16, "a matrix engine needs 2 to 16 buffers (r)");
+}
+
 void validateEngine(const Device& device, Type type, const Strategy& strategy) {
   const EngineUnit* unit = device.unitFor(type, strategy);
   require(unit != nullptr, "the device has no such matrix engine for {}", nameOf(type));
   const Instruction& instruction = unit->instruction;
+  if (strategy.takesDots()) return validateEngineDots(type, strategy, instruction);
   require(strategy.split == 1, "a matrix engine cannot divide K among a subgroup");
 
   const int parts = schemeOf(type, strategy).parts;
@@ -72,7 +106,7 @@ void validateEngine(const Device& device, Type type, const Strategy& strategy) {
   require(depth % instruction.depth == 0, "the K step must be a multiple of {}", instruction.depth / parts);
   const Scheme& scheme = schemeOf(type, strategy);
   if (instruction.isForCpus()) return validateEngineWalk(device, type, strategy, instruction);
-  require(scheme.measures, "only a CPU's engine takes this scheme");
+  require(!isNarrow(type) || !scheme.isGuarded(), "only a CPU's engine takes this scheme");
   require(!scheme.admission || (strategy.group.rows % stripeRows == 0 && strategy.group.cols % stripeRows == 0),
           "this scheme needs a group tile that is a multiple of {0}x{0}", stripeRows);
   require(scheme.passes == 1 || rows % (reducedRun * instruction.sumRows.modulus) == 0,
@@ -81,8 +115,9 @@ void validateEngine(const Device& device, Type type, const Strategy& strategy) {
   if (isDouble(instruction.input))
     return require(strategy.feed == Feed::local, "the fp64 engine needs the feed 'local'");
 
-  require(strategy.feed == Feed::panels || strategy.feed == Feed::tensor,
-          "this engine needs the feed 'panel' or 'tensor'");
+  require(strategy.feed == Feed::panels || strategy.feed == Feed::tensor || strategy.cuts(),
+          "this engine needs the feed 'panel', 'tensor' or 'cut'");
+  if (strategy.cuts()) validateCut(type, strategy, instruction);
   require(
       !instruction.isAsynchronous() || (rows <= instruction.mostRows && strategy.item.cols == instruction.shape.cols),
       "a {} item tile has at most {} rows and exactly {} columns", instruction.engine, instruction.mostRows / parts,
@@ -98,9 +133,11 @@ void validateEngine(const Device& device, Type type, const Strategy& strategy) {
 
 void validateDots(const Device& device, Type type, const Strategy& strategy) {
   const auto isPower = [](int value) { return std::has_single_bit(static_cast<unsigned>(value)); };
-  require(!isComplex(type) && !strategy.usesEngine(), "the loop 'dots' takes no complex type and no engine");
-  require(isPower(strategy.depth) && strategy.depth >= 8 && strategy.depth <= blockElements && isPower(strategy.split),
-          "the loop 'dots' needs a K step of 8, 16 or 32, and a split that is a power of two");
+  require(!isComplex(type) && isPower(strategy.split),
+          "the loop 'dots' takes no complex type, and a split that is a power of two");
+  if (strategy.usesEngine()) return;
+  require(isPower(strategy.depth) && strategy.depth >= 8 && strategy.depth <= blockElements,
+          "the loop 'dots' needs a K step of 8, 16 or 32");
   require(strategy.item.rows * strategy.item.cols <= 64, "the item tile of the loop 'dots' has at most 64 elements");
   if (strategy.split > 1)
     return require(strategy.subgroups() == 1, "with a split, the group's tile must be the item's");
@@ -121,7 +158,7 @@ void validateShape(const Device& device, Type type, const Strategy& strategy) {
   require(strategy.usesEngine() || (strategy.stages == 0 && strategy.scheme == SchemeName::usual),
           "only a matrix engine takes a scheme, or a number of buffers (r)");
   if (strategy.walks()) {
-    require(strategy.feed != Feed::tensor, "the feed 'tensor' needs an engine");
+    require(strategy.feed != Feed::tensor && !strategy.cuts(), "the feeds 'tensor' and 'cut' need an engine");
     require(device.mostTurns == INT_MAX, "this driver cuts the long loops of a walking item short");
     require(strategy.split == 1, "a walking item cannot divide K among a subgroup");
     const auto [groupRows, groupCols] = strategy.group;
@@ -139,14 +176,16 @@ void validateShape(const Device& device, Type type, const Strategy& strategy) {
 
 }  // namespace
 
-Resources estimateResources(const Device& device, Type type, const Strategy& strategy) {
+Resources estimateResources(const Device& device, Type type, const Strategy& strategy, Encoding ofA) {
   Resources resources{.registers = estimateRegisters(device, type, strategy)};
   if (strategy.hasOneItem()) return resources;
   if (strategy.takesDots()) {
     const int sums = strategy.split == 1 ? 0 : strategy.item.rows * strategy.item.cols;
-    return {strategy.split, resources.registers, sums * (strategy.split + 1) * bytesOf(computedAs(type))};
+    const int slots = strategy.usesEngine() ? strategy.stages * RowSlot(type, strategy, ofA).bytes : 0;
+    return {strategy.split * teamLanes(device, type, strategy), resources.registers,
+            std::max(slots, sums * (strategy.split + 1) * bytesOf(computedAs(type)))};
   }
-  const int loaderItems = isAsynchronous(strategy.engine) ? device.unitFor(type, strategy)->instruction.warpLanes : 0;
+  const int loaderItems = hasLoader(strategy) ? device.unitFor(type, strategy)->instruction.warpLanes : 0;
   resources.groupItems = strategy.subgroups() * strategy.split * teamLanes(device, type, strategy) + loaderItems;
   resources.localBytes = LocalMemory(type, strategy).bytes();
   if (strategy.split > 1) {
@@ -181,7 +220,7 @@ void validate(const Device& device, Type type, const Strategy& strategy) {
   require(sums <= mostSums, "a work-item would hold {} sums; the limit is {}", sums, mostSums);
   // Checked before the estimate, whose products could overflow for so large a group.
   const std::int64_t items = strategy.walks()       ? 1
-                             : strategy.takesDots() ? strategy.split
+                             : strategy.takesDots() ? strategy.split * lanes
                                                     : std::int64_t{strategy.subgroups()} * strategy.split * lanes;
   const auto requireItems = [&](std::int64_t count) {
     require(count <= device.maxGroupItems, "a group would have {} work-items; the device allows {}", count,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/device.hpp"
+#include "model/view.hpp"
 
 namespace kgen {
 
@@ -13,7 +14,7 @@ struct Resources {
 };
 
 /// For operands of this type and a strategy whose tiles divide each other.
-Resources estimateResources(const Device& device, Type type, const Strategy& strategy);
+Resources estimateResources(const Device& device, Type type, const Strategy& strategy, Encoding ofA = Encoding::plain);
 
 struct Occupancy {
   int groups;    ///< Resident on one compute unit at a time.

@@ -52,7 +52,7 @@ struct Scheme {
   bool measures = true;  ///< Whether its guard needs the measures of the rows.
 
   /// Stores each plane or pass, `stride` scalars apart. `values` has a column of values along K. That is either one
-  /// column which gives 16 bytes, or 16 columns which give a word each.
+  /// column which gives up to 16 bytes, or 16 columns which give a word each.
   void (*storePlanes)(KgenContext& ctx, const Expr& address, const Expr& stride, const Tile& values,
                       const Row& row) = nullptr;
   /// Turns a lane's sums into elements of the product, in place. Gives whether they cannot be trusted after all.

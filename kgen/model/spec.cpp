@@ -25,7 +25,8 @@ KernelSpec canonical(KernelSpec spec) {
     return spec;
   }
   // A single product is a batch of one, where that costs the kernel nothing.
-  const bool isFree = strategy.usesPlanes() ? !isNarrow(spec.a.type) : !strategy.usesEngine() && !strategy.packs();
+  const bool isFree =
+      strategy.usesPlanes() ? strategy.cuts() || !isNarrow(spec.a.type) : !strategy.usesEngine() && !strategy.packs();
   if (spec.batching == Batching::none && spec.a.isGeneral() && spec.b.isGeneral() && isFree)
     spec.batching = Batching::strided;
 
@@ -45,10 +46,11 @@ KernelSpec canonical(KernelSpec spec) {
   };
   // One alignment class for the whole problem keeps the number of kernels down.
   const bool allAligned = spec.a.aligned && spec.b.aligned && (spec.c.aligned || strategy.takesDots());
-  if (strategy.isTiled()) spec.c.aligned = allAligned;
+  if (strategy.isTiled() || strategy.cuts()) spec.c.aligned = allAligned;
   if (strategy.feed != Feed::tensor)
-    spec.a.aligned = spec.b.aligned =
-        (strategy.isTiled() || (strategy.takesDots() && strategy.split > 1)) && allAligned;
+    spec.a.aligned = spec.b.aligned = (strategy.isTiled() || strategy.cuts() ||
+                                       (strategy.takesDots() && (strategy.split > 1 || strategy.usesEngine()))) &&
+                                      allAligned;
   reduce(spec.a, strategy.packsA());
   reduce(spec.b, strategy.packsB());
   if (packing && !samples) spec.c = {spec.c.type};

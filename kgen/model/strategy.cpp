@@ -20,7 +20,7 @@ struct Word {
   Orientation orientation = Orientation::plain;
 };
 
-constexpr std::array<Word, 10> words{{{"dots", Loop::dots, Feed::inPlace},
+constexpr std::array<Word, 11> words{{{"dots", Loop::dots, Feed::inPlace},
                                       {"direct", Loop::tiled, Feed::inPlace},
                                       {"local", Loop::tiled, Feed::local},
                                       {"walk", Loop::walking, Feed::inPlace},
@@ -29,7 +29,8 @@ constexpr std::array<Word, 10> words{{{"dots", Loop::dots, Feed::inPlace},
                                       {"panela", Loop::walking, Feed::panelA},
                                       {"panelb", Loop::walking, Feed::panelB},
                                       {"panel", Loop::walking, Feed::panels},
-                                      {"tensor", Loop::walking, Feed::tensor}}};
+                                      {"tensor", Loop::walking, Feed::tensor},
+                                      {"cut", Loop::walking, Feed::cut}}};
 
 constexpr int largestNumber = 8192;
 constexpr std::size_t longestText = 128;

@@ -31,6 +31,7 @@ enum class Feed : std::uint8_t {
   panelB,
   panels,
   tensor,  ///< A copy engine fills the ring straight from the operands.
+  cut,     ///< The items read the operands, and cut them into the ring's planes.
 };
 
 /// What multiplies. The other values are rows of the table of instructions; see `findEngine`.
@@ -72,6 +73,7 @@ struct Strategy {
   [[nodiscard]] bool packsB() const { return feed == Feed::panelB || feed == Feed::panels; }
   [[nodiscard]] bool packs() const { return packsA() || packsB(); }
   [[nodiscard]] bool caches() const { return feed == Feed::cached; }
+  [[nodiscard]] bool cuts() const { return feed == Feed::cut; }
   [[nodiscard]] bool flips() const { return orientation == Orientation::flipped; }
   [[nodiscard]] bool isTiled() const { return loop == Loop::tiled; }
   [[nodiscard]] bool walks() const { return loop == Loop::walking; }

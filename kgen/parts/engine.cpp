@@ -19,8 +19,9 @@ Corner teamCorner(KgenContext& ctx, const Expr& item) {
   const Strategy& strategy = ctx.spec().strategy;
   const int rows = strategy.item.rows * schemeOf(ctx.spec().a.type, strategy).parts;
   const Expr team = ctx.integer("team", item / instructionOf(ctx).lanes);
-  return {ctx.integer("teamRow", team % strategy.subgroupGrid().rows * rows),
-          ctx.integer("teamCol", team / strategy.subgroupGrid().rows * strategy.item.cols)};
+  return {
+      ctx.integer("teamRow", team % strategy.subgroupGrid().rows * rows),
+      ctx.integer("teamCol", team / strategy.subgroupGrid().rows % strategy.subgroupGrid().cols * strategy.item.cols)};
 }
 
 Axis sumColumns(const KgenContext& ctx, const Expr& item, const Expr& origin) {

@@ -18,8 +18,12 @@ Ring::Ring(KgenContext& ctx) : ctx_(ctx) {
 }
 
 Expr Ring::packedOffset(int side, int plane, const Expr& outer, const Expr& k) const {
-  const PanelLayout& layout = panels_[side].layout;
-  return layout.place(plane, outer, k) * bytesOf(layout.scalar);
+  return layoutOf(side).place(plane, outer, k) * bytesOf(layoutOf(side).scalar);
+}
+
+Expr Ring::pointer(const Expr& slot, int side, const Expr& outer, const Expr& k) const {
+  return cast("local ushort*", Expr("pool")) +
+         (slot * (layout_.slotBytes() / 2) + layout_.start(side) / 2 + layoutOf(side).place(0, outer, k));
 }
 
 Tile Ring::readFragments(const Expr& slot, int side, int plane, const Axis& outer, int k, const Expr& lane) const {
@@ -97,11 +101,11 @@ void Ring::fill(const Expr& slot, const Expr& phase, const Corner& corner, const
 
 Window Ring::window(const Expr& slot, int side, int plane, const Expr& outer, int k) const {
   const Expr tile = address(slot, side);
-  if (!panels_.empty()) {
+  if (strategy_.feed != Feed::tensor) {
     const auto bytesTo = [&](int row, int depth) {
       return static_cast<int>(packedOffset(side, 0, row, depth).addend());
     };
-    return {tile + packedOffset(side, plane, outer, k), bytesTo(0, panels_[side].layout.run), bytesTo(8, 0)};
+    return {tile + packedOffset(side, plane, outer, k), bytesTo(0, layoutOf(side).run), bytesTo(8, 0)};
   }
   if (liesAlongK(side)) return {tile + (outer * swizzleRowBytes + k * 2), alignedBytes, 8 * swizzleRowBytes, true};
   return {tile + (outer / tensorBoxWidth * squareBoxBytes + k * swizzleRowBytes), squareBoxBytes, 8 * swizzleRowBytes,

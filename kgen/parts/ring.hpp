@@ -35,6 +35,10 @@ class Ring {
   [[nodiscard]] std::vector<Expr> fetchShare(const Corner& corner, const Expr& k, const Expr& item, int items) const;
   void storeShare(const Expr& slot, std::span<const Expr> share, const Expr& item, int items) const;
 
+  /// Where this row (or column) and K lie in a slot's first plane.
+  [[nodiscard]] Expr pointer(const Expr& slot, int side, const Expr& outer, const Expr& k) const;
+  [[nodiscard]] const PanelLayout& layoutOf(int side) const { return layouts_.at(side); }
+
  private:
   [[nodiscard]] Expr address(const Expr& slot, int side) const {
     return address_ + slot * layout_.slotBytes() + layout_.start(side);
@@ -51,6 +55,7 @@ class Ring {
   Spelling& spelling_ = ctx_.spelling();
   const Strategy& strategy_ = ctx_.spec().strategy;
   const LocalMemory layout_{ctx_.spec().a.type, strategy_};
+  const std::array<PanelLayout, 2> layouts_{{{ctx_.spec(), Role::a}, {ctx_.spec(), Role::b}}};
   Expr address_ = 0;
   std::vector<Panels> panels_;
 };

@@ -13,12 +13,14 @@ HalvesOfWords::HalvesOfWords(KgenContext& ctx, const Tile& values) : lanes(value
   }
 }
 
-void HalvesOfWords::store(KgenContext& ctx, const Expr& address,
-                          const std::function<Expr(const Expr&)>& valueOf) const {
+Expr HalvesOfWords::joined(const std::function<Expr(const Expr&)>& valueOf) const {
   const Expr low = bitsAs("uint", lanes, valueOf(halves[0]));
-  const Expr high = bitsAs("uint", lanes, valueOf(halves[1]));
-  ctx.assign(dereference(cast(formatted("global uint{}*", lanes), address)),
-             (low >> 16) | (high & Expr("0xffff0000u")));
+  return (low >> 16) | (bitsAs("uint", lanes, valueOf(halves[1])) & Expr("0xffff0000u"));
+}
+
+void HalvesOfWords::store(KgenContext& ctx, const Expr& address, const Expr& words) const {
+  const std::string_view space = ctx.spec().strategy.cuts() ? "local" : "global";
+  ctx.assign(dereference(cast(formatted("{} {}*", space, registerType(Type::word, lanes)), address)), words);
 }
 
 Expr unscale(KgenContext& ctx, const Tile& sum, std::span<const Row> rows, std::span<const Row> cols) {
@@ -43,7 +45,8 @@ std::optional<Scheme> native(Type type) {
                         const Row& /*row*/) {
     if (ctx.spec().a.type == Type::f16)
       return Memory{Type::f16, "global", true}.store(ctx, address, 8, values.column(0, 0, 8));
-    HalvesOfWords(ctx, values).store(ctx, address, std::identity());
+    const HalvesOfWords words(ctx, values);
+    words.store(ctx, address, words.joined(std::identity()));
   };
   return Scheme{.plane = realOf(type), .storePlanes = store};
 }

@@ -10,9 +10,9 @@ std::optional<Scheme> normals(Type type) {
   const auto store = [](KgenContext& ctx, const Expr& address, const Expr& /*stride*/, const Tile& values,
                         const Row& /*row*/) {
     const HalvesOfWords words(ctx, values);
-    words.store(ctx, address, [&](const Expr& x) {
+    words.store(ctx, address, words.joined([&](const Expr& x) {
       return choose((bitsAs("uint", words.lanes, x) << 1) - 1 < Expr("0x46ffffffu"), Expr("NAN"), x);
-    });
+    }));
   };
   const auto finish = [](KgenContext& ctx, const Tile& sum, std::span<const Row> /*rows*/,
                          std::span<const Row> /*cols*/) {

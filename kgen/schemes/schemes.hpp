@@ -13,6 +13,8 @@ std::optional<Scheme> native(Type type);
 std::optional<Scheme> normals(Type type);
 /// A float is the sum of three bfloat16 values.
 std::optional<Scheme> slices(Type type);
+/// The same with one scale for all rows, so that nothing need be measured. Huge values go to the fallback.
+std::optional<Scheme> fixedSlices(Type type);
 /// A float is nearly the sum of two fp16 values.
 std::optional<Scheme> halves(Type type);
 /// An element is rounded to an integer, which is known by its residues.
@@ -25,8 +27,10 @@ Expr unscale(KgenContext& ctx, const Tile& sum, std::span<const Row> rows, std::
 struct HalvesOfWords {
   HalvesOfWords(KgenContext& ctx, const Tile& values);
 
-  /// Stores the upper 16 bits of each float, at an aligned address.
-  void store(KgenContext& ctx, const Expr& address, const std::function<Expr(const Expr& half)>& valueOf) const;
+  /// Words of the upper 16 bits of each float.
+  [[nodiscard]] Expr joined(const std::function<Expr(const Expr& half)>& valueOf) const;
+  /// At an aligned address.
+  void store(KgenContext& ctx, const Expr& address, const Expr& words) const;
 
   int lanes;
   std::vector<Expr> halves;  ///< Variables.

@@ -2,6 +2,7 @@
 
 #include "model/text.hpp"
 #include "schemes/schemes.hpp"
+#include "vendors/spelling.hpp"
 
 namespace kgen {
 namespace {
@@ -12,26 +13,49 @@ constexpr int count = 3;
 /// A tiny row stops short of that, at the largest factor that can be undone.
 Expr scaleOf(const Row& row) { return minOf(47 + 127 - row.top(), 126); }
 
-void storeSlices(KgenContext& ctx, const Expr& address, const Expr& stride, const Tile& values, const Row& row) {
+/// Inf and NaN leave a NaN in some slice, which spoils every sum that depends on it.
+void storeScaled(KgenContext& ctx, const Expr& address, const Expr& stride, const Tile& values,
+                 const std::function<Expr(const Expr&)>& scaled) {
   const HalvesOfWords words(ctx, values);
   const int lanes = words.lanes;
-  const std::string vector = registerType(Type::f32, lanes);
-  const Expr factor =
-      ctx.constant(registerType(Type::f32, row.lanes), "factor", powerOfTwo(Type::f32, scaleOf(row), row.lanes));
-  ctx.comment("Inf and NaN become a NaN that survives rounding, and spoils every sum that depends on it.");
-  for (const Expr& rest : words.halves)
-    ctx.assign(rest,
-               call("select", {cast(vector, Expr("as_float(0x7fc00000u)")), rest * factor, call("isfinite", {rest})}));
+  const Tile rests(Type::f32, {lanes, 2}, lanes, [&](int /*row*/, int half) { return words.halves[half]; });
+  std::vector<Lane> inOrder;
+  forEachVector({2, lanes}, 1, [&](int half, int word) { inOrder.push_back(rests.lane(word, half)); });
+  const std::optional<Expr> byInstruction = ctx.spelling().roundPairs(Type::bf16, join(Type::f32, inOrder), 2 * lanes);
+  const Expr nan = cast(registerType(Type::f32, lanes), Expr("as_float(0x7fc00000u)"));
+  for (const Expr& rest : words.halves) {
+    ctx.assign(rest, scaled(rest));
+    // Not every NaN survives rounding by an addition.
+    if (!byInstruction) ctx.assign(rest, call("select", {nan, rest, call("isfinite", {rest})}));
+  }
+  const Expr byAddition = words.joined([&](const Expr& rest) { return bitsAs("uint", lanes, rest) + Expr("0x8000u"); });
   const auto slice = [&](const Expr& index) {
-    words.store(ctx, address + index * stride, [&](const Expr& rest) {
-      const Expr rounded =
-          ctx.constant(vector, "rounded",
-                       bitsAs("float", lanes, (bitsAs("uint", lanes, rest) + Expr("0x8000u")) & Expr("0xffff0000u")));
-      ctx.assign(rest, rest - rounded);
-      return rounded;
-    });
+    const Expr rounded = ctx.constant(registerType(Type::word, lanes), "rounded", byInstruction.value_or(byAddition));
+    words.store(ctx, address + index * stride, rounded);
+    ctx.assign(words.halves[0], words.halves[0] - bitsAs("float", lanes, rounded << 16));
+    ctx.assign(words.halves[1], words.halves[1] - bitsAs("float", lanes, rounded & Expr("0xffff0000u")));
   };
   ctx.forRange("slice", 0, count, 1, slice, KgenContext::unrollFully);
+}
+
+void storeSlices(KgenContext& ctx, const Expr& address, const Expr& stride, const Tile& values, const Row& row) {
+  const Expr factor =
+      ctx.constant(registerType(Type::f32, row.lanes), "factor", powerOfTwo(Type::f32, scaleOf(row), row.lanes));
+  storeScaled(ctx, address, stride, values, [&](const Expr& x) { return x * factor; });
+}
+
+/// Times 2^23, the least float is a normal number. Those from 2^30 on overflow on the way, so no sum of the rest does.
+void storeFixed(KgenContext& ctx, const Expr& address, const Expr& stride, const Tile& values, const Row& /*row*/) {
+  storeScaled(ctx, address, stride, values, [](const Expr& x) { return x * Expr("0x1p98f") * Expr("0x1p-75f"); });
+}
+
+Expr finishFixed(KgenContext& ctx, const Tile& sum, std::span<const Row> /*rows*/, std::span<const Row> /*cols*/) {
+  const Expr total = ctx.variable("float", "total", 0);
+  forEachVector({sum.rows(), sum.cols()}, 1, [&](int i, int j) {
+    ctx.assign(sum.scalar(i, j), sum.scalar(i, j) * Expr("0x1p-46f"));
+    ctx.assign(total, total + sum.scalar(i, j));
+  });
+  return call("isnan", {total});
 }
 
 Expr finish(KgenContext& ctx, const Tile& sum, std::span<const Row> rows, std::span<const Row> cols) {
@@ -82,6 +106,16 @@ std::optional<Scheme> slices(Type type) {
                 .isAccurate = [](std::int64_t k, std::int64_t fmaSplit) {
                   return fmaSplit <= 4 && k >= 256 + 600 * (fmaSplit - 1);
                 }};
+}
+
+std::optional<Scheme> fixedSlices(Type type) {
+  if (type != Type::f32) return std::nullopt;
+  std::optional<Scheme> scheme = slices(type);
+  scheme->mostDepth = 1 << 20;
+  scheme->measures = false;
+  scheme->storePlanes = storeFixed;
+  scheme->finish = finishFixed;
+  return scheme;
 }
 
 }  // namespace kgen

@@ -15,7 +15,7 @@ struct Entry {
 std::optional<Scheme> usual(Type type) { return realOf(type) == Type::f32 ? slices(type) : native(type); }
 
 constexpr std::array table{Entry{"", usual}, Entry{"halves", halves}, Entry{"residues", residues},
-                           Entry{"normals", normals}};
+                           Entry{"normals", normals}, Entry{"fixed", fixedSlices}};
 
 using ByType = std::array<std::optional<Scheme>, numericTypes.size()>;
 

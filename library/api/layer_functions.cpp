@@ -27,7 +27,7 @@ clblasStatus clblasLinear(const clblasLayer* layer, size_t rows, MATRIX(X), MATR
     if (const clblasPackedWeights_* packed = layer->packed) {
       require(packed->identity == identityOf(*layer, target), clblasInvalidValue,
               "the packed weights are those of another layer or device");
-      if (packed->ahead.strategy) product.ahead = &packed->ahead;
+      if (packed->ahead.strategy || packed->ahead.widened) product.ahead = &packed->ahead;
     }
     const std::shared_ptr<Library> library = Library::instance();
     run(*library, *library->executor(target.context, target.device),

@@ -124,6 +124,7 @@ Multiply dots(const Device& device, const Product& product, const Strategy& stra
 double slowdown(const CostWeights& weights, Type type, const Strategy& strategy) {
   const int parts = strategy.usesRing() ? schemeOf(type, strategy).parts : partsOf(type);
   const auto reuse = [&](Extent tile) { return real(tile.rows * tile.cols * parts) / (tile.rows + tile.cols); };
+  if (strategy.cuts()) return weights.cutProduct;
   if (isAsynchronous(strategy.engine))
     return std::max(1.0,
                     (schemeOf(type, strategy).sumsOutside ? weights.asynchronousPlanesFeed : weights.asynchronousFeed) /
@@ -148,7 +149,13 @@ Multiply tiled(const Device& device, const Product& product, const Candidate& ca
                          fmaPerClock(device, type, strategy) / passes;
   // Two limits blend into each other rather than the larger one taking over.
   const auto blend = [](double a, double b) { return std::sqrt(a * a + b * b); };
-  const double step = blend(strategy.usesRing() ? 0 : weights.step, compute);
+  const double cutValues = strategy.cuts() ? real(strategy.group.rows + strategy.group.cols) * strategy.depth *
+                                                 (isNarrow(type) ? 1 : weights.cutFloat)
+                                           : 0;
+  const double wait = strategy.cuts()       ? weights.cutStep + weights.cutWait * cutValues / resources.groupItems
+                      : strategy.usesRing() ? 0
+                                            : weights.step;
+  const double step = blend(wait, compute + resident * weights.cutValue * cutValues);
   const double ends = weights.ends + weights.merge * (strategy.split - 1) +
                       weights.store * resident * elements * (passes > 1 ? 1 : bytesOf(product.c.view.type)) /
                           device.memoryBytesPerClock;
@@ -196,7 +203,10 @@ Estimate estimate(const Device& device, const Product& product, const Candidate&
                             (strategy.parts > 1 ? outputBytes : 0) + measuredBytes + rebuiltBytes;
   const double sum = device.cpu && strategy.parts > 1 ? device.weights.partsSum * real(m) * real(n) : 0;
   // The launches of a guard are small, and those of its fallback mostly idle.
-  const double guardLaunches = ((scheme.isGuarded() ? 1.5 : 0) + (scheme.admission ? 1 : 0)) * (device.cpu ? 3 : 1);
+  const double guardLaunches =
+      ((scheme.isGuarded() ? 0.5 : 0) + (scheme.isMeasured() || (scheme.isGuarded() && device.cpu) ? 1 : 0) +
+       (scheme.admission ? 1 : 0)) *
+      (device.cpu ? 3 : 1);
   const double launches = 1 + (strategy.packs() ? 1 : 0) + guardLaunches + (strategy.parts > 1 ? 1 : 0);
   const double total = clocks + sum + device.weights.extraBytes * memoryClocks(device, extraBytes);
   return {launches * device.launchNanoseconds + total * 1000 / device.clockMegahertz,
@@ -213,7 +223,9 @@ std::array<int, 4> usefulParts(const Device& device, const Product& product, con
   const Strategy& strategy = candidate.strategy;
   if (!canDivideDepth(product, strategy)) return parts;
   const std::int64_t tiles = tileCount(product.sizes, strategy.group);
-  const std::int64_t most = product.sizes.k / (strategy.usesRing() || device.cpu ? 256 : 64);
+  const std::int64_t most =
+      product.sizes.k /
+      ((strategy.usesRing() && !(strategy.cuts() && isNarrow(product.a.view.type))) || device.cpu ? 256 : 64);
   std::size_t count = 1;
   // Enough to give each unit one group, or two, or four.
   for (const int groups : {1, 2, 4}) {

@@ -11,7 +11,7 @@ namespace kgen {
 KernelSpec specOf(const Product& product, const Strategy& strategy) {
   const auto [rows, cols] = strategy.group;
   const Type type = product.a.view.type;
-  const bool sharesPanels = product.isGram && strategy.usesRing() && !isComplex(type) &&
+  const bool sharesPanels = product.isGram && strategy.usesRing() && strategy.packs() && !isComplex(type) &&
                             schemeOf(type, strategy).isGuarded() && (rows % cols == 0 || cols % rows == 0) &&
                             std::min(rows, cols) % stripeRows == 0;
   return {Generator::matmul,

@@ -13,6 +13,9 @@ namespace kgen {
 
 inline constexpr int workspaceAlignment = 128;
 
+/// The largest N for which the loop 'dots' is considered.
+inline constexpr int mostDotsColumns = 32;
+
 using Scalar = std::complex<double>;
 
 struct Scalars {
@@ -123,6 +126,7 @@ struct PackedAhead {
   std::optional<Strategy> strategy{};  ///< While that is being chosen, any strategy counts.
   Operand measures{};
   Operand panels{};
+  std::optional<Operand> widened{};  ///< In place of those, a plain A for a strategy that reads it where it lies.
 };
 
 /// C = alpha * A * transpose(B) + beta * C, where A is m x k and B is n x k.
@@ -141,7 +145,7 @@ struct Product {
   const PackedAhead* ahead = nullptr;
 
   [[nodiscard]] bool isPackedFor(const Strategy& strategy) const {
-    return ahead != nullptr && strategy.packsA() && strategy.parts == 1 &&
+    return ahead != nullptr && !ahead->widened && strategy.packsA() && strategy.parts == 1 &&
            ahead->strategy.value_or(strategy) == strategy;
   }
 

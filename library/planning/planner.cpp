@@ -63,6 +63,20 @@ Product withoutBatch(const Product& product) {
   return {*a, merged.b, *c, {m * batch, n, k}, merged.alpha, merged.beta};
 }
 
+/// A layer with weights that were widened ahead, or with blocks whose integers are multiplied in the 16-bit type of X.
+std::optional<Product> inAnotherForm(const Device& device, const Product& product) {
+  const bool isWidened = product.ahead != nullptr && product.ahead->widened;
+  if (!isWidened &&
+      (device.cpu || !product.a.view.hasBlocks() || !product.b.view.isEncoded() || product.sizes.n > mostDotsColumns))
+    return std::nullopt;
+  Product other = product;
+  other.ahead = nullptr;
+  if (isWidened) other.a = *product.ahead->widened;
+  other.a.view.type = other.b.view.type = product.b.view.storedType();
+  other.b.view.encoding = Encoding::plain;
+  return other;
+}
+
 }  // namespace
 
 std::int64_t workspaceCap(const Device& device) {
@@ -152,6 +166,9 @@ void Planner::multiply(Product product) {
     product.alpha = 0;
     product.sizes.k = 0;
   }
+  if (const std::optional<Product> other = inAnotherForm(device(), product);
+      other && nanosecondsFor(*other) < nanosecondsFor(product))
+    product = *other;
   const bool isLayer = product.last.finish != nullptr || product.a.view.isEncoded() || product.b.view.isEncoded();
   if (!options_.strategy && options_.usesMatvec && !isLayer) {
     if (const auto vector = asMatrixVector(product.sizes.n == 1 ? product : product.transposed()))
@@ -174,9 +191,21 @@ void Planner::multiply(Product product) {
 }
 
 PackedAhead Planner::packAhead(Product product, const std::function<cl_mem(std::int64_t)>& allocate) {
+  Product plain = product;
   PackedAhead ahead;
   product.ahead = &ahead;
-  const Strategy strategy = selection(product).choose().strategy;
+  const auto [strategy, block, cost] = selection(product).choose();
+  if (product.a.view.encoding == Encoding::i8 && isNarrow(product.a.view.type)) {
+    const auto [m, n, k, batch] = product.sizes;
+    plain.a = {.view = {.type = product.a.view.type, .rowMajor = true, .aligned = true}, .ld = roundUp(k, 8)};
+    const Choice inPlace = selection(plain).choose();
+    if (inPlace.strategy.feed == Feed::tensor &&
+        inPlace.estimate.nanoseconds < cost.nanoseconds + device().launchNanoseconds) {
+      plain.a.buffer = allocate(m * plain.a.ld * bytesOf(plain.a.view.type));
+      copy(product.a, plain.a, m, k);
+      return {.widened = plain.a};
+    }
+  }
   if (!product.isPackedFor(strategy)) return {};
   product.sizes.n = 0;
   Launch next{specOf(product, strategy), product.sizes, 1, 0, {product.a, product.b, product.c}, {}, strategy};

@@ -48,8 +48,9 @@ bool Selection::isAllowed(const Strategy& strategy, const std::optional<Choice>&
   if (isRejected(strategy)) return false;
   if (!canRead(strategy, product_.a.kernelView()) || !canRead(strategy, product_.b.kernelView())) return false;
   const bool finishes = product_.last.finish != nullptr;
-  // A GPU's rates with dots are known only for layers.
-  if (strategy.takesDots()) return product_.sizes.n <= 32 && (finishes || catalog_.device().cpu);
+  if (strategy.takesDots() && product_.sizes.n > mostDotsColumns) return false;
+  // A GPU's rates with FMA in that loop are known only for layers.
+  if (strategy.takesDots() && !strategy.usesEngine()) return finishes || catalog_.device().cpu;
   if (!product_.suits(strategy)) return false;
   if (!strategy.usesEngine()) return product_.sizes.k != 0 || (!strategy.packs() && !strategy.flips());
   if (!options_.engines || product_.sizes.k == 0 || !fma) return false;
@@ -108,7 +109,7 @@ Choice Selection::choose() const {
                                batching,
                                options_.engines,
                                last.finish != nullptr,
-                               ahead == nullptr ? Strategy{} : ahead->strategy.value_or(lastResort)};
+                               ahead == nullptr || ahead->widened ? Strategy{} : ahead->strategy.value_or(lastResort)};
   if (const std::optional<Choice> known = options_.recent->find(key)) return *known;
   const Choice choice = chooseAfresh();
   options_.recent->add(key, choice);
@@ -149,7 +150,7 @@ Choice Selection::chooseAfresh() const {
 
 Strategy Selection::fallback(const Strategy& guarded) const {
   const Type type = product_.a.view.type;
-  const bool mayUseEngine = guarded.scheme != SchemeName::usual;
+  const bool mayUseEngine = schemeOf(type, guarded).admission.has_value();
   const auto rateOf = [&](const Strategy& strategy) { return fmaPerClock(catalog_.device(), type, strategy); };
   // Among equals the first has the largest tile, and so the fewest groups to dismiss.
   const Strategy* best = nullptr;

@@ -49,7 +49,9 @@ while read -r vendor target profile instruction routines; do
   [[ $target =~ $targets ]] || continue
   [[ $vendor != nvidia ]] || command -v ptxas >/dev/null || { echo "$target: ptxas is not installed" && continue; }
   for routine in $routines; do
-    "$kgen" dump "$routine" --size 4096 --profile "$profile" >kernels.cl
+    forced=()
+    [[ $routine != *=* ]] || forced=(--trans TN --strategy "${routine#*=}")
+    "$kgen" dump "${routine%=*}" --size 4096 --profile "$profile" "${forced[@]}" >kernels.cl
     spills=$("$vendor" "$target")
     count=$(grep -cE "$instruction" assembly || true)
     echo "$target $routine: $count of $instruction" "${spills:+and spills: $(xargs <<<"$spills")}"
@@ -68,6 +70,8 @@ nvidia sm_75 v100 m8n8k4 hgemm sgemm cgemm
 nvidia sm_75 turing mma.sync hgemm sgemm dgemm
 nvidia sm_80 a100 mma.sync hgemm sgemm dgemm
 nvidia sm_90a h100 wgmma hgemm bgemm sgemm dgemm zgemm
+nvidia sm_90a h100 wgmma sgemm=cut,g64x64,i64x64,k32,r2,wgmma,fixed
+nvidia sm_90a h100 mma.sync hgemm=cut,g64x64,i32x16,k64,r2,mma bgemm=dots,g16x8,i16x8,k64,s8,r3,mma
 nvidia sm_89 ada mma.sync bgemm dgemm
 nvidia sm_120 ada mma.sync bgemm dgemm
 CASES

@@ -19,7 +19,7 @@ void expectImitationRight(const Case& each) {
   if (hasGpuEngines()) GTEST_SKIP() << "the device runs the real instructions";
   const Strategy strategy = parseStrategy(each.strategy);
   Call call = makeCall(each.routine, each.variant, strategy.group.rows + 5, strategy.group.cols + 3,
-                       strategy.scheme == SchemeName::usual ? strategy.depth * strategy.buffers() + 7 : 300);
+                       strategy.scheme == SchemeName::usual ? strategy.groupDepth() * strategy.buffers() + 7 : 300);
   call.batch = each.batch;
   if (each.batch > 1) call.batching = Batching::strided;
   expectRight(*executorAs(imitated(each.device)), each.isAligned ? aligned(call) : call, {.strategy = strategy});
@@ -48,6 +48,11 @@ INSTANTIATE_TEST_SUITE_P(
                     Case{"strmm", "LLNN", "panel,g32x16,i16x16,k16,r2,dpas", false, "xe2"},
                     Case{"hgemm", "NN", "panel,g16x32,i16x16,k16,r2,mma", true, "turing"},
                     Case{"hgemm", "TN", "panel,g32x32,i32x16,k16,r2,mma", true, "v100"},
+                    Case{"hgemm", "TN", "cut,g32x32,i16x16,k32,r2,mma", true},
+                    Case{"bgemm", "NN", "cut,g48x64,i48x64,k32,r2,wgmma", false, "h100", 2},
+                    Case{"ssyrk", "LT", "cut,g32x32,i32x16,k16,r2,mma,fixed", true},
+                    Case{"sgemm", "TT", "cut,g32x64,i32x64,k32,r2,wgmma,fixed"},
+                    Case{"bsgemm", "TN", "dots,g16x16,i16x16,k128,s2,r3,mma", true, "h100", 2},
                     Case{"bsgemm", "NN", "tensor,g64x128,i64x64,k64,r2,wgmma", true},
                     Case{"hgemm", "TT", "tensor,g128x64,i128x64,k64,r2,wgmma", true, "h100", 2},
                     Case{"bgemm", "TN", "panel,g64x32,i32x8,k64,avx512,normals", false, "amx", 2},
@@ -59,6 +64,8 @@ TEST(Simulated, EnginesAreRight) {
   expectImitationRight({"bgemm", "TN", "panel,g32x16,i16x16,k16,r2,mma", true});
   expectImitationRight({"hgemm", "NN", "panel,g16x16,i16x8,k16,r2,dpas", false, "dg2"});
   expectImitationRight({"sgemm", "NT", "panel,g8x64,i8x64,k16,r2,wgmma"});
+  expectImitationRight({"hgemm", "TN", "cut,g32x16,i16x16,k16,r2,mma", true});
+  expectImitationRight({"sgemm", "NN", "cut,g16x32,i16x16,k16,r2,mma,fixed"});
 }
 
 /// One row of A holds `ofA` and all of B holds `ofB`. Only that row's tiles may leave the engine.
@@ -96,15 +103,15 @@ TEST_P(EveryCandidate, IsRight) {
   if (testDevice().engines.empty()) GTEST_SKIP() << "the device has no matrix engine";
   if (testDevice().cpu && std::getenv("KGEN_TEST_ALL") == nullptr && routine != "bsgemm" && routine != "dgemm")
     GTEST_SKIP() << "a CPU takes long to compile them all";
-  const Catalog catalog(testDevice());
+  const Catalog catalog(testDevice(), Catalog::Offer::all);
   Random random(1);
   for (const auto& [strategy, resources] : catalog.candidates(findRoutine(routine).type)) {
     if (!strategy.usesEngine()) continue;
-    const std::string variant = random.among(variantsOf(findRoutine(routine)));
+    const std::string variant = strategy.takesDots() ? "TN" : random.among(variantsOf(findRoutine(routine)));
     for (const int most : {20, 700, testDevice().cpu ? 900 : 3000}) {
       const Call call = makeCall(routine, variant, random.size(most), random.size(most), random.size(most));
       expectRight(aligned(call), toString(strategy));
-      if (strategy.feed != Feed::tensor) expectRight(call, toString(strategy));
+      if (strategy.feed != Feed::tensor && !strategy.takesDots()) expectRight(call, toString(strategy));
     }
   }
 }

@@ -27,7 +27,8 @@ class Schemes : public testing::TestWithParam<Subject> {
   void SetUp() override {
     if (GetParam().isForCpus && !testDevice().cpu) GTEST_SKIP() << "the device is no CPU";
     if (!isReal && GetParam().imitation == nullptr) GTEST_SKIP() << "only a device with engines runs this type";
-    for (const Candidate& each : executor->catalog().candidates(type) | std::views::reverse) {
+    const Catalog catalog(executor->device(), Catalog::Offer::all);
+    for (const Candidate& each : catalog.candidates(type) | std::views::reverse) {
       if (each.strategy.usesPlanes() && nameOf(each.strategy.scheme) == GetParam().scheme) strategy = each.strategy;
     }
     if (!isReal) strategy = parseStrategy(GetParam().imitation);
@@ -98,6 +99,7 @@ class Schemes : public testing::TestWithParam<Subject> {
 // One test for each scheme, since each process compiles the kernels anew.
 TEST_P(Schemes, KeepTheContract) {
   const bool isJudged = schemeOf(type, strategy).admission.has_value();
+  const bool measures = schemeOf(type, strategy).measures;
   const std::size_t least = isJudged ? 512 : 256;
   const std::size_t side = 32;
   const bool isLong = isReal || std::getenv("KGEN_TEST_ALL") != nullptr;
@@ -113,10 +115,10 @@ TEST_P(Schemes, KeepTheContract) {
       const bool isShort = kind == "sparse" || kind == "triangle" || kind == "rotated" ||
                            (isComplex(type) && (kind == "diagonal" || kind == "permutation"));
       const bool passed = expectContractKept(*host, kind, !isShort);
-      if (kind == "uniform" || kind == "bell" || kind == "positive" || kind == "tiny" || kind == "rows") {
+      if (kind == "uniform" || kind == "bell" || kind == "positive" || kind == "tiny" || (kind == "rows" && measures)) {
         EXPECT_TRUE(passed) << kind << ": " << fallbacks;
       }
-      if (!isDouble(type) && (isReal || !isJudged)) {
+      if (!isDouble(type) && (isReal || !isJudged) && measures) {
         EXPECT_FALSE(fallbacks.contains("1 of 1 tiles fell back to local") ||
                      (!isComplex(type) && fallbacks.contains("1 of 1 tiles fell back to cached")))
             << kind;
@@ -201,6 +203,7 @@ TEST_P(Schemes, KeepTheContract) {
 INSTANTIATE_TEST_SUITE_P(
     Each, Schemes,
     testing::Values(Subject{"sgemm", "", "panel,g32x64,i32x64,k16,r2,wgmma"}, Subject{"cgemm", "", nullptr},
+                    Subject{"sgemm", "fixed", "cut,g32x32,i32x16,k16,r2,mma,fixed"},
                     Subject{"sgemm", "halves", "panel,g32x64,i32x64,k64,r2,wgmma,halves"},
                     Subject{"cgemm", "halves", nullptr}, Subject{"sgemm", "residues", nullptr},
                     Subject{"cgemm", "residues", "panel,g32x64,i32x64,k32,r2,wgmma,residues"},

@@ -84,7 +84,7 @@ INSTANTIATE_TEST_SUITE_P(Layer, EveryFormat, testing::Range(0, 6),
                          [](const auto& each) { return weightFormatNames()[each.param]; });
 
 TEST(Layer, PackedWeightsAreAllThatIsRead) {
-  const LayerShape shape{37, 70, 544, clblasWeightsQ8_0, clblasHalf, clblasGelu, true, true};
+  const LayerShape shape{31, 70, 544, clblasWeightsQ8_0, clblasHalf, clblasGelu, true, true};
   expectLayerRightAs(hasGpuEngines() ? testDevice() : imitated("h100"), shape,
                      forced("panel,g32x32,i32x16,k16,r2,mma,halves"), true);
   if (testDevice().cpu) expectLayerRightAs(testDevice(), shape, forced("panel,g32x12,i16x4,k256,v8"), true);
@@ -94,6 +94,49 @@ TEST(Layer, BytesRunOnAnEngineForHalves) {
   expectLayerRightAs(hasGpuEngines() ? testDevice() : imitated("h100"),
                      {20, 72, 80, clblasWeightsInt8, clblasHalf, clblasSilu, true, true},
                      forced("panel,g32x32,i32x16,k32,r3,mma"));
+}
+
+TEST(Layer, BytesAreWidenedAheadForTheCopyEngine) {
+  if (hasGpuEngines() && testDevice().computeCapability != 90) GTEST_SKIP() << "the device has no copy engine";
+  expectLayerRightAs(hasGpuEngines() ? testDevice() : imitated("h100"),
+                     {40, 72, 80, clblasWeightsInt8, clblasHalf, clblasRelu, true},
+                     forced("tensor,g64x64,i64x64,k64,r2,wgmma"), true);
+}
+
+TEST(Layer, AnEngineDecodesTheWeightsOfFewRows) {
+  const Device device = hasGpuEngines() ? testDevice() : imitated("h100");
+  if (device.computeCapability < 80) GTEST_SKIP() << "the device has not that engine";
+  for (const clblasWeightFormat format : {clblasWeightsInt8, clblasWeightsQ8_0, clblasWeightsQ4_0}) {
+    // The rows of 19 blocks start at every even address.
+    for (const clblasElementType type : {clblasHalf, clblasBfloat16})
+      expectLayerRightAs(
+          device, {9, 37, 608, format, type, clblasGelu, true, true},
+          forced(type == clblasHalf ? "dots,g16x8,i16x8,k64,s4,r2,mma" : "dots,g32x16,i32x16,k32,s8,r3,mma,p2"));
+  }
+}
+
+TEST(Layer, ABlockDoesNotOverflowBeforeItIsScaled) {
+  const Device device = hasGpuEngines() ? testDevice() : imitated("h100");
+  if (device.computeCapability < 80) GTEST_SKIP() << "the device has not that engine";
+  // The scale is 2^-10, and each value of X is 2^119.
+  std::array<cl_ushort, 17> block{};
+  block.fill(0x7f7f);
+  block[0] = 0x1400;
+  std::array<cl_ushort, 32> values{};
+  values.fill(0x7b00);
+  const cl::Buffer weights(compute().context, CL_MEM_COPY_HOST_PTR, sizeof block, block.data());
+  const cl::Buffer x(compute().context, CL_MEM_COPY_HOST_PTR, sizeof values, values.data());
+  const cl::Buffer y(compute().context, 0, sizeof(float));
+  const Product product{{{.rowMajor = true, .aligned = true, .encoding = Encoding::q8}, weights(), 0, 32},
+                        {{.rowMajor = true, .aligned = true, .encoding = Encoding::bf16}, x(), 0, 32},
+                        {{}, y(), 0, 1},
+                        {1, 1, 32}};
+  executorAs(device)->run(
+      {[&](Planner& planner) { planner.multiply(product); }, forced("dots,g16x8,i16x8,k128,s2,r2,mma")},
+      {compute().queue()});
+  float result = 0;
+  compute().queue.enqueueReadBuffer(y, CL_TRUE, 0, sizeof result, &result);
+  EXPECT_EQ(result, 32 * 127 * 0x1p109F);
 }
 
 TEST(Layer, PartsAndBlocksAreFinishedOnce) {
@@ -181,6 +224,7 @@ TEST(Simulated, SmallNumbersAreRightWhenMovedAsWords) {
   const Device device = imitated("h100");
   expectLayerRightAs(device, {3, 8, 64, clblasWeightsInt8, clblasHalf}, forced("dots,g4x2,i4x2,k16,s4"));
   expectLayerRightAs(device, {3, 8, 64, clblasWeightsHalf, clblasBfloat16}, forced("dots,g4x2,i4x2,k8,s8"));
+  expectLayerRightAs(device, {3, 5, 288, clblasWeightsQ4_0, clblasHalf}, forced("dots,g16x8,i16x8,k128,s2,r2,mma"));
   expectRight(*executorAs(device), aligned(makeCall("homatcopy", "N", 70, 66, 0)), {});
 }
 

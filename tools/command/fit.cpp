@@ -17,7 +17,8 @@ constexpr std::array namedWeights{
     WEIGHT(extraBytes), WEIGHT(dotsSteps), WEIGHT(dotsSum), WEIGHT(copyAlong), WEIGHT(copyAcross), WEIGHT(readInPlace),
     WEIGHT(readAliased), WEIGHT(update), WEIGHT(turnedUpdate), WEIGHT(partsSum), WEIGHT(eachLoad), WEIGHT(excessLoad),
     WEIGHT(step), WEIGHT(ends), WEIGHT(merge), WEIGHT(store), WEIGHT(tensorMaps), WEIGHT(fmaFeed), WEIGHT(engineFeed),
-    WEIGHT(asynchronousFeed), WEIGHT(asynchronousPlanesFeed)};
+    WEIGHT(asynchronousFeed), WEIGHT(asynchronousPlanesFeed), WEIGHT(cutStep), WEIGHT(cutWait), WEIGHT(cutValue),
+    WEIGHT(cutFloat), WEIGHT(cutProduct)};
 #undef WEIGHT
 // clang-format on
 

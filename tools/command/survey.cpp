@@ -16,13 +16,13 @@ namespace {
 
 /// Strategies that the model puts further behind are not timed.
 constexpr double furthestBehind = 2.5;
-constexpr std::size_t mostSurveyed = 8;
+constexpr std::size_t mostSurveyed = 12;
 
 }  // namespace
 
 int survey(const TuneOptions& options) {
   const Compute compute(findDevice(options.device));
-  const Catalog catalog(queryDevice(compute.device));
+  const Catalog catalog(queryDevice(compute.device), Catalog::Offer::all);
   SurveyedCalls calls;
   for (Call call : callsOf(options)) {
     call.order = clblasColumnMajor;
