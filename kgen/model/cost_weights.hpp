@@ -32,11 +32,11 @@ struct CostWeights {
   double asynchronousPlanesFeed = 50;
 
   // A group that cuts its operands. A step's least time,
-  double cutStep = 500;
-  double cutWait = 8;      ///< and what each of an item's values adds to that.
-  double cutValue = 0.05;  ///< What each value takes of the unit's time.
-  double cutFloat = 2;     ///< A float counts as so many values.
-  double cutProduct = 1;   ///< The time of its products, over that at the engine's peak.
+  double cutStep = 292;
+  double cutWait = 12.6;      ///< and what each of an item's values adds to that.
+  double cutValue = 0.072;    ///< What each value takes of the unit's time.
+  double cutFloat = 2.54;     ///< A float counts as so many values.
+  double cutProduct = 0.758;  ///< The time of its products, over that at the engine's peak.
 };
 
 }  // namespace kgen

@@ -62,6 +62,16 @@ DeviceFamily nvidiaFamily(int capability) {
                       .groupsMayWait = capability >= 70,
                       .streamItems = 256,
                       .enginesAreMeasured = capability == 90};
+  if (capability == 90)
+    family.weights = {.extraBytes = 1.39,
+                      .step = 600,
+                      .ends = 2180,
+                      .merge = 260,
+                      .store = 0.945,
+                      .fmaFeed = 16.1,
+                      .engineFeed = 15.4,
+                      .asynchronousFeed = 69.5,
+                      .asynchronousPlanesFeed = 43.3};
   if (capability == 80) {
     family.engines = {{ptx::mmaF64Small, 64}, {ptx::mmaF16, 1024}, {ptx::mmaBf16, 1024}, {ptx::mmaI8, 2048}};
   } else if (capability == 90 || capability == 100) {

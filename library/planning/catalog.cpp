@@ -161,23 +161,18 @@ Strategies engineStrategies(const Device& device, const Instruction& instruction
   return {wide(256, Feed::tensor), wide(128, Feed::tensor), wide(64, Feed::tensor), wide(256, Feed::panels)};
 }
 
-/// For sm_90, on products of middle size, of shallow K or with a short side.
-std::span<const std::string_view> unmodelledStrategies(Type type) {
-  static constexpr auto ofFloats = std::to_array<std::string_view>(
-      {"cut,g128x128,i128x64,k32,r2,wgmma,fixed", "cut,g96x128,i96x64,k32,r2,wgmma,fixed",
-       "cut,g128x64,i64x64,k32,r2,wgmma,fixed", "cut,g64x64,i64x64,k32,r2,wgmma,fixed",
-       "cut,g64x64,i32x16,k32,r2,mma,fixed", "cut,g32x32,i16x16,k32,r2,mma,fixed",
-       "panel,g128x128,i128x64,k32,r4,wgmma,fixed", "panel,g64x128,i64x64,k32,r6,wgmma,fixed"});
-  static constexpr auto ofDoubles =
-      std::to_array<std::string_view>({"local,g128x64,i64x32,k16,r3,mma", "local,g64x32,i32x16,k16,r3,mma"});
-  static constexpr auto ofNarrow = std::to_array<std::string_view>(
-      {"cut,g128x128,i128x64,k64,r2,wgmma", "cut,g128x64,i64x64,k64,r2,wgmma", "cut,g64x64,i64x64,k64,r2,wgmma",
-       "cut,g64x64,i32x16,k64,r2,mma", "cut,g32x128,i32x16,k64,r2,mma", "cut,g128x32,i32x16,k64,r2,mma",
-       "cut,g32x32,i16x16,k128,r2,mma", "cut,g32x32,i16x16,k32,r2,mma", "panel,g128x128,i128x64,k64,r6,wgmma",
-       "dots,g16x8,i16x8,k64,s8,r3,mma", "dots,g32x16,i32x16,k64,s8,r3,mma", "dots,g32x32,i32x32,k64,s8,r3,mma"});
-  if (isNarrow(type)) return ofNarrow;
-  if (type == Type::f32) return ofFloats;
-  return std::span(ofDoubles).first(type == Type::f64 ? ofDoubles.size() : 0);
+/// More for sm_90, on products of middle size, of shallow K or with a short side. Each wins some of its survey's calls.
+std::vector<std::string_view> surveyedStrategies(Type type) {
+  if (isNarrow(type))
+    return {
+        "cut,g128x128,i128x64,k64,r2,wgmma", "cut,g128x64,i64x64,k64,r2,wgmma",  "cut,g64x64,i64x64,k64,r2,wgmma",
+        "cut,g32x32,i16x16,k128,r2,mma",     "cut,g32x32,i16x16,k32,r2,mma",     "panel,g128x128,i128x64,k64,r6,wgmma",
+        "dots,g16x8,i16x8,k64,s8,r3,mma",    "dots,g32x16,i32x16,k64,s8,r3,mma", "dots,g32x32,i32x32,k64,s8,r3,mma"};
+  if (type == Type::f32)
+    return {"cut,g128x128,i128x64,k32,r2,wgmma,fixed", "cut,g64x64,i64x64,k32,r2,wgmma,fixed",
+            "panel,g128x128,i128x64,k32,r4,wgmma,fixed", "panel,g64x128,i64x64,k32,r6,wgmma,fixed"};
+  if (type == Type::f64) return {"local,g128x64,i64x32,k16,r3,mma", "local,g64x32,i32x16,k16,r3,mma"};
+  return {};
 }
 
 Strategies solverStrategies(const Device& device, Type type) {
@@ -236,7 +231,7 @@ std::vector<Candidate> fitting(const Device& device, Type type, const Strategies
 
 }  // namespace
 
-Catalog::Catalog(Device device, Offer offer) : device_(std::move(device)) {
+Catalog::Catalog(Device device) : device_(std::move(device)) {
   for (const Type type : numericTypes) {
     Strategies strategies = device_.cpu ? cpuStrategies(device_, type) : portableStrategies(device_, type);
     std::ranges::copy(dotsStrategies(device_), std::back_inserter(strategies));
@@ -245,8 +240,8 @@ Catalog::Catalog(Device device, Offer offer) : device_(std::move(device)) {
       for (const EngineUnit& unit : device_.engines | std::views::reverse)
         std::ranges::copy(engineStrategies(device_, unit.instruction, type, scheme), std::back_inserter(strategies));
     }
-    if (offer == Offer::all && device_.computeCapability == 90)
-      std::ranges::transform(unmodelledStrategies(type), std::back_inserter(strategies), parseStrategy);
+    if (device_.computeCapability == 90)
+      std::ranges::transform(surveyedStrategies(type), std::back_inserter(strategies), parseStrategy);
     candidates_.at(std::to_underlying(type)) = fitting(device_, type, strategies);
     solvers_.at(std::to_underlying(type)) = fitting(device_, type, solverStrategies(device_, type));
   }

@@ -16,10 +16,7 @@ struct Candidate {
 /// A device and the handful of strategies, derived from its properties, among which the planner chooses.
 class Catalog {
  public:
-  /// The cost model has no evidence for some strategies. Only a search that times its candidates should have those.
-  enum class Offer : std::uint8_t { modelled, all };
-
-  explicit Catalog(Device device, Offer offer = Offer::modelled);
+  explicit Catalog(Device device);
 
   [[nodiscard]] const Device& device() const { return device_; }
 

@@ -103,7 +103,7 @@ TEST_P(EveryCandidate, IsRight) {
   if (testDevice().engines.empty()) GTEST_SKIP() << "the device has no matrix engine";
   if (testDevice().cpu && std::getenv("KGEN_TEST_ALL") == nullptr && routine != "bsgemm" && routine != "dgemm")
     GTEST_SKIP() << "a CPU takes long to compile them all";
-  const Catalog catalog(testDevice(), Catalog::Offer::all);
+  const Catalog catalog(testDevice());
   Random random(1);
   for (const auto& [strategy, resources] : catalog.candidates(findRoutine(routine).type)) {
     if (!strategy.usesEngine()) continue;

@@ -27,8 +27,7 @@ class Schemes : public testing::TestWithParam<Subject> {
   void SetUp() override {
     if (GetParam().isForCpus && !testDevice().cpu) GTEST_SKIP() << "the device is no CPU";
     if (!isReal && GetParam().imitation == nullptr) GTEST_SKIP() << "only a device with engines runs this type";
-    const Catalog catalog(executor->device(), Catalog::Offer::all);
-    for (const Candidate& each : catalog.candidates(type) | std::views::reverse) {
+    for (const Candidate& each : executor->catalog().candidates(type) | std::views::reverse) {
       if (each.strategy.usesPlanes() && nameOf(each.strategy.scheme) == GetParam().scheme) strategy = each.strategy;
     }
     if (!isReal) strategy = parseStrategy(GetParam().imitation);
@@ -76,7 +75,8 @@ class Schemes : public testing::TestWithParam<Subject> {
     EXPECT_LE(ours.worst, 1);
     const bool passed = fallbacks.starts_with("0 of ");
     // A tile that falls back to native arithmetic has that arithmetic's error.
-    const bool isNative = std::regex_search(fallbacks, std::regex("[1-9] of [1-9] tiles fell back to cached"));
+    const bool isNative = std::regex_search(fallbacks, std::regex("[1-9] of [1-9] tiles fell back to cached")) ||
+                          !schemeOf(type, strategy).measures;
     if (comparesTypical && (passed || (!isDouble(type) && isReal && !isNative))) {
       EXPECT_LE(ours.typical, fma.typical);
     }

@@ -22,7 +22,7 @@ constexpr std::size_t mostSurveyed = 12;
 
 int survey(const TuneOptions& options) {
   const Compute compute(findDevice(options.device));
-  const Catalog catalog(queryDevice(compute.device), Catalog::Offer::all);
+  const Catalog catalog(queryDevice(compute.device));
   SurveyedCalls calls;
   for (Call call : callsOf(options)) {
     call.order = clblasColumnMajor;

@@ -67,7 +67,7 @@ Survey parseSurvey(std::string_view text) {
   if (std::min({facts.units, facts.clockMegahertz, facts.vectorBytes, facts.maxGroupItems, facts.localBytes}) < 1)
     throw std::invalid_argument("the survey's device has a size that is not positive");
   Survey survey{Device(facts), {}};
-  const Catalog catalog(survey.device, Catalog::Offer::all);
+  const Catalog catalog(survey.device);
   for (const nlohmann::json& record : file.at("calls")) {
     if (Timings timings = timingsOf(catalog, record); !timings.empty()) survey.calls.push_back(std::move(timings));
   }
