@@ -24,6 +24,7 @@ struct CostWeights {
   double ends = 1900;  ///< and its start and end together.
   double merge = 160;  ///< For each item of a subgroup.
   double store = 0.65;
+  double scatteredStore = 4.8;  ///< How much longer it takes where an engine's lanes store 16-bit values one by one.
   double tensorMaps = 12000;
   // These, over the products that a group forms for each element which it loads, slow it down.
   double fmaFeed = 22;

@@ -68,7 +68,7 @@ DeviceFamily nvidiaFamily(int capability) {
                       .ends = 2180,
                       .merge = 260,
                       .store = 0.945,
-                      .fmaFeed = 16.1,
+                      .fmaFeed = 19,
                       .engineFeed = 15.4,
                       .asynchronousFeed = 69.5,
                       .asynchronousPlanesFeed = 43.3};

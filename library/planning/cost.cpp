@@ -156,9 +156,11 @@ Multiply tiled(const Device& device, const Product& product, const Candidate& ca
                       : strategy.usesRing() ? 0
                                             : weights.step;
   const double step = blend(wait, compute + resident * weights.cutValue * cutValues);
+  const bool scatters =
+      strategy.usesRing() && !strategy.cuts() && isNarrow(product.c.view.type) && !product.c.kernelView().aligned;
   const double ends = weights.ends + weights.merge * (strategy.split - 1) +
-                      weights.store * resident * elements * (passes > 1 ? 1 : bytesOf(product.c.view.type)) /
-                          device.memoryBytesPerClock;
+                      weights.store * (scatters ? weights.scatteredStore : 1) * resident * elements *
+                          (passes > 1 ? 1 : bytesOf(product.c.view.type)) / device.memoryBytesPerClock;
   const double tensorMaps = strategy.feed == Feed::tensor ? weights.tensorMaps : 0;
   const double waves = tensorMaps + tilesPerUnit / resident * (real(ceilDiv(k, strategy.groupDepth())) * step + ends);
   const double once = (real(m + n) * real(k) + real(m) * real(n)) * real(batch) * bytesOf(type);
