@@ -19,6 +19,10 @@ std::string binaryOf(const cl::Program& program) {
   throw Error(CL_BUILD_PROGRAM_FAILURE, "the driver gives no program binary");
 }
 
+bool canShareProgram(const Launch& launch, const Kernel& kernel) {
+  return launch.epilogue() == nullptr && !kernel.needsTileRegisters;
+}
+
 }  // namespace
 
 std::size_t KernelCache::SpecHash::operator()(const KernelSpec& spec) const {
@@ -51,41 +55,45 @@ KernelCache::Entry& KernelCache::entryOf(const Launch& launch) {
 CompiledKernel& KernelCache::get(const Launch& launch, Origin& origin, std::span<const Launch> plan) {
   Entry& entry = entryOf(launch);
   const std::lock_guard lock(entry.building);
-  if (!entry.kernel) {
-    system::onLargeStack([&] {
-      if (description_.cpu && plan.size() > 1) buildTogether(launch, plan);
-      if (entry.kernel) origin = Origin::compiler;
-      if (!entry.kernel) entry.kernel = build(launch, entry.compiled, origin);
-    });
-    entry.compiled = cl::Program();
-  }
+  if (entry.kernel) return *entry.kernel;
+  system::onLargeStack([&] {
+    const Kernel kernel = generate(description_, launch.spec, launch.epilogue());
+    if (kernel.needsTileRegisters && !system::requestTileRegisters())
+      throw Error(CL_BUILD_PROGRAM_FAILURE, "the system does not let this process use AMX");
+    entry.kernel = fromDisk(kernel);
+    origin = std::max(origin, entry.kernel ? Origin::disk : Origin::compiler);
+    if (!entry.kernel && description_.cpu && canShareProgram(launch, kernel)) buildWithOthers(launch, kernel, plan);
+    if (!entry.kernel) build(std::array{&launch}, {&kernel, 1}, entry.compiled);
+  });
+  entry.compiled = cl::Program();
   return *entry.kernel;
 }
 
-void KernelCache::buildTogether(const Launch& first, std::span<const Launch> plan) try {
-  std::vector<const Launch*> launches;
-  std::vector<Kernel> kernels;
+std::unique_ptr<CompiledKernel> KernelCache::fromDisk(const Kernel& kernel) const try {
+  const std::optional<std::string> binary = recall(sourceOf({&kernel, 1}));
+  return binary ? std::make_unique<CompiledKernel>(fromBinary(*binary), kernel) : nullptr;
+} catch (const std::exception&) {
+  return nullptr;  // The driver no longer takes the binary.
+}
+
+void KernelCache::buildWithOthers(const Launch& first, const Kernel& kernel, std::span<const Launch> plan) try {
+  std::vector<const Launch*> launches{&first};
+  std::vector<Kernel> kernels{kernel};
   std::vector<std::unique_lock<std::mutex>> locks;
-  const auto add = [&](const Launch& launch) {
-    Kernel kernel = generate(description_, launch.spec, launch.epilogue());
-    if (launch.epilogue() != nullptr || kernel.needsTileRegisters || recall(sourceOf({&kernel, 1}))) return false;
-    launches.push_back(&launch);
-    kernels.push_back(std::move(kernel));
-    return true;
-  };
-  if (!add(first)) return;
   std::set<const Entry*> seen{&entryOf(first)};
   for (const Launch& launch : plan) {
     Entry& entry = entryOf(launch);
     if (!seen.insert(&entry).second) continue;
     std::unique_lock lock(entry.building, std::try_to_lock);
-    if (lock && !entry.kernel && add(launch)) locks.push_back(std::move(lock));
+    if (!lock || entry.kernel) continue;
+    Kernel other = generate(description_, launch.spec, launch.epilogue());
+    if (!canShareProgram(launch, other) || recall(sourceOf({&other, 1}))) continue;
+    launches.push_back(&launch);
+    kernels.push_back(std::move(other));
+    locks.push_back(std::move(lock));
   }
-  if (kernels.size() == 1) return;
-  const cl::Program program = compiled(cl::Program(context_, sourceOf(kernels)));
-  for (std::size_t i = 0; i < kernels.size(); ++i)
-    entryOf(*launches[i]).kernel = launched(program, kernels[i], *launches[i]);
-  store(program, kernels);
+  cl::Program program;
+  if (kernels.size() > 1) build(launches, kernels, program);
 } catch (const std::exception&) {
   return;
 }
@@ -104,40 +112,24 @@ cl::Program KernelCache::fromBinary(const std::string& binary) const {
   return compiled(cl::Program(context_, {device_}, cl::Program::Binaries{{binary.begin(), binary.end()}}));
 }
 
-std::unique_ptr<CompiledKernel> KernelCache::build(const Launch& launch, cl::Program& program, Origin& origin) const {
-  const Kernel kernel = generate(description_, launch.spec, launch.epilogue());
-  if (kernel.needsTileRegisters && !system::requestTileRegisters())
-    throw Error(CL_BUILD_PROGRAM_FAILURE, "the system does not let this process use AMX");
-  const std::string source = sourceOf({&kernel, 1});
-  if (const std::optional<std::string> binary = recall(source)) {
-    try {
-      auto loaded = std::make_unique<CompiledKernel>(fromBinary(*binary), kernel);
-      origin = std::max(origin, Origin::disk);
-      return loaded;
-    } catch (const std::exception&) {
-      origin = Origin::compiler;  // The driver no longer takes the binary.
-    }
-  }
-  origin = Origin::compiler;
+void KernelCache::build(std::span<const Launch* const> launches, std::span<const Kernel> kernels,
+                        cl::Program& program) {
   if (program() == nullptr) {
-    cl::Program first = compiled(cl::Program(context_, source));
-    program = kernel.patchBinary == nullptr ? std::move(first) : fromBinary(kernel.patchBinary(binaryOf(first)));
+    cl::Program first = compiled(cl::Program(context_, sourceOf(kernels)));
+    const auto patch = kernels.front().patchBinary;
+    program = patch == nullptr ? std::move(first) : fromBinary(patch(binaryOf(first)));
   }
-  auto built = launched(program, kernel, launch);
-  store(program, {&kernel, 1});
-  return built;
-}
-
-std::unique_ptr<CompiledKernel> KernelCache::launched(const cl::Program& program, const Kernel& kernel,
-                                                      const Launch& launch) const {
-  auto built = std::make_unique<CompiledKernel>(program, kernel);
-  // An idle launch shows that the kernel fits the device before a user's plan has begun. It also makes PoCL compile
+  // An idle launch shows that a kernel fits the device before a user's plan has begun. It also makes PoCL compile
   // for the group size, so that the stored binary needs no compiler. Our own queue is never held up by user events.
   const cl::CommandQueue queue(context_, device_);
-  cl::Event done;
-  built->enqueueIdle(queue(), launch, &done());
-  done.wait();
-  return built;
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    auto built = std::make_unique<CompiledKernel>(program, kernels[i]);
+    cl::Event done;
+    built->enqueueIdle(queue(), *launches[i], &done());
+    done.wait();
+    entryOf(*launches[i]).kernel = std::move(built);
+  }
+  store(program, kernels);
 }
 
 void KernelCache::store(const cl::Program& program, std::span<const Kernel> kernels) const try {

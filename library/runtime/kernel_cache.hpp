@@ -37,13 +37,13 @@ class KernelCache {
   };
 
   Entry& entryOf(const Launch& launch);
-  /// Builds those that no cache has as one program, since a CPU's driver takes long to start each. It leaves all to
-  /// `build` if anything fails. The caller has locked the first one's entry.
-  void buildTogether(const Launch& first, std::span<const Launch> plan);
-  std::unique_ptr<CompiledKernel> launched(const cl::Program& program, const Kernel& kernel,
-                                           const Launch& launch) const;
+  [[nodiscard]] std::unique_ptr<CompiledKernel> fromDisk(const Kernel& kernel) const;
+  /// Builds it in one program with the plan's other kernels that no cache has, since a CPU's driver takes long to start
+  /// each. It builds nothing if there are none, and gives up if anything fails.
+  void buildWithOthers(const Launch& first, const Kernel& kernel, std::span<const Launch> plan);
+  /// Fills the launches' entries, which the caller has locked. It compiles `program` unless that is there already.
+  void build(std::span<const Launch* const> launches, std::span<const Kernel> kernels, cl::Program& program);
   void store(const cl::Program& program, std::span<const Kernel> kernels) const;
-  std::unique_ptr<CompiledKernel> build(const Launch& launch, cl::Program& program, Origin& origin) const;
   [[nodiscard]] cl::Program compiled(const cl::Program& program) const;
   [[nodiscard]] cl::Program fromBinary(const std::string& binary) const;
 
