@@ -206,41 +206,60 @@ Kernel solveTiled(KgenContext& ctx) {
   const Axis rows{ctx.integer("itemRow", item % strategy.subgroupGrid().rows * tile.rows), tile.rows};
   const Axis cols{ctx.integer("itemCol", item / strategy.subgroupGrid().rows * tile.cols), tile.cols};
   const Axis rowsOfC = rows.shifted(groupId(0) * strategy.group.rows);
-  const Axis depth{0, tile.cols};
+  // The triangle comes from memory a stretch of several steps ahead, since one step is too short to hide that.
   const StagedOperand staged(ctx, triangle, 0, 1, item, pool);
-  const Expr steps = ctx.integer("steps", ceilDiv(c.cols, tile.cols));
-  const auto fetch = [&](const Expr& step) {
-    return staged.fetch("fetched",
-                        firstUnknown(triangle, minOf(step, maxOf(steps - 1, 0)), maxOf(steps, 1), tile.cols));
-  };
+  const Expr stretches = ctx.integer("stretches", maxOf(ceilDiv(c.cols, strategy.depth), 1));
+  const auto firstOf = [&](const Expr& stretch) { return firstUnknown(triangle, stretch, stretches, strategy.depth); };
+  const Tile next = staged.fetch("fetched", firstOf(0)).copied(ctx, "next");
 
-  const Tile next = fetch(0).copied(ctx, "next");
-  const Tile x = timesAlpha(ctx, load(ctx, "stored", c, rowsOfC, cols, widestAccess(ctx.device(), type)));
+  // Neighbouring items may be a line of C apart, so they move whole vectors where C allows.
+  Matrix aligned = c;
+  aligned.view.aligned = true;
+  const int length = widestAccess(ctx.device(), type);
+  const Expr isAligned =
+      ctx.integer("isAligned", equal((cast("size_t", c.base) | (c.ld * bytesOf(type))) & (alignedBytes - 1), 0) &&
+                                   c.isPlain(regionOf(rowsOfC, cols)));
+  const Tile stored = Tile::zeros(ctx, "stored", type, tile, partsOf(type));
+  const auto keep = [&](const Tile& value) {
+    forEachVector(tile, 1,
+                  [&](int row, int col) { ctx.assign(stored.column(row, col, 1), value.column(row, col, 1)); });
+  };
+  ctx.ifThen(
+      isAligned, [&] { keep(read(ctx, "x", aligned, rowsOfC, cols, length)); },
+      [&] { keep(readGuarded(ctx, "x", c, rowsOfC, cols)); });
+  const Tile x = timesAlpha(ctx, stored);
   const Triangle own(ctx, triangle, cols.origin, tile.cols);
-  const auto solveStep = [&](const Expr& step) {
-    const Expr col = ctx.integer("col", firstUnknown(triangle, step, steps, tile.cols));
-    const Expr buffer = ctx.integer("buffer", step % 2);
+
+  const int steps = strategy.depth / tile.cols;
+  const auto solveStep = [&](const Expr& stretch, const Expr& step) {
+    const Axis within{ctx.integer("within", firstUnknown(triangle, step, steps, tile.cols)), tile.cols};
+    const Expr col = ctx.integer("col", firstOf(stretch) + within.origin);
     // The solutions pass through the buffers of A.
     const int elements = LocalMemory(type, strategy).tileBytes(0) / bytesOf(type);
     const Matrix solved{{.type = type, .aligned = elements * bytesOf(type) % alignedBytes == 0},
                         "local",
-                        pool + buffer * elements * partsOf(type),
+                        pool + (stretch & 1) * elements * partsOf(type),
                         strategy.group.rows};
-    staged.store(buffer, next);
-    next.assign(ctx, fetch(step + 1));
     ctx.ifThen(equal(cols.origin, col), [&] {
       own.solve(x);
-      write(ctx, solved, rows, depth, x, strategy.vector);
+      write(ctx, solved, rows, within, x, strategy.vector);
     });
     ctx.barrier();
     ctx.ifThen(triangle.view.lower ? cols.origin > col : cols.origin < col, [&] {
-      const Tile known = read(ctx, "a", solved, rows, depth, strategy.vector);
+      const Tile known = read(ctx, "a", solved, rows, within, strategy.vector);
       multiplyAdd(ctx, x.interleaved(), known.negated().realFormOfA(),
-                  staged.read("b", buffer, cols, depth).realFormOfB());
+                  staged.read("b", stretch & 1, cols, within).realFormOfB());
     });
   };
-  ctx.forRange("step", 0, steps, 1, solveStep, 1);
-  update(ctx, c, rowsOfC, cols, x, oneOf(type), 0);
+  const auto solveStretch = [&](const Expr& stretch) {
+    staged.store(stretch & 1, next);
+    next.assign(ctx, staged.fetch("fetched", firstOf(minOf(stretch + 1, stretches - 1))));
+    ctx.forRange("step", 0, steps, 1, [&](const Expr& step) { solveStep(stretch, step); }, 1);
+  };
+  ctx.forRange("stretch", 0, stretches, 1, solveStretch, 1);
+  ctx.ifThen(
+      isAligned, [&] { write(ctx, aligned, rowsOfC, cols, x, length); },
+      [&] { update(ctx, c, rowsOfC, cols, x, oneOf(type), 0); });
   return ctx.finish("solve", resources.groupItems, "one for each group tile of right-hand sides",
                     [group = strategy.group](const Sizes& sizes, const OwnArguments&) {
                       return Range{ceilDiv(sizes.m, group.rows), 1, 1};
