@@ -8,7 +8,7 @@
 namespace kgen {
 
 Trial::Trial(Type type, double fmaFlops, const cl::CommandQueue& queue) : queue_(queue) {
-  const double volume = fmaFlops / 100 / 2 / (partsOf(type) * partsOf(type));
+  const double volume = fmaFlops / 25 / 2 / (partsOf(type) * partsOf(type));
   const std::int64_t side =
       std::clamp<std::int64_t>(roundUp(static_cast<std::int64_t>(std::cbrt(volume)), 128), 128, 4096);
   const auto bytes = static_cast<std::size_t>(side * side * bytesOf(type));

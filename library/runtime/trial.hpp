@@ -8,7 +8,7 @@ namespace kgen {
 /// A square product on which strategies race. Its values pass every guard.
 class Trial {
  public:
-  /// It takes FMA about a hundredth of a second at this rate, within a device's memory.
+  /// It takes FMA about 40 ms at this rate, within a device's memory. On less, a scheme's passes would outweigh it.
   Trial(Type type, double fmaFlops, const cl::CommandQueue& queue);
 
   [[nodiscard]] const Product& product() const { return product_; }
