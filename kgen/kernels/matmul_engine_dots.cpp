@@ -24,21 +24,13 @@ class EngineDots {
     for (const int side : {0, 1}) planCopies(side);
     const Tile sum = zeroSums("sum");
     const Expr steps = ctx.integer("steps", ceilDiv(ctx.sizes().k, strategy.groupDepth()));
-    const int lead = strategy.stages - 1;
-    const auto slotOf = [&](const Expr& step) { return ctx.integer("slot", step % strategy.stages * layout.bytes); };
-    std::array<std::vector<Expr>, 2> lines{linesOf(0), linesOf(1)};
-    const auto turn = [&](const Expr& step) {
-      spelling.awaitCopies(lead - 1);
-      ctx.barrier();
-      ctx.ifThen(step + lead < steps, [&] { startCopies(slotOf(step + lead), step + lead); });
-      spelling.endCopies();
-      spelling.converge();
-      ctx.jumpIf(step < 0, "continue");
-      const Expr slot = slotOf(step);
-      for (int block = 0; block < strategy.depth / blockElements; ++block)
-        ctx.block("", [&] { multiplyBlock(sum, lines, slot, block); });
-    };
-    ctx.forRange("step", -lead, steps, 1, turn, 1);
+    const std::array<std::vector<Expr>, 2> lines{linesOf(0), linesOf(1)};
+    copyAhead(
+        ctx, {0, steps}, 1, [&](const Expr& slot, const Expr& step) { startCopies(slot * layout.bytes, step); },
+        [&](const Expr& slot) {
+          for (int block = 0; block < strategy.depth / blockElements; ++block)
+            ctx.block("", [&] { multiplyBlock(sum, lines, slot * layout.bytes, block); });
+        });
     ctx.barrier();
     store(sum);
     return finishByTiles(ctx, items);

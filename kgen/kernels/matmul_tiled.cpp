@@ -2,6 +2,7 @@
 
 #include "kernels/generators.hpp"
 #include "model/resources.hpp"
+#include "parts/columns.hpp"
 #include "parts/engine.hpp"
 #include "parts/epilogue.hpp"
 #include "parts/merge.hpp"
@@ -87,6 +88,7 @@ class TiledMatmul {
       sumAgainIfNan(ctx, sum, rows, cols, range, [&](const Expr& k) {
         return std::array{readGuarded(ctx, "a", a, rows, {k}), readGuarded(ctx, "b", b, cols, {k})};
       });
+      if (strategy.storesColumns()) return updateByColumns(ctx, resources.groupItems, corner, rows, cols, sum);
       update(ctx, c, rows, cols, sum, ctx.scalar(Field::alpha), ctx.scalar(Field::beta));
     });
     // After a barrier that an early return can skip, PoCL runs every item down the first item's branch until the next.

@@ -24,7 +24,13 @@ struct CostWeights {
   double ends = 1900;  ///< and its start and end together.
   double merge = 160;  ///< For each item of a subgroup.
   double store = 0.65;
-  double scatteredStore = 4.8;  ///< How much longer it takes where an engine's lanes store 16-bit values one by one.
+  double overlap = 0.01;  ///< The share of that which other resident groups can hide.
+  // How much longer an engine's stores take: where its lanes store elements one by one, or through local memory.
+  double scatteredStore = 3.6;
+  double columnStore = 0.9;
+  double narrowScatteredStore = 6.9;  ///< The same for 16-bit elements.
+  double narrowColumnStore = 1;
+  double secondRound = 1.15;  ///< The time of a step that sums its last pair apart, over one that does not.
   double tensorMaps = 12000;
   // These, over the products that a group forms for each element which it loads, slow it down.
   double fmaFeed = 22;

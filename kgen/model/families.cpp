@@ -63,15 +63,16 @@ DeviceFamily nvidiaFamily(int capability) {
                       .streamItems = 256,
                       .enginesAreMeasured = capability == 90};
   if (capability == 90)
-    family.weights = {.extraBytes = 1.39,
-                      .step = 600,
-                      .ends = 2180,
-                      .merge = 260,
-                      .store = 0.945,
-                      .fmaFeed = 19,
+    family.weights = {.extraBytes = 1.22,
+                      .step = 630,
+                      .ends = 1900,
+                      .merge = 381,
+                      .store = 0.7,
+                      .overlap = 0.3,
+                      .fmaFeed = 17.4,
                       .engineFeed = 15.4,
-                      .asynchronousFeed = 69.5,
-                      .asynchronousPlanesFeed = 43.3};
+                      .asynchronousFeed = 57.3,
+                      .asynchronousPlanesFeed = 41.7};
   if (capability == 80) {
     family.engines = {{ptx::mmaF64Small, 64}, {ptx::mmaF16, 1024}, {ptx::mmaBf16, 1024}, {ptx::mmaI8, 2048}};
   } else if (capability == 90 || capability == 100) {

@@ -22,9 +22,8 @@ LocalMemory::LocalMemory(Type type, const Strategy& strategy)
 }
 
 int LocalMemory::bytes() const {
-  const int signals = hasLoader(strategy_) ? 2 * signalBytes * strategy_.stages : 0;
-  const int sums = strategy_.cuts() ? sumsLeadingDimension() * strategy_.group.cols * elementBytes_ : 0;
-  return std::max(signalsStart() + signals, sums);
+  const int sums = strategy_.storesColumns() ? sumsLeadingDimension() * strategy_.group.cols * elementBytes_ : 0;
+  return std::max(signalsEnd(), sumsStart() + sums);
 }
 
 int LocalMemory::leadingDimension(int side, bool rowMajor) const {

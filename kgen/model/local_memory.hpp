@@ -29,11 +29,15 @@ class LocalMemory {
   }
   [[nodiscard]] int slotBytes() const { return tileBytes(0) + tileBytes(1); }
   [[nodiscard]] int signalsStart() const { return strategy_.buffers() * slotBytes(); }
-  /// A group that cuts leaves its sums there at the end, on their way to C.
+  /// The sums of a group that stores by columns. They take the place of its tiles, unless a loader is refilling those.
+  [[nodiscard]] int sumsStart() const { return hasLoader(strategy_) ? signalsEnd() : 0; }
   [[nodiscard]] int sumsLeadingDimension() const { return strategy_.group.rows + 8; }
   [[nodiscard]] int bytes() const;
 
  private:
+  [[nodiscard]] int signalsEnd() const {
+    return signalsStart() + (hasLoader(strategy_) ? 2 * signalBytes * strategy_.stages : 0);
+  }
   [[nodiscard]] int outer(int side) const { return side == 0 ? strategy_.group.rows : strategy_.group.cols; }
 
   Strategy strategy_;

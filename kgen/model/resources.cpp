@@ -64,7 +64,7 @@ void validateEngineWalk(const Device& device, Type type, const Strategy& strateg
 void validateCut(Type type, const Strategy& strategy, const Instruction& instruction) {
   const Scheme& scheme = schemeOf(type, strategy);
   require(!isComplex(type) && !scheme.isMeasured(),
-          "the feed 'cut' takes 16-bit types, and floats with the scheme 'fixed'");
+          "the feed 'cut' takes 16-bit types, and floats with the scheme 'fixed' or 'shallow'");
   require(strategy.stages == 2, "the feed 'cut' has 2 buffers (r)");
   const int items = strategy.subgroups() * instruction.lanes;
   require(std::has_single_bit(static_cast<unsigned>(items)), "the feed 'cut' needs a power of two of work-items");
@@ -86,13 +86,17 @@ void validateEngineDots(Type type, const Strategy& strategy, const Instruction& 
           instruction.shape.rows);
   require(strategy.depth % blockElements == 0 && strategy.groupDepth() % (8 * blockElements) == 0,
           "the K step must be a multiple of {}, and the group's of {}", blockElements, 8 * blockElements);
-  require(strategy.stages >= 2 && strategy.stages <= 16, "a matrix engine needs 2 to 16 buffers (r)");
 }
 
 void validateEngine(const Device& device, Type type, const Strategy& strategy) {
   const EngineUnit* unit = device.unitFor(type, strategy);
   require(unit != nullptr, "the device has no such matrix engine for {}", nameOf(type));
   const Instruction& instruction = unit->instruction;
+  require(instruction.isForCpus() || (strategy.stages >= 2 && strategy.stages <= 16),
+          "a matrix engine needs 2 to 16 buffers (r)");
+  require(!strategy.storesColumns() ||
+              !(instruction.isForCpus() || strategy.takesDots() || schemeOf(type, strategy).passes > 1),
+          "only a GPU's engine stores 'columns', and not with 'dots' or 'residues'");
   if (strategy.takesDots()) return validateEngineDots(type, strategy, instruction);
   require(strategy.split == 1, "a matrix engine cannot divide K among a subgroup");
 
@@ -111,7 +115,6 @@ void validateEngine(const Device& device, Type type, const Strategy& strategy) {
           "this scheme needs a group tile that is a multiple of {0}x{0}", stripeRows);
   require(scheme.passes == 1 || rows % (reducedRun * instruction.sumRows.modulus) == 0,
           "this scheme needs item rows that are a multiple of {}", reducedRun * instruction.sumRows.modulus);
-  require(strategy.stages >= 2 && strategy.stages <= 16, "a matrix engine needs 2 to 16 buffers (r)");
   if (isDouble(instruction.input))
     return require(strategy.feed == Feed::local, "the fp64 engine needs the feed 'local'");
 
@@ -155,8 +158,9 @@ void validateShape(const Device& device, Type type, const Strategy& strategy) {
   require(std::has_single_bit(static_cast<unsigned>(strategy.vector)) && strategy.vector * partsOf(type) <= mostLanes,
           "the vector length must be a power of two up to {}", mostLanes / partsOf(type));
   require(rows % strategy.vector == 0, "the vector length {} must divide the item's {} rows", strategy.vector, rows);
-  require(strategy.usesEngine() || (strategy.stages == 0 && strategy.scheme == SchemeName::usual),
-          "only a matrix engine takes a scheme, or a number of buffers (r)");
+  require(strategy.usesEngine() ||
+              (strategy.stages == 0 && strategy.scheme == SchemeName::usual && !strategy.storesColumns()),
+          "only a matrix engine takes a scheme, 'columns', or a number of buffers (r)");
   if (strategy.walks()) {
     require(strategy.feed != Feed::tensor && !strategy.cuts(), "the feeds 'tensor' and 'cut' need an engine");
     require(device.mostTurns == INT_MAX, "this driver cuts the long loops of a walking item short");

@@ -30,6 +30,8 @@ struct Scheme {
   int parts = 1;                    ///< Two if a complex product takes its real form, with twice the rows and depth.
   /// Engines truncate as they add. If set, an engine sums one step only, and the long sum rounds to nearest outside it.
   bool sumsOutside = false;
+  /// If set, the last pair is summed by itself, so that a term which dwarfs the others is not truncated.
+  bool lastPairApart = false;
   /// Planes that are multiplied one pair at a time, each over all of K. If there are several, each pass leaves a byte
   /// for each element of C, and another kernel rebuilds C from those.
   int passes = 1;
@@ -68,6 +70,12 @@ struct Scheme {
   /// If so, the tiles that it turns away go to a fallback.
   [[nodiscard]] bool isGuarded() const { return finish != nullptr; }
   [[nodiscard]] bool isMeasured() const { return isGuarded() && measures; }
+  /// The runs of pairs that an engine sums together.
+  [[nodiscard]] std::vector<std::span<const Pair>> rounds() const {
+    const std::span all(pairs);
+    return lastPairApart ? std::vector{all.first(all.size() - 1), all.last(1)}
+                         : std::vector<std::span<const Pair>>{all};
+  }
   /// The products of planes that make one product of elements.
   [[nodiscard]] int products(Type type) const {
     const int ofParts = passes > 1 ? 1 : partsOf(type) * partsOf(type);

@@ -20,7 +20,8 @@ struct Word {
   Orientation orientation = Orientation::plain;
 };
 
-constexpr std::array<Word, 11> words{{{"dots", Loop::dots, Feed::inPlace},
+constexpr std::array<Word, 12> words{{{"dots", Loop::dots, Feed::inPlace},
+                                      {"flippeddots", Loop::dots, Feed::inPlace, Orientation::flipped},
                                       {"direct", Loop::tiled, Feed::inPlace},
                                       {"local", Loop::tiled, Feed::local},
                                       {"walk", Loop::walking, Feed::inPlace},
@@ -32,6 +33,7 @@ constexpr std::array<Word, 11> words{{{"dots", Loop::dots, Feed::inPlace},
                                       {"tensor", Loop::walking, Feed::tensor},
                                       {"cut", Loop::walking, Feed::cut}}};
 
+constexpr std::string_view columnsWord = "columns";
 constexpr int largestNumber = 8192;
 constexpr std::size_t longestText = 128;
 
@@ -61,6 +63,8 @@ void parseField(std::string_view field, Strategy& strategy) {
     strategy.engine = *engine;
   } else if (const std::optional<SchemeName> scheme = findScheme(field)) {
     strategy.scheme = *scheme;
+  } else if (field == columnsWord) {
+    strategy.output = Output::columns;
   } else if (field.starts_with('g')) {
     strategy.group = parseExtent(field);
   } else if (field.starts_with('i')) {
@@ -94,6 +98,7 @@ std::string toString(const Strategy& strategy) {
   if (strategy.stages != 0) text += formatted(",r{}", strategy.stages);
   if (strategy.usesEngine()) text += formatted(",{}", nameOf(strategy.engine));
   if (strategy.scheme != SchemeName::usual) text += formatted(",{}", nameOf(strategy.scheme));
+  if (strategy.storesColumns()) text += formatted(",{}", columnsWord);
   if (strategy.parts != 1) text += formatted(",p{}", strategy.parts);
   return text;
 }

@@ -41,7 +41,13 @@ enum class Engine : std::uint8_t { fma };
 enum class SchemeName : std::uint8_t { usual };
 
 /// `flipped` computes the transpose of the product, so that a walking item's vectors run along N.
-enum class Orientation : std::uint16_t { plain, flipped };
+enum class Orientation : std::uint8_t { plain, flipped };
+
+/// How an engine's sums reach C.
+enum class Output : std::uint8_t {
+  lanes,    ///< Each lane stores those that it holds.
+  columns,  ///< They pass through local memory, so that neighbouring items store neighbouring elements.
+};
 
 struct Extent {
   int rows = 0;
@@ -65,6 +71,7 @@ struct Strategy {
   SchemeName scheme = SchemeName::usual;
   std::int16_t stages = 0;  ///< A matrix engine's buffers in local memory.
   Orientation orientation = Orientation::plain;
+  Output output = Output::lanes;
   int parts = 1;  ///< The most stretches into which groups divide K. A second launch adds their results in order.
 
   bool operator==(const Strategy&) const = default;
@@ -75,6 +82,7 @@ struct Strategy {
   [[nodiscard]] bool caches() const { return feed == Feed::cached; }
   [[nodiscard]] bool cuts() const { return feed == Feed::cut; }
   [[nodiscard]] bool flips() const { return orientation == Orientation::flipped; }
+  [[nodiscard]] bool storesColumns() const { return output == Output::columns; }
   [[nodiscard]] bool isTiled() const { return loop == Loop::tiled; }
   [[nodiscard]] bool walks() const { return loop == Loop::walking; }
   [[nodiscard]] bool usesRing() const { return loop == Loop::ring; }

@@ -31,6 +31,25 @@ Axis sumColumns(const KgenContext& ctx, const Expr& item, const Expr& origin) {
                   warpCols);
 }
 
+void copyAhead(KgenContext& ctx, const Interval& range, int step,
+               const std::function<void(const Expr& slot, const Expr& k)>& startCopies,
+               const std::function<void(const Expr& slot)>& multiply) {
+  Spelling& spelling = ctx.spelling();
+  const int slots = ctx.spec().strategy.stages;
+  const int lead = (slots - 1) * step;
+  const auto slotOf = [&](const Expr& k) { return ctx.integer("slot", k / step % slots); };
+  const auto turn = [&](const Expr& k) {
+    spelling.awaitCopies(slots - 2);
+    ctx.barrier();
+    ctx.ifThen(k + lead < range.end, [&] { startCopies(slotOf(k + lead), k + lead); });
+    spelling.endCopies();
+    spelling.converge();
+    ctx.jumpIf(k < range.begin, "continue");
+    multiply(slotOf(k));
+  };
+  ctx.forRange("k0", range.begin - lead, range.end, step, turn, 1);
+}
+
 Expr startTile(KgenContext& ctx, const Corner& corner, const Expr& item) {
   const KernelSpec& spec = ctx.spec();
   const Scheme& scheme = schemeOf(spec.a.type, spec.strategy);

@@ -16,6 +16,12 @@ Corner teamCorner(KgenContext& ctx, const Expr& item);
 /// The columns of an item's sums, in a team's tile that starts at `origin`.
 Axis sumColumns(const KgenContext& ctx, const Expr& item, const Expr& origin);
 
+/// The loop over a `range` in steps. While the items `multiply` one slot of local memory, their asynchronous copies
+/// fill the others with later steps.
+void copyAhead(KgenContext& ctx, const Interval& range, int step,
+               const std::function<void(const Expr& slot, const Expr& k)>& startCopies,
+               const std::function<void(const Expr& slot)>& multiply);
+
 /// Whether a product on planes leaves this tile alone. It clears the tile's flag, unless a judge has set that.
 Expr startTile(KgenContext& ctx, const Corner& corner, const Expr& item);
 

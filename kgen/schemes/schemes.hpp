@@ -15,6 +15,8 @@ std::optional<Scheme> normals(Type type);
 std::optional<Scheme> slices(Type type);
 /// The same with one scale for all rows, so that nothing need be measured. Huge values go to the fallback.
 std::optional<Scheme> fixedSlices(Type type);
+/// Fixed slices that take longer, and are accurate for a shorter K.
+std::optional<Scheme> shallowSlices(Type type);
 /// A float is nearly the sum of two fp16 values.
 std::optional<Scheme> halves(Type type);
 /// An element is rounded to an integer, which is known by its residues.

@@ -91,6 +91,10 @@ Expr finish(KgenContext& ctx, const Tile& sum, std::span<const Row> rows, std::s
   return call("isnan", {total}) || mayOverflow || mayHaveUnderflowed;
 }
 
+bool slicesAreAccurate(std::int64_t k, std::int64_t fmaSplit) {
+  return fmaSplit <= 4 && k >= 256 + 600 * (fmaSplit - 1);
+}
+
 }  // namespace
 
 std::optional<Scheme> slices(Type type) {
@@ -103,9 +107,7 @@ std::optional<Scheme> slices(Type type) {
                 .sumsOutside = true,
                 .storePlanes = storeSlices,
                 .finish = finish,
-                .isAccurate = [](std::int64_t k, std::int64_t fmaSplit) {
-                  return fmaSplit <= 4 && k >= 256 + 600 * (fmaSplit - 1);
-                }};
+                .isAccurate = slicesAreAccurate};
 }
 
 std::optional<Scheme> fixedSlices(Type type) {
@@ -115,6 +117,16 @@ std::optional<Scheme> fixedSlices(Type type) {
   scheme->measures = false;
   scheme->storePlanes = storeFixed;
   scheme->finish = finishFixed;
+  return scheme;
+}
+
+std::optional<Scheme> shallowSlices(Type type) {
+  std::optional<Scheme> scheme = fixedSlices(type);
+  if (!scheme) return std::nullopt;
+  scheme->lastPairApart = true;
+  scheme->isAccurate = [](std::int64_t k, std::int64_t fmaSplit) {
+    return fmaSplit == 1 ? k >= 72 : slicesAreAccurate(k, fmaSplit);
+  };
   return scheme;
 }
 

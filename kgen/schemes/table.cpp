@@ -14,8 +14,8 @@ struct Entry {
 /// What a strategy means if it names no scheme.
 std::optional<Scheme> usual(Type type) { return realOf(type) == Type::f32 ? slices(type) : native(type); }
 
-constexpr std::array table{Entry{"", usual}, Entry{"halves", halves}, Entry{"residues", residues},
-                           Entry{"normals", normals}, Entry{"fixed", fixedSlices}};
+constexpr std::array table{Entry{"", usual},          Entry{"halves", halves},     Entry{"residues", residues},
+                           Entry{"normals", normals}, Entry{"fixed", fixedSlices}, Entry{"shallow", shallowSlices}};
 
 using ByType = std::array<std::optional<Scheme>, numericTypes.size()>;
 

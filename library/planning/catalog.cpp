@@ -91,7 +91,10 @@ Strategies dotsStrategies(const Device& device) {
     const auto walked = [](Extent item) {
       return Strategy{{48, 8 * item.cols}, item, blockElements, 1, 1, Loop::dots};
     };
-    return {walked({4, 1}), walked({4, 2}), walked({device.itemRegisters >= 32 ? 6 : 3, 4})};
+    const Strategy widest = walked({device.itemRegisters >= 32 ? 6 : 3, 4});
+    Strategy flipped = widest;
+    flipped.orientation = Orientation::flipped;
+    return {walked({4, 1}), walked({4, 2}), widest, flipped};
   }
   Strategies strategies;
   for (int cols = 1; cols <= 8; cols *= 2) {
@@ -105,7 +108,7 @@ Strategies engineStrategies(const Device& device, const Instruction& instruction
   const Engine engine = *findEngine(instruction.engine);
   const Strategy common{.loop = loopOf(engine), .feed = Feed::panels, .engine = engine, .scheme = name};
   const Scheme& scheme = schemeOf(type, common);
-  if (scheme.plane != instruction.input || name == findScheme("fixed")) return {};
+  if (scheme.plane != instruction.input || (!scheme.measures && !isNarrow(type))) return {};
   const auto shaped = [&](Extent group, Extent item, int depth, int stages, Feed feed = Feed::panels) {
     Strategy strategy = common;
     strategy.group = {group.rows / scheme.parts, group.cols};
@@ -127,10 +130,14 @@ Strategies engineStrategies(const Device& device, const Instruction& instruction
     return {shaped({64, 64}, {32, 32}, 16 / partsOf(type), 2, Feed::local),
             shaped({32, 32}, {16, 16}, 8, 2, Feed::local)};
   if (isDouble(scheme.plane)) {
-    return {isComplex(type) ? shaped({64, 128}, {32, 32}, 8, 4, Feed::local)
-                            : shaped({128, 128}, {64, 32}, 32, 3, Feed::local),
-            shaped({64, 64}, {32, 32}, 16 / partsOf(type), 4, Feed::local),
-            shaped({32, 32}, {16, 16}, 16, 3, Feed::local)};
+    if (isComplex(type))
+      return {shaped({64, 128}, {32, 32}, 8, 4, Feed::local), shaped({64, 64}, {32, 32}, 8, 4, Feed::local),
+              shaped({32, 32}, {16, 16}, 16, 3, Feed::local)};
+    Strategies strategies{shaped({128, 128}, {64, 32}, 32, 3, Feed::local),
+                          shaped({64, 64}, {32, 32}, 16, 3, Feed::local),
+                          shaped({32, 32}, {16, 16}, 16, 3, Feed::local)};
+    strategies[0].output = strategies[1].output = Output::columns;
+    return strategies;
   }
   if (!instruction.isAsynchronous() && (!isRoomy || scheme.passes > 1)) {
     // 256 items hold as many sums as their registers allow, and the step is as deep as local memory does.
@@ -161,17 +168,35 @@ Strategies engineStrategies(const Device& device, const Instruction& instruction
   return {wide(256, Feed::tensor), wide(128, Feed::tensor), wide(64, Feed::tensor), wide(256, Feed::panels)};
 }
 
-/// More for sm_90, on products of middle size, of shallow K or with a short side. Each wins some of its survey's calls.
+/// More for sm_90, on products of middle size, of shallow K or with a short side. They were picked from timings of it.
 std::vector<std::string_view> surveyedStrategies(Type type) {
   if (isNarrow(type))
-    return {
-        "cut,g128x128,i128x64,k64,r2,wgmma", "cut,g128x64,i64x64,k64,r2,wgmma",  "cut,g64x64,i64x64,k64,r2,wgmma",
-        "cut,g32x32,i16x16,k128,r2,mma",     "cut,g32x32,i16x16,k32,r2,mma",     "panel,g128x128,i128x64,k64,r6,wgmma",
-        "dots,g16x8,i16x8,k64,s8,r3,mma",    "dots,g32x16,i32x16,k64,s8,r3,mma", "dots,g32x32,i32x32,k64,s8,r3,mma"};
+    return {"cut,g128x128,i128x64,k32,r2,wgmma,columns",
+            "cut,g128x64,i128x64,k32,r2,wgmma,columns",
+            "cut,g64x64,i64x64,k32,r2,wgmma,columns",
+            "cut,g64x64,i64x64,k64,r2,wgmma,columns",
+            "cut,g64x32,i16x16,k64,r2,mma,columns",
+            "cut,g32x32,i16x16,k32,r2,mma,columns",
+            "cut,g32x32,i16x16,k64,r2,mma",
+            "cut,g16x64,i16x16,k128,r2,mma",
+            "panel,g128x128,i128x64,k64,r4,wgmma,columns",
+            "panel,g256x128,i256x64,k32,r3,wgmma,columns",
+            "dots,g16x8,i16x8,k64,s8,r3,mma",
+            "dots,g32x16,i32x16,k64,s8,r3,mma",
+            "dots,g32x32,i32x32,k64,s8,r3,mma",
+            "flippeddots,g16x8,i16x8,k64,s8,r3,mma",
+            "flippeddots,g32x16,i32x16,k64,s8,r3,mma",
+            "flippeddots,g32x32,i32x32,k64,s8,r3,mma"};
   if (type == Type::f32)
-    return {"cut,g128x128,i128x64,k32,r2,wgmma,fixed", "cut,g64x64,i64x64,k32,r2,wgmma,fixed",
-            "panel,g128x128,i128x64,k32,r4,wgmma,fixed", "panel,g64x128,i64x64,k32,r6,wgmma,fixed"};
-  if (type == Type::f64) return {"local,g128x64,i64x32,k16,r3,mma", "local,g64x32,i32x16,k16,r3,mma"};
+    return {"cut,g128x128,i128x64,k32,r2,wgmma,fixed,columns", "cut,g64x64,i64x64,k32,r2,wgmma,shallow,columns",
+            "panel,g128x128,i128x64,k32,r4,wgmma,fixed",       "panel,g128x128,i128x64,k32,r3,wgmma,fixed,columns",
+            "panel,g128x128,i128x64,k32,r4,wgmma,shallow",     "panel,g128x128,i128x64,k32,r3,wgmma,shallow,columns",
+            "panel,g64x128,i64x64,k32,r6,wgmma,fixed",         "panel,g128x128,i128x64,k32,r4,wgmma,halves,columns"};
+  if (type == Type::f64)
+    return {"local,g128x64,i32x32,k16,r3,mma",         "local,g128x64,i32x32,k16,r3,mma,columns",
+            "local,g128x64,i64x32,k16,r3,mma,columns", "local,g128x32,i32x32,k16,r3,mma,columns",
+            "local,g64x64,i32x16,k16,r3,mma,columns",  "local,g64x32,i32x16,k16,r3,mma,columns",
+            "local,g32x64,i16x32,k16,r3,mma"};
   return {};
 }
 
@@ -199,7 +224,7 @@ Strategies solverStrategies(const Device& device, Type type) {
   const auto tiled = [&](int itemsAcross, int unknowns) {
     return Strategy{{itemsAcross * rows, unknowns},
                     {rows, 4},
-                    4,
+                    std::min(unknowns, std::max(4, 64 / bytes)),
                     std::min(rows, alignedBytes / bytes),
                     1,
                     Loop::tiled,

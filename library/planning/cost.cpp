@@ -4,6 +4,7 @@
 
 #include "model/geometry.hpp"
 #include "model/panels.hpp"
+#include "model/spec.hpp"
 #include "planning/layout.hpp"
 
 namespace kgen {
@@ -134,6 +135,15 @@ double slowdown(const CostWeights& weights, Type type, const Strategy& strategy)
          (strategy.feed == Feed::local ? 1 : 4);
 }
 
+/// How much longer an engine's sums take to store than those of FMA.
+double storeFactor(const CostWeights& weights, const Product& product, const Strategy& strategy) {
+  if (!strategy.usesEngine() || schemeOf(product.a.view.type, strategy).passes > 1) return 1;
+  const bool isShort = isNarrow(product.c.view.type);
+  if (strategy.storesColumns()) return isShort ? weights.narrowColumnStore : weights.columnStore;
+  if (canonical(specOf(product, strategy)).c.aligned) return 1;
+  return isShort ? weights.narrowScatteredStore : weights.scatteredStore;
+}
+
 Multiply tiled(const Device& device, const Product& product, const Candidate& candidate) {
   const auto& [strategy, resources] = candidate;
   const CostWeights& weights = device.weights;
@@ -145,7 +155,8 @@ Multiply tiled(const Device& device, const Product& product, const Candidate& ca
   const double resident = std::min(real(occupancyOf(device, resources).groups), tilesPerUnit);
   const double elements = real(strategy.group.rows) * strategy.group.cols;
   const double idleLanes = std::max(1.0, device.unitLanes / (resident * resources.groupItems));
-  const double compute = resident * elements * strategy.groupDepth() * idleLanes * slowdown(weights, type, strategy) /
+  const double compute = resident * elements * strategy.groupDepth() * idleLanes * slowdown(weights, type, strategy) *
+                         (schemeOf(type, strategy).lastPairApart ? weights.secondRound : 1) /
                          fmaPerClock(device, type, strategy) / passes;
   // Two limits blend into each other rather than the larger one taking over.
   const auto blend = [](double a, double b) { return std::sqrt(a * a + b * b); };
@@ -156,13 +167,13 @@ Multiply tiled(const Device& device, const Product& product, const Candidate& ca
                       : strategy.usesRing() ? 0
                                             : weights.step;
   const double step = blend(wait, compute + resident * weights.cutValue * cutValues);
-  const bool scatters =
-      strategy.usesRing() && !strategy.cuts() && isNarrow(product.c.view.type) && !product.c.kernelView().aligned;
   const double ends = weights.ends + weights.merge * (strategy.split - 1) +
-                      weights.store * (scatters ? weights.scatteredStore : 1) * resident * elements *
+                      weights.store * storeFactor(weights, product, strategy) * resident * elements *
                           (passes > 1 ? 1 : bytesOf(product.c.view.type)) / device.memoryBytesPerClock;
+  const double steps = real(ceilDiv(k, strategy.groupDepth())) * step;
+  const double hidden = weights.overlap * std::min(steps, ends) * (1 - 1 / resident);
   const double tensorMaps = strategy.feed == Feed::tensor ? weights.tensorMaps : 0;
-  const double waves = tensorMaps + tilesPerUnit / resident * (real(ceilDiv(k, strategy.groupDepth())) * step + ends);
+  const double waves = tensorMaps + tilesPerUnit / resident * (steps + ends - hidden);
   const double once = (real(m + n) * real(k) + real(m) * real(n)) * real(batch) * bytesOf(type);
   // A CPU runs tiled kernels as scalar loops.
   return {blend(waves, memoryClocks(device, once)) * (device.cpu ? 1000 : 1),

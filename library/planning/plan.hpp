@@ -149,8 +149,9 @@ struct Product {
            ahead->strategy.value_or(strategy) == strategy;
   }
 
-  /// A layer's fused steps need C as it is, and not its transpose.
-  [[nodiscard]] bool suits(const Strategy& strategy) const { return !strategy.flips() || last.finish == nullptr; }
+  [[nodiscard]] bool isLayer() const { return last.finish != nullptr || a.view.isEncoded() || b.view.isEncoded(); }
+  /// A layer's fused steps need C as it is, and its weights must stay A.
+  [[nodiscard]] bool suits(const Strategy& strategy) const { return !strategy.flips() || !isLayer(); }
 
   /// One product of the batch.
   [[nodiscard]] Product single(std::int64_t index) const {

@@ -169,8 +169,7 @@ void Planner::multiply(Product product) {
   if (const std::optional<Product> other = inAnotherForm(device(), product);
       other && nanosecondsFor(*other) < nanosecondsFor(product))
     product = *other;
-  const bool isLayer = product.last.finish != nullptr || product.a.view.isEncoded() || product.b.view.isEncoded();
-  if (!options_.strategy && options_.usesMatvec && !isLayer) {
+  if (!options_.strategy && options_.usesMatvec && !product.isLayer()) {
     if (const auto vector = asMatrixVector(product.sizes.n == 1 ? product : product.transposed()))
       return kgen::multiply(*this, *vector);
   }

@@ -48,7 +48,7 @@ bool Selection::isAllowed(const Strategy& strategy, const std::optional<Choice>&
   if (isRejected(strategy)) return false;
   if (!canRead(strategy, product_.a.kernelView()) || !canRead(strategy, product_.b.kernelView())) return false;
   const bool finishes = product_.last.finish != nullptr;
-  if (strategy.takesDots() && product_.sizes.n > mostDotsColumns) return false;
+  if (strategy.takesDots() && (strategy.flips() ? product_.sizes.m : product_.sizes.n) > mostDotsColumns) return false;
   // A GPU's rates with FMA in that loop are known only for layers.
   if (strategy.takesDots() && !strategy.usesEngine()) return finishes || catalog_.device().cpu;
   if (!product_.suits(strategy)) return false;

@@ -70,7 +70,7 @@ nvidia sm_75 v100 m8n8k4 hgemm sgemm cgemm
 nvidia sm_75 turing mma.sync hgemm sgemm dgemm
 nvidia sm_80 a100 mma.sync hgemm sgemm dgemm
 nvidia sm_90a h100 wgmma hgemm bgemm sgemm dgemm zgemm
-nvidia sm_90a h100 wgmma sgemm=cut,g64x64,i64x64,k32,r2,wgmma,fixed
+nvidia sm_90a h100 wgmma sgemm=cut,g64x64,i64x64,k32,r2,wgmma,shallow,columns
 nvidia sm_90a h100 mma.sync hgemm=cut,g64x64,i32x16,k64,r2,mma bgemm=dots,g16x8,i16x8,k64,s8,r3,mma
 nvidia sm_89 ada mma.sync bgemm dgemm
 nvidia sm_120 ada mma.sync bgemm dgemm

@@ -31,30 +31,31 @@ TEST_P(Imitated, IsRight) { expectImitationRight(GetParam()); }
 
 INSTANTIATE_TEST_SUITE_P(
     Engines, Imitated,
-    testing::Values(Case{"dgemm", "TN", "local,g16x32,i8x16,k8,r3,mma", true, "h100", 2},
+    testing::Values(Case{"dgemm", "TN", "local,g16x32,i8x16,k8,r3,mma,columns", true, "h100", 2},
                     Case{"dsymm", "LL", "local,g16x16,i16x8,k8,r2,mma", false, "a100"},
-                    Case{"zherk", "UC", "local,g16x16,i8x16,k4,r2,mma"},
+                    Case{"zherk", "UC", "local,g16x16,i8x16,k4,r2,mma,columns"},
                     Case{"ztrmm", "RLTN", "local,g8x16,i8x16,k4,r2,mma"},
                     Case{"hgemm", "NT", "panel,g32x32,i32x16,k32,r3,mma", true},
                     Case{"cgemm", "NC", "panel,g16x16,i8x16,k8,r2,mma", false, "h100", 2},
                     Case{"ssyrk", "LN", "panel,g32x128,i32x64,k16,r2,wgmma"},
                     Case{"strmm", "LUNN", "panel,g32x64,i16x64,k16,r3,wgmma"},
-                    Case{"cgemm", "TN", "panel,g32x32,i16x32,k8,r2,mma,halves"},
+                    Case{"cgemm", "TN", "panel,g32x32,i16x32,k8,r2,mma,halves,columns"},
                     Case{"dsyrk", "UT", "panel,g64x32,i32x16,k32,r2,mma,residues"},
                     Case{"cgemm", "NT", "panel,g32x32,i16x16,k16,r2,wmma,halves", false, "gfx1100"},
-                    Case{"bgemm", "TN", "panel,g32x32,i32x16,k16,r2,wmma", true, "gfx1201"},
+                    Case{"bgemm", "TN", "panel,g32x48,i32x16,k16,r2,wmma,columns", true, "gfx1201"},
                     Case{"dgemm", "NN", "panel,g32x32,i32x16,k32,r2,mfma,residues", false, "gfx942"},
                     Case{"zgemm", "CN", "local,g32x16,i16x16,k4,r2,mfma", false, "gfx90a"},
                     Case{"strmm", "LLNN", "panel,g32x16,i16x16,k16,r2,dpas", false, "xe2"},
                     Case{"hgemm", "NN", "panel,g16x32,i16x16,k16,r2,mma", true, "turing"},
                     Case{"hgemm", "TN", "panel,g32x32,i32x16,k16,r2,mma", true, "v100"},
                     Case{"hgemm", "TN", "cut,g32x32,i16x16,k32,r2,mma", true},
-                    Case{"bgemm", "NN", "cut,g48x64,i48x64,k32,r2,wgmma", false, "h100", 2},
-                    Case{"ssyrk", "LT", "cut,g32x32,i32x16,k16,r2,mma,fixed", true},
+                    Case{"bgemm", "NN", "cut,g48x64,i48x64,k32,r2,wgmma,columns", false, "h100", 2},
+                    Case{"ssyrk", "LT", "cut,g32x32,i32x16,k16,r2,mma,shallow,columns", true},
                     Case{"sgemm", "TT", "cut,g32x64,i32x64,k32,r2,wgmma,fixed"},
                     Case{"bsgemm", "TN", "dots,g16x16,i16x16,k128,s2,r3,mma", true, "h100", 2},
+                    Case{"hgemm", "TN", "flippeddots,g16x8,i16x8,k128,s2,r2,mma", true},
                     Case{"bsgemm", "NN", "tensor,g64x128,i64x64,k64,r2,wgmma", true},
-                    Case{"hgemm", "TT", "tensor,g128x64,i128x64,k64,r2,wgmma", true, "h100", 2},
+                    Case{"hgemm", "TT", "tensor,g128x64,i128x64,k64,r2,wgmma,columns", true, "h100", 2},
                     Case{"bgemm", "TN", "panel,g64x32,i32x8,k64,avx512,normals", false, "amx", 2},
                     Case{"strmm", "RLNU", "panel,g32x64,i32x32,k32,amx", false, "amx"},
                     Case{"zherk", "LN", "panel,g32x32,i16x32,k128,amx,residues", false, "amx"}));
@@ -64,7 +65,7 @@ TEST(Simulated, EnginesAreRight) {
   expectImitationRight({"bgemm", "TN", "panel,g32x16,i16x16,k16,r2,mma", true});
   expectImitationRight({"hgemm", "NN", "panel,g16x16,i16x8,k16,r2,dpas", false, "dg2"});
   expectImitationRight({"sgemm", "NT", "panel,g8x64,i8x64,k16,r2,wgmma"});
-  expectImitationRight({"hgemm", "TN", "cut,g32x16,i16x16,k16,r2,mma", true});
+  expectImitationRight({"hgemm", "TN", "cut,g32x16,i16x16,k16,r2,mma,columns", true});
   expectImitationRight({"sgemm", "NN", "cut,g16x32,i16x16,k16,r2,mma,fixed"});
 }
 

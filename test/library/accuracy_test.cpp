@@ -100,11 +100,13 @@ class Schemes : public testing::TestWithParam<Subject> {
 TEST_P(Schemes, KeepTheContract) {
   const bool isJudged = schemeOf(type, strategy).admission.has_value();
   const bool measures = schemeOf(type, strategy).measures;
-  const std::size_t least = isJudged ? 512 : 256;
+  std::size_t least = 1;
+  while (!schemeOf(type, strategy).isAccurate(toSigned(least), 1)) ++least;
   const std::size_t side = 32;
   const bool isLong = isReal || std::getenv("KGEN_TEST_ALL") != nullptr;
   const std::vector<std::size_t> depths =
-      isLong ? std::vector<std::size_t>{least, 856, 1024, 1536, 2056, 3456, 6144, 70000} : std::vector{least};
+      isLong ? std::vector<std::size_t>{least, least * 4 / 3, least * 2, 856, 1024, 1536, 2056, 3456, 6144, 70000}
+             : std::vector{least};
 
   for (const std::size_t depth : depths) {
     for (const std::string& kind : dataKinds()) {
@@ -204,6 +206,8 @@ INSTANTIATE_TEST_SUITE_P(
     Each, Schemes,
     testing::Values(Subject{"sgemm", "", "panel,g32x64,i32x64,k16,r2,wgmma"}, Subject{"cgemm", "", nullptr},
                     Subject{"sgemm", "fixed", "cut,g32x32,i32x16,k16,r2,mma,fixed"},
+                    // The imitation truncates only a finished sum, so it errs where hardware drops tiny terms.
+                    Subject{"sgemm", "shallow", nullptr},
                     Subject{"sgemm", "halves", "panel,g32x64,i32x64,k64,r2,wgmma,halves"},
                     Subject{"cgemm", "halves", nullptr}, Subject{"sgemm", "residues", nullptr},
                     Subject{"cgemm", "residues", "panel,g32x64,i32x64,k32,r2,wgmma,residues"},

@@ -16,7 +16,7 @@ namespace {
 
 /// Strategies that the model puts further behind are not timed.
 constexpr double furthestBehind = 2.5;
-constexpr std::size_t mostSurveyed = 12;
+constexpr std::size_t mostSurveyed = 26;
 
 }  // namespace
 
