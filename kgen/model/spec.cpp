@@ -57,6 +57,10 @@ KernelSpec canonical(KernelSpec spec) {
   // Reading 16 bits as a bfloat16 and storing them again keeps them as they are, whatever they mean.
   if (packing && strategy.usesPlanes() && isNarrow(spec.a.type) && !spec.a.isEncoded())
     spec.a.type = spec.b.type = spec.c.type = Type::bf16;
+  if (strategy.usesRing() && (prepares || spec.generator == Generator::judge)) {
+    spec.strategy.stages = 2;
+    spec.strategy.output = Output::lanes;
+  }
   const bool storesC = spec.generator == (scheme.passes > 1 ? Generator::rebuild : Generator::matmul);
   if (strategy.hasOneItem() || strategy.takesDots() || !storesC) spec.c.aligned = false;
   if (!storesC) spec.fused = {};

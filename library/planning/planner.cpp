@@ -154,7 +154,7 @@ void Planner::launch(Generator generator, const Product& product, const Strategy
     start = (flags.offset + flags.stride * next.sizes.batch) * bytesOf(Type::word);
     next.spec.gate = own.group;
     if (next.spec.operation == Operation::packedAhead) next.spec.operation = Operation::none;
-    next.spec.strategy = selection(product).fallback(own);
+    next.strategy = next.spec.strategy = selection(product).fallback(own);
   }
 }
 

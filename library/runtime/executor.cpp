@@ -96,7 +96,7 @@ Executor::Kernels Executor::planAndPrepare(Outcome& outcome, const Job& job, Pla
         throw;
       }
       failure = std::current_exception();
-      rejected.push_back({launch[Role::a].view.type, launch.spec.strategy});
+      rejected.push_back({launch[Role::a].view.type, canonical(launch.strategy)});
       const std::lock_guard guard(mutex_);
       if (isLasting(currentError())) rejected_.push_back(rejected.back());
     }
