@@ -45,13 +45,12 @@ std::optional<Choice> Selection::fit(Candidate candidate, double nanosecondsToBe
 
 bool Selection::isAllowed(const Strategy& strategy, const std::optional<Choice>& fma) const {
   const Type type = product_.a.view.type;
-  if (isRejected(strategy)) return false;
+  if (isRejected(strategy) || !product_.suits(strategy)) return false;
   if (!canRead(strategy, product_.a.kernelView()) || !canRead(strategy, product_.b.kernelView())) return false;
   const bool finishes = product_.last.finish != nullptr;
   if (strategy.takesDots() && (strategy.flips() ? product_.sizes.m : product_.sizes.n) > mostDotsColumns) return false;
   // A GPU's rates with FMA in that loop are known only for layers.
   if (strategy.takesDots() && !strategy.usesEngine()) return finishes || catalog_.device().cpu;
-  if (!product_.suits(strategy)) return false;
   if (!strategy.usesEngine()) return product_.sizes.k != 0 || (!strategy.packs() && !strategy.flips());
   if (!options_.engines || product_.sizes.k == 0 || !fma) return false;
   const int split = fma->strategy.takesDots() ? fma->strategy.groupDepth() : fma->strategy.split;

@@ -83,6 +83,10 @@ TEST_P(EveryFormat, IsRightForFewRowsAndMany) {
 INSTANTIATE_TEST_SUITE_P(Layer, EveryFormat, testing::Range(0, 6),
                          [](const auto& each) { return weightFormatNames()[each.param]; });
 
+TEST(Layer, IsRightWithFewOutputsAndManyRows) {
+  expectLayerRight({48, 4, 1024, clblasWeightsInt8, clblasFloat, clblasGelu, true, true});
+}
+
 TEST(Layer, PackedWeightsAreAllThatIsRead) {
   const LayerShape shape{31, 70, 544, clblasWeightsQ8_0, clblasHalf, clblasGelu, true, true};
   expectLayerRightAs(hasGpuEngines() ? testDevice() : imitated("h100"), shape,
