@@ -37,7 +37,8 @@ KnownAnswer::KnownAnswer(const KernelSpec& spec, const cl::Context& context) {
   const Extent tile = strategy.walks() ? Extent{2 * strategy.item.rows, 2 * strategy.item.cols} : strategy.group;
   Sizes sizes{tile.rows + 8, tile.cols + 8,
               std::min(strategy.groupDepth() * (strategy.stages + 2), strategy.walks() ? 32 : 512) + 8};
-  if (solves) sizes.n = sizes.k = std::min(strategy.group.cols, 3 * strategy.item.cols - 1);
+  if (solves)
+    sizes.n = sizes.k = std::min(strategy.group.cols, 3 * (strategy.walks() ? strategy.item.cols : strategy.depth) - 1);
   const bool isJudged = schemeOf(spec.a.type, strategy).admission.has_value();
   if (isJudged) sizes.k = std::max<std::int64_t>(sizes.k, 392);
   if (spec.a.isMirrored()) sizes.m = sizes.k = std::max(sizes.m, sizes.k);
