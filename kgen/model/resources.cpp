@@ -109,6 +109,8 @@ void validateEngine(const Device& device, Type type, const Strategy& strategy) {
           "the item tile must be a multiple of {}x{}", rowUnit / parts, instruction.shape.cols);
   require(depth % instruction.depth == 0, "the K step must be a multiple of {}", instruction.depth / parts);
   const Scheme& scheme = schemeOf(type, strategy);
+  require(!scheme.lastPairApart || (strategy.usesRing() && depth <= 32),
+          "this scheme needs a GPU, and a K step of at most 32");
   if (instruction.isForCpus()) return validateEngineWalk(device, type, strategy, instruction);
   require(!isNarrow(type) || !scheme.isGuarded(), "only a CPU's engine takes this scheme");
   require(!scheme.admission || (strategy.group.rows % stripeRows == 0 && strategy.group.cols % stripeRows == 0),

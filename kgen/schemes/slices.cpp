@@ -13,9 +13,11 @@ constexpr int count = 3;
 /// A tiny row stops short of that, at the largest factor that can be undone.
 Expr scaleOf(const Row& row) { return minOf(47 + 127 - row.top(), 126); }
 
-/// Inf and NaN leave a NaN in some slice, which spoils every sum that depends on it.
+/// Inf and NaN leave a NaN in some slice, which spoils every sum that depends on it. If it `shortens` integers up to
+/// 2^24, their first slice is rounded toward zero. Rounded up, those slices could have a sum that a float does not
+/// hold.
 void storeScaled(KgenContext& ctx, const Expr& address, const Expr& stride, const Tile& values,
-                 const std::function<Expr(const Expr&)>& scaled) {
+                 const std::function<Expr(const Expr&)>& scaled, bool shortens = true) {
   const HalvesOfWords words(ctx, values);
   const int lanes = words.lanes;
   const Tile rests(Type::f32, {lanes, 2}, lanes, [&](int /*row*/, int half) { return words.halves[half]; });
@@ -23,10 +25,20 @@ void storeScaled(KgenContext& ctx, const Expr& address, const Expr& stride, cons
   forEachVector({2, lanes}, 1, [&](int half, int word) { inOrder.push_back(rests.lane(word, half)); });
   const std::optional<Expr> byInstruction = ctx.spelling().roundPairs(Type::bf16, join(Type::f32, inOrder), 2 * lanes);
   const Expr nan = cast(registerType(Type::f32, lanes), Expr("as_float(0x7fc00000u)"));
+  std::vector<Expr> heldBack;
   for (const Expr& rest : words.halves) {
+    const Expr isInteger =
+        shortens ? ctx.constant(registerType(Type::i32, lanes), "isInteger",
+                                equal(rest, call("rint", {rest})) && call("fabs", {rest}) <= Expr("0x1p24f"))
+                 : 0;
     ctx.assign(rest, scaled(rest));
     // Not every NaN survives rounding by an addition.
     if (!byInstruction) ctx.assign(rest, call("select", {nan, rest, call("isfinite", {rest})}));
+    if (!shortens) continue;
+    const Expr tail = rest - bitsAs("float", lanes, bitsAs("uint", lanes, rest) & Expr("0xffff0000u"));
+    const std::string vector = registerType(Type::f32, lanes);
+    heldBack.push_back(ctx.constant(vector, "heldBack", choose(isInteger, tail, cast(vector, 0))));
+    ctx.assign(rest, rest - heldBack.back());
   }
   const Expr byAddition = words.joined([&](const Expr& rest) { return bitsAs("uint", lanes, rest) + Expr("0x8000u"); });
   const auto slice = [&](const Expr& index) {
@@ -34,6 +46,8 @@ void storeScaled(KgenContext& ctx, const Expr& address, const Expr& stride, cons
     words.store(ctx, address + index * stride, rounded);
     ctx.assign(words.halves[0], words.halves[0] - bitsAs("float", lanes, rounded << 16));
     ctx.assign(words.halves[1], words.halves[1] - bitsAs("float", lanes, rounded & Expr("0xffff0000u")));
+    for (std::size_t half = 0; half < heldBack.size(); ++half)
+      ctx.ifThen(equal(index, 0), [&] { ctx.assign(words.halves[half], words.halves[half] + heldBack[half]); });
   };
   ctx.forRange("slice", 0, count, 1, slice, KgenContext::unrollFully);
 }
@@ -45,8 +59,10 @@ void storeSlices(KgenContext& ctx, const Expr& address, const Expr& stride, cons
 }
 
 /// Times 2^23, the least float is a normal number. Those from 2^30 on overflow on the way, so no sum of the rest does.
+template <bool shortens>
 void storeFixed(KgenContext& ctx, const Expr& address, const Expr& stride, const Tile& values, const Row& /*row*/) {
-  storeScaled(ctx, address, stride, values, [](const Expr& x) { return x * Expr("0x1p98f") * Expr("0x1p-75f"); });
+  storeScaled(
+      ctx, address, stride, values, [](const Expr& x) { return x * Expr("0x1p98f") * Expr("0x1p-75f"); }, shortens);
 }
 
 Expr finishFixed(KgenContext& ctx, const Tile& sum, std::span<const Row> /*rows*/, std::span<const Row> /*cols*/) {
@@ -115,7 +131,7 @@ std::optional<Scheme> fixedSlices(Type type) {
   std::optional<Scheme> scheme = slices(type);
   scheme->mostDepth = 1 << 20;
   scheme->measures = false;
-  scheme->storePlanes = storeFixed;
+  scheme->storePlanes = storeFixed<false>;  // NVIDIA's engine adds all the terms and the old sum at once.
   scheme->finish = finishFixed;
   return scheme;
 }
@@ -124,8 +140,9 @@ std::optional<Scheme> shallowSlices(Type type) {
   std::optional<Scheme> scheme = fixedSlices(type);
   if (!scheme) return std::nullopt;
   scheme->lastPairApart = true;
+  scheme->storePlanes = storeFixed<true>;
   scheme->isAccurate = [](std::int64_t k, std::int64_t fmaSplit) {
-    return fmaSplit == 1 ? k >= 72 : slicesAreAccurate(k, fmaSplit);
+    return fmaSplit == 1 ? k >= 80 : slicesAreAccurate(k, fmaSplit);
   };
   return scheme;
 }

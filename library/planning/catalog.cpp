@@ -188,7 +188,7 @@ std::vector<std::string_view> surveyedStrategies(Type type) {
             "flippeddots,g32x16,i32x16,k64,s8,r3,mma",
             "flippeddots,g32x32,i32x32,k64,s8,r3,mma"};
   if (type == Type::f32)
-    return {"cut,g128x128,i128x64,k32,r2,wgmma,fixed,columns", "cut,g64x64,i64x64,k32,r2,wgmma,shallow,columns",
+    return {"cut,g128x128,i128x64,k32,r2,wgmma,fixed,columns", "cut,g64x64,i64x64,k32,r2,wgmma,fixed,columns",
             "panel,g128x128,i128x64,k32,r4,wgmma,fixed",       "panel,g128x128,i128x64,k32,r3,wgmma,fixed,columns",
             "panel,g128x128,i128x64,k32,r4,wgmma,shallow",     "panel,g128x128,i128x64,k32,r3,wgmma,shallow,columns",
             "panel,g64x128,i64x64,k32,r6,wgmma,fixed",         "panel,g128x128,i128x64,k32,r4,wgmma,halves,columns"};

@@ -116,7 +116,9 @@ TEST_P(Schemes, KeepTheContract) {
       // One complex term is already a sum of two.
       const bool isShort = kind == "sparse" || kind == "triangle" || kind == "rotated" ||
                            (isComplex(type) && (kind == "diagonal" || kind == "permutation"));
-      const bool passed = expectContractKept(*host, kind, !isShort);
+      // Beside a huge term hardware drops the tiny ones. The imitation adds them, and then truncates the huge one.
+      const bool isUnlikeHardware = !isReal && kind == "diagonal" && schemeOf(type, strategy).lastPairApart;
+      const bool passed = expectContractKept(*host, kind, !isShort && !isUnlikeHardware);
       if (kind == "uniform" || kind == "bell" || kind == "positive" || kind == "tiny" || (kind == "rows" && measures)) {
         EXPECT_TRUE(passed) << kind << ": " << fallbacks;
       }
@@ -177,6 +179,11 @@ TEST_P(Schemes, KeepTheContract) {
   });
   EXPECT_EQ(measureAccuracy(*oneLargeTerm, {multiply(*oneLargeTerm)}, 40000).worst, 0) << "integers of 12 bits";
 
+  const auto nearLimit = problemOf(side, 600, [](std::size_t, std::size_t, std::size_t k) {
+    return k == 0 ? 4095 : k == 1 ? 1 : 0;
+  });
+  EXPECT_EQ(measureAccuracy(*nearLimit, {multiply(*nearLimit)}, 40000).worst, 0) << "a sum just under 2^24";
+
   const double most = isDouble(type) ? DBL_MAX : FLT_MAX;
   for (const double special : {0.0, double{INFINITY}, double{NAN}, most, -most / 3}) {
     // One row of A and one column of B hold the value among zeros, so that their sums depend on nothing else.
@@ -206,8 +213,7 @@ INSTANTIATE_TEST_SUITE_P(
     Each, Schemes,
     testing::Values(Subject{"sgemm", "", "panel,g32x64,i32x64,k16,r2,wgmma"}, Subject{"cgemm", "", nullptr},
                     Subject{"sgemm", "fixed", "cut,g32x32,i32x16,k16,r2,mma,fixed"},
-                    // The imitation truncates only a finished sum, so it errs where hardware drops tiny terms.
-                    Subject{"sgemm", "shallow", nullptr},
+                    Subject{"sgemm", "shallow", "panel,g32x64,i32x64,k32,r2,wgmma,shallow"},
                     Subject{"sgemm", "halves", "panel,g32x64,i32x64,k64,r2,wgmma,halves"},
                     Subject{"cgemm", "halves", nullptr}, Subject{"sgemm", "residues", nullptr},
                     Subject{"cgemm", "residues", "panel,g32x64,i32x64,k32,r2,wgmma,residues"},
