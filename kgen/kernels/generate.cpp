@@ -8,8 +8,9 @@ namespace kgen {
 
 Kernel generate(const Device& device, const KernelSpec& spec, const UserEpilogue* epilogue) {
   const Strategy& strategy = spec.strategy;
-  // Packing may take halves for bfloat16s, for which the device need have no engine.
-  if (followsStrategy(spec.generator) && spec.generator != Generator::pack) validate(device, spec.a.type, strategy);
+  // Packing may take halves for bfloat16s, for which the device need have no engine. Measuring has no tiles.
+  if (followsStrategy(spec.generator) && spec.generator != Generator::pack && spec.generator != Generator::measure)
+    validate(device, spec.a.type, strategy);
   if (!canRead(strategy, spec.a) || !canRead(strategy, spec.b)) {
     throw StrategyError(
         strategy.feed == Feed::tensor

@@ -2,6 +2,7 @@
 
 #include "model/geometry.hpp"
 #include "model/local_memory.hpp"
+#include "model/panels.hpp"
 #include "model/resources.hpp"
 #include "model/scheme.hpp"
 
@@ -60,6 +61,10 @@ KernelSpec canonical(KernelSpec spec) {
   if (strategy.usesRing() && (prepares || spec.generator == Generator::judge)) {
     spec.strategy.stages = 2;
     spec.strategy.output = Output::lanes;
+  }
+  if (strategy.usesRing() && spec.generator == Generator::measure) {
+    spec.strategy.group = spec.strategy.item = {stripeRows, stripeRows};
+    spec.strategy.depth = stripeRows;
   }
   const bool storesC = spec.generator == (scheme.passes > 1 ? Generator::rebuild : Generator::matmul);
   if (strategy.hasOneItem() || strategy.takesDots() || !storesC) spec.c.aligned = false;
