@@ -46,6 +46,7 @@ expect 0 'in 3 cases: .* geometric mean' bench sgemm --random 3 --seed 9 -k 16 -
 
 expect 0 'chosen .*,p[0-9]+ .*runners-up.*merge steps.*occupancy .*limited by.*traffic.*memory-bound.*groups of 256' explain sgemm -t TN -s 32x32x100000 -p h100
 expect 0 'wgmma.*compute-bound' explain sgemm -s 4096 -p h100
+expect 0 'chosen +flippeddots.* 1 merge steps' explain hgemm -t TN -s 8x3200x3200 -p h100
 KGEN_ARITHMETIC=fma expect 0 'chosen +local' explain sgemm -s 4096 -p h100
 expect 0 'memory-bound' explain sgemv
 expect 0 'strategy +streaming.*solver +local' explain sgemv strsm -p h100
