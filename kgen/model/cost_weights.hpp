@@ -7,6 +7,8 @@ struct CostWeights {
   double extraBytes = 1.16;  ///< The time of the passes around a product, over that of moving their bytes.
   double dotsSteps = 1;      ///< The time of the loop 'dots', over that of its operations,
   double dotsSum = 5;        ///< and what finishing each sum adds.
+  double fallback = 0.5;     ///< The launches that an idle fallback counts as,
+  double judge = 1;          ///< and a judge with the further fallback that follows it.
 
   // A walking item.
   double copyAlong = 5.07;   ///< For a vector that it copies from memory as it lies,
@@ -24,13 +26,14 @@ struct CostWeights {
   double ends = 1900;  ///< and its start and end together.
   double merge = 160;  ///< For each item of a subgroup.
   double store = 0.65;
-  double overlap = 0.01;  ///< The share of that which other resident groups can hide.
+  double overlap = 0.01;  ///< The share of a group's ends that the steps of other resident groups hide.
   // How much longer an engine's stores take: where its lanes store elements one by one, or through local memory.
-  double scatteredStore = 3.6;
-  double columnStore = 0.9;
-  double narrowScatteredStore = 6.9;  ///< The same for 16-bit elements.
-  double narrowColumnStore = 1;
-  double secondRound = 1.15;  ///< The time of a step that sums its last pair apart, over one that does not.
+  double scatteredStore = 3.11;
+  double columnStore = 0.943;
+  double narrowScatteredStore = 6.57;  ///< The same for 16-bit elements.
+  double narrowColumnStore = 1.14;
+  double alignedColumnStore = 1.2;  ///< Where the lanes could store vectors.
+  double secondRound = 1.16;        ///< The time of a step that sums its last pair apart, over one that does not.
   double tensorMaps = 12000;
   // These, over the products that a group forms for each element which it loads, slow it down.
   double fmaFeed = 22;
@@ -39,10 +42,10 @@ struct CostWeights {
   double asynchronousPlanesFeed = 50;
 
   // A group that cuts its operands. A step's least time,
-  double cutStep = 292;
-  double cutWait = 12.6;      ///< and what each of an item's values adds to that.
-  double cutValue = 0.072;    ///< What each value takes of the unit's time.
-  double cutFloat = 2.54;     ///< A float counts as so many values.
+  double cutStep = 289;
+  double cutWait = 11.5;      ///< and what each of an item's values adds to that.
+  double cutValue = 0.0871;   ///< What each value takes of the unit's time.
+  double cutFloat = 2.1;      ///< A float counts as so many values.
   double cutProduct = 0.758;  ///< The time of its products, over that at the engine's peak.
 };
 

@@ -63,15 +63,19 @@ DeviceFamily nvidiaFamily(int capability) {
                       .streamItems = 256,
                       .enginesAreMeasured = capability == 90};
   if (capability == 90)
-    family.weights = {.extraBytes = 1.22,
-                      .step = 630,
-                      .ends = 1900,
-                      .merge = 381,
-                      .store = 0.7,
-                      .overlap = 0.3,
-                      .fmaFeed = 17.4,
-                      .engineFeed = 15.4,
-                      .asynchronousFeed = 57.3,
+    family.weights = {.extraBytes = 0.936,
+                      .dotsSteps = 1.25,
+                      .fallback = 0.653,
+                      .judge = 3,
+                      .step = 693,
+                      .ends = 4750,
+                      .merge = 400,
+                      .store = 0.616,
+                      .overlap = 0.315,
+                      .tensorMaps = 8660,
+                      .fmaFeed = 19.1,
+                      .engineFeed = 12.9,
+                      .asynchronousFeed = 60.2,
                       .asynchronousPlanesFeed = 41.7};
   if (capability == 80) {
     family.engines = {{ptx::mmaF64Small, 64}, {ptx::mmaF16, 1024}, {ptx::mmaBf16, 1024}, {ptx::mmaI8, 2048}};

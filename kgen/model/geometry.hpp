@@ -3,6 +3,7 @@
 #include "model/instruction.hpp"
 #include "model/integers.hpp"
 #include "model/kernel.hpp"
+#include "model/resources.hpp"
 #include "model/scheme.hpp"
 
 namespace kgen {
@@ -69,9 +70,14 @@ inline bool isPersistent(const KernelSpec& spec) {
   return hasLoader(spec.strategy) && !spec.a.isTriangular() && !spec.b.isTriangular() && spec.c.isGeneral();
 }
 
-inline std::int64_t tileGroups(const Sizes& sizes, const KernelSpec& spec, int units) {
+/// How many such groups the device holds at once.
+inline int residentGroups(const Device& device, const KernelSpec& spec) {
+  return device.units * occupancyOf(device, estimateResources(device, spec.a.type, spec.strategy)).groups;
+}
+
+inline std::int64_t tileGroups(const Sizes& sizes, const KernelSpec& spec, int resident) {
   const std::int64_t tiles = tileCount(sizes, spec.strategy.group) * schemeOf(spec.a.type, spec.strategy).passes;
-  return isPersistent(spec) ? minOf(tiles, units) : tiles;
+  return isPersistent(spec) ? minOf(tiles, resident) : tiles;
 }
 
 }  // namespace kgen

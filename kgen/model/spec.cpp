@@ -73,7 +73,8 @@ KernelSpec canonical(KernelSpec spec) {
 }
 
 std::int64_t scratchBytes(const Device& device, const KernelSpec& spec, const Sizes& sizes) {
-  if (spec.strategy.feed == Feed::tensor) return tileGroups(sizes, spec, device.units) * 2 * tensorMapBytes;
+  if (spec.strategy.feed == Feed::tensor)
+    return tileGroups(sizes, spec, residentGroups(device, spec)) * 2 * tensorMapBytes;
   // A CPU's groups count their turns in a word after the flags.
   return (flagCount(spec, sizes) + (takesTurns(spec.strategy) ? 1 : 0)) * bytesOf(Type::word);
 }

@@ -57,13 +57,14 @@ void forEachTurn(KgenContext& ctx, const std::function<void(const Expr& turn)>& 
 }
 
 Kernel finishByTiles(KgenContext& ctx, int groupItems) {
-  const int units = ctx.device().units;
+  const int resident = residentGroups(ctx.device(), ctx.spec());
   const std::string groups = isPersistent(ctx.spec())
-                                 ? "up to " + std::to_string(units) + ", which take the tiles of C in turn"
+                                 ? "up to " + std::to_string(resident) + ", which take the tiles of C in turn"
                                  : "one for each tile of C";
-  return ctx.finish("matmul", groupItems, groups, [spec = ctx.spec(), units](const Sizes& sizes, const OwnArguments&) {
-    return Range{tileGroups(sizes, spec, units), 1, sizes.batch};
-  });
+  return ctx.finish("matmul", groupItems, groups,
+                    [spec = ctx.spec(), resident](const Sizes& sizes, const OwnArguments&) {
+                      return Range{tileGroups(sizes, spec, resident), 1, sizes.batch};
+                    });
 }
 
 Kernel finishByGrid(KgenContext& ctx, std::string_view name, int groupItems, Extent tile) {

@@ -122,8 +122,7 @@ Strategies engineStrategies(const Device& device, const Instruction& instruction
   if (instruction.isForCpus()) {
     // A strip of B takes a third of the first-level cache.
     const int depth = static_cast<int>(std::bit_floor(512U / scheme.planes)) / bytesOf(scheme.plane);
-    return {
-        shaped({scheme.passes > 1 ? 128 : 256, scheme.sumsOutside ? 128 : 256}, instruction.walkedTile(), depth, 0)};
+    return {shaped({256, scheme.sumsOutside ? 128 : 256}, instruction.walkedTile(), depth, 0)};
   }
   const bool isRoomy = device.engineLocalBytes > 128 << 10;
   if (isDouble(scheme.plane) && !isRoomy)
@@ -163,7 +162,8 @@ Strategies engineStrategies(const Device& device, const Instruction& instruction
     const int slotBytes = (height + 128) * depth * scheme.planes * bytesOf(scheme.plane);
     return shaped({height, 128}, {height, 64}, depth, std::min(8, (218 << 10) / slotBytes), feed);
   };
-  if (scheme.passes > 1) return {wide(rows, Feed::panels)};
+  // A second tile would bring a judge and two fallbacks of its own, which only complex types repay.
+  if (scheme.passes > 1 || (scheme.admission && !isComplex(type))) return {wide(rows, Feed::panels)};
   if (!isNarrow(type)) return {wide(rows, Feed::panels), wide(rows / 2, Feed::panels)};
   return {wide(256, Feed::tensor), wide(128, Feed::tensor), wide(64, Feed::tensor), wide(256, Feed::panels)};
 }
@@ -172,7 +172,6 @@ Strategies engineStrategies(const Device& device, const Instruction& instruction
 std::vector<std::string_view> surveyedStrategies(Type type) {
   if (isNarrow(type))
     return {"cut,g128x128,i128x64,k32,r2,wgmma,columns",
-            "cut,g128x64,i128x64,k32,r2,wgmma,columns",
             "cut,g64x64,i64x64,k32,r2,wgmma,columns",
             "cut,g64x64,i64x64,k64,r2,wgmma,columns",
             "cut,g64x32,i16x16,k64,r2,mma,columns",
@@ -185,18 +184,16 @@ std::vector<std::string_view> surveyedStrategies(Type type) {
             "dots,g32x16,i32x16,k64,s8,r3,mma",
             "dots,g32x32,i32x32,k64,s8,r3,mma",
             "flippeddots,g16x8,i16x8,k64,s8,r3,mma",
-            "flippeddots,g32x16,i32x16,k64,s8,r3,mma",
-            "flippeddots,g32x32,i32x32,k64,s8,r3,mma"};
+            "flippeddots,g32x16,i32x16,k64,s8,r3,mma"};
   if (type == Type::f32)
     return {"cut,g128x128,i128x64,k32,r2,wgmma,fixed,columns", "cut,g64x64,i64x64,k32,r2,wgmma,fixed,columns",
             "panel,g128x128,i128x64,k32,r4,wgmma,fixed",       "panel,g128x128,i128x64,k32,r3,wgmma,fixed,columns",
-            "panel,g128x128,i128x64,k32,r4,wgmma,shallow",     "panel,g128x128,i128x64,k32,r3,wgmma,shallow,columns",
-            "panel,g64x128,i64x64,k32,r6,wgmma,fixed",         "panel,g128x128,i128x64,k32,r4,wgmma,halves,columns"};
+            "panel,g128x64,i128x64,k32,r3,wgmma,shallow",      "panel,g128x128,i128x64,k32,r3,wgmma,shallow,columns",
+            "panel,g64x128,i64x64,k32,r6,wgmma,fixed"};
   if (type == Type::f64)
     return {"local,g128x64,i32x32,k16,r3,mma",         "local,g128x64,i32x32,k16,r3,mma,columns",
-            "local,g128x64,i64x32,k16,r3,mma,columns", "local,g128x32,i32x32,k16,r3,mma,columns",
-            "local,g64x64,i32x16,k16,r3,mma,columns",  "local,g64x32,i32x16,k16,r3,mma,columns",
-            "local,g32x64,i16x32,k16,r3,mma"};
+            "local,g128x64,i64x32,k16,r3,mma,columns", "local,g64x64,i32x16,k16,r3,mma,columns",
+            "local,g64x32,i32x16,k16,r3,mma,columns",  "local,g32x64,i16x32,k16,r3,mma"};
   return {};
 }
 
@@ -221,18 +218,21 @@ Strategies solverStrategies(const Device& device, Type type) {
   }
 
   const int rows = bytes == 16 ? 2 : 4;
-  const auto tiled = [&](int itemsAcross, int unknowns) {
+  const auto tiled = [&](int itemsAcross, int unknowns, int cols = 4) {
     return Strategy{{itemsAcross * rows, unknowns},
-                    {rows, 4},
+                    {rows, cols},
                     std::min(unknowns, std::max(4, 64 / bytes)),
                     std::min(rows, alignedBytes / bytes),
                     1,
                     Loop::tiled,
                     Feed::local};
   };
+  Strategies strategies;
+  // With registers to spare, groups of the most unknowns come in heights that can give each unit just one.
+  if (bytes == 4 && device.itemRegisters >= 255)
+    strategies = {tiled(8, 256, 8), tiled(10, 256, 8), tiled(12, 256, 8), tiled(16, 256, 8)};
   // Three shapes of one size of group, and then smaller groups.
   const int items = bytes == 4 ? 512 : 256;
-  Strategies strategies;
   for (int unknowns = bytes == 16 ? 128 : 256; unknowns >= 64; unknowns /= 2)
     strategies.push_back(tiled(items * 4 / unknowns, unknowns));
   strategies.insert(strategies.end(), {tiled(8, 128), tiled(4, 64), tiled(1, 4)});

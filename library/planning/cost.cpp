@@ -139,8 +139,8 @@ double slowdown(const CostWeights& weights, Type type, const Strategy& strategy)
 double storeFactor(const CostWeights& weights, const Product& product, const Strategy& strategy) {
   if (!strategy.usesEngine() || schemeOf(product.a.view.type, strategy).passes > 1) return 1;
   const bool isShort = isNarrow(product.c.view.type);
+  if (canonical(specOf(product, strategy)).c.aligned) return strategy.storesColumns() ? weights.alignedColumnStore : 1;
   if (strategy.storesColumns()) return isShort ? weights.narrowColumnStore : weights.columnStore;
-  if (canonical(specOf(product, strategy)).c.aligned) return 1;
   return isShort ? weights.narrowScatteredStore : weights.scatteredStore;
 }
 
@@ -216,12 +216,14 @@ Estimate estimate(const Device& device, const Product& product, const Candidate&
                             (strategy.parts > 1 ? outputBytes : 0) + measuredBytes + rebuiltBytes;
   const double sum = device.cpu && strategy.parts > 1 ? device.weights.partsSum * real(m) * real(n) : 0;
   // The launches of a guard are small, and those of its fallback mostly idle.
-  const double guardLaunches =
-      ((scheme.isGuarded() ? 0.5 : 0) + (scheme.isMeasured() || (scheme.isGuarded() && device.cpu) ? 1 : 0) +
-       (scheme.admission ? 1 : 0)) *
-      (device.cpu ? 3 : 1);
+  const double guardLaunches = ((scheme.isGuarded() ? device.weights.fallback : 0) +
+                                (scheme.isMeasured() || (scheme.isGuarded() && device.cpu) ? 1 : 0) +
+                                (scheme.admission ? device.weights.judge : 0)) *
+                               (device.cpu ? 3 : 1);
   const double launches = 1 + (strategy.packs() ? 1 : 0) + guardLaunches + (strategy.parts > 1 ? 1 : 0);
-  const double total = clocks + sum + device.weights.extraBytes * memoryClocks(device, extraBytes);
+  // FMA in parts is so accurate that few schemes may replace it, so it must gain clearly.
+  const double handicap = strategy.parts > 1 && !strategy.usesEngine() && !device.cpu ? 1.03 : 1;
+  const double total = clocks * handicap + sum + device.weights.extraBytes * memoryClocks(device, extraBytes);
   return {launches * device.launchNanoseconds + total * 1000 / device.clockMegahertz,
           operandBytes + outputBytes + extraBytes};
 }
