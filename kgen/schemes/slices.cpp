@@ -107,10 +107,6 @@ Expr finish(KgenContext& ctx, const Tile& sum, std::span<const Row> rows, std::s
   return call("isnan", {total}) || mayOverflow || mayHaveUnderflowed;
 }
 
-bool slicesAreAccurate(std::int64_t k, std::int64_t fmaSplit) {
-  return fmaSplit <= 4 && k >= 256 + 600 * (fmaSplit - 1);
-}
-
 }  // namespace
 
 std::optional<Scheme> slices(Type type) {
@@ -123,7 +119,9 @@ std::optional<Scheme> slices(Type type) {
                 .sumsOutside = true,
                 .storePlanes = storeSlices,
                 .finish = finish,
-                .isAccurate = slicesAreAccurate};
+                .isAccurate = [](std::int64_t k, std::int64_t fmaSplit) {
+                  return fmaSplit <= 4 && k >= 256 + 600 * (fmaSplit - 1);
+                }};
 }
 
 std::optional<Scheme> fixedSlices(Type type) {
@@ -141,9 +139,8 @@ std::optional<Scheme> shallowSlices(Type type) {
   if (!scheme) return std::nullopt;
   scheme->lastPairApart = true;
   scheme->storePlanes = storeFixed<true>;
-  scheme->isAccurate = [](std::int64_t k, std::int64_t fmaSplit) {
-    return fmaSplit == 1 ? k >= 80 : slicesAreAccurate(k, fmaSplit);
-  };
+  // It rounds its long sum twice as often as slices do, so it loses to FMA in parts.
+  scheme->isAccurate = [](std::int64_t k, std::int64_t fmaSplit) { return fmaSplit == 1 && k >= 80; };
   return scheme;
 }
 
