@@ -94,8 +94,8 @@ void validateEngine(const Device& device, Type type, const Strategy& strategy) {
   const Instruction& instruction = unit->instruction;
   require(instruction.isForCpus() || (strategy.stages >= 2 && strategy.stages <= 16),
           "a matrix engine needs 2 to 16 buffers (r)");
-  require(!strategy.storesColumns() ||
-              !(instruction.isForCpus() || strategy.takesDots() || schemeOf(type, strategy).passes > 1),
+  const bool holdsTile = !instruction.isForCpus() && !strategy.takesDots() && schemeOf(type, strategy).passes == 1;
+  require(holdsTile || !strategy.storesColumns(),
           "only a GPU's engine stores 'columns', and not with 'dots' or 'residues'");
   if (strategy.takesDots()) return validateEngineDots(type, strategy, instruction);
   require(strategy.split == 1, "a matrix engine cannot divide K among a subgroup");
