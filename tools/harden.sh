@@ -35,8 +35,9 @@ case ${1:-} in
   thread)
     build thread kgen_tests
     printf '%s:libpocl\n' race deadlock mutex >build-thread/races
-    TSAN_OPTIONS="suppressions=$PWD/build-thread/races halt_on_error=1" build-thread/bin/kgen_tests \
-      --gtest_filter='Queues.*:Sweep/*/0:Workspace.*:TuningFile.*:Sharing*'
+    # Mesa's driver opens a library in a way that the sanitizer refuses.
+    OCL_ICD_VENDORS=pocl.icd TSAN_OPTIONS="suppressions=$PWD/build-thread/races halt_on_error=1" \
+      build-thread/bin/kgen_tests --gtest_filter='Queues.*:Sweep/*/0:Workspace.*:TuningFile.*:Sharing*'
     ;;
   fuzz)
     use_clang
