@@ -228,6 +228,10 @@ Kernel solveTiled(KgenContext& ctx) {
       isAligned, [&] { keep(read(ctx, "x", aligned, rowsOfC, cols, length)); },
       [&] { keep(readGuarded(ctx, "x", c, rowsOfC, cols)); });
   const Tile x = timesAlpha(ctx, stored);
+  // An infinite alpha would turn the padding's zeros into NaNs, which spoil the unknowns that are solved after them.
+  forEachVector(tile, strategy.vector, [&](int row, int col) {
+    ctx.ifThen(cols.at(col) >= c.cols, [&] { ctx.assign(x.column(row, col, strategy.vector), 0); });
+  });
   const Triangle own(ctx, triangle, cols.origin, tile.cols);
 
   const int steps = strategy.depth / tile.cols;

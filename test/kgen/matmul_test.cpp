@@ -102,6 +102,18 @@ TEST(Simulated, TheGpuSolverAndTheCopyAreRight) {
   expectRight(*executor, makeCall("strmm", "LUNU", 21, 10, 0));
 }
 
+TEST(Trsm, TheGpuSolversPaddingDoesNotSpoilAnInfiniteAlpha) {
+  Call call = makeCall("strsm", "LUNN", 1, 3, 0);
+  call.alpha = INFINITY;
+  const HostProblem host(call, HostProblem::Purpose::timing);
+  const DeviceProblem problem(host, compute().context);
+  executorAs(profile("small"))->run({[&](Planner& planner) { plan(planner, problem.call); }}, {compute().queue()});
+  const HostArray x = problem.download(compute().queue, host.outputSlots[0]);
+  host.forEachElement(host.outputSlots[0], [&](std::size_t, std::size_t, std::size_t index) {
+    EXPECT_TRUE(std::isinf(x.get(index).real())) << index;
+  });
+}
+
 TEST(Simulated, CpuKernelsAreRight) {
   if (testDevice().computeCapability != 0)
     GTEST_SKIP() << "their private arrays, for every resident item, may not fit a GPU";
