@@ -189,7 +189,7 @@ Resources estimateResources(const Device& device, Type type, const Strategy& str
     const int sums = strategy.split == 1 ? 0 : strategy.item.rows * strategy.item.cols;
     const int slots = strategy.usesEngine() ? strategy.stages * RowSlot(type, strategy, ofA).bytes : 0;
     return {strategy.split * teamLanes(device, type, strategy), resources.registers,
-            std::max(slots, sums * (strategy.split + 1) * bytesOf(computedAs(type)))};
+            std::max(slots, sums * (strategy.split + 1) * bytesOf(computedAs(type))), 1};
   }
   const int loaderItems = hasLoader(strategy) ? device.unitFor(type, strategy)->instruction.warpLanes : 0;
   resources.groupItems = strategy.subgroups() * strategy.split * teamLanes(device, type, strategy) + loaderItems;

@@ -39,11 +39,9 @@ void printChoice(const Subject& subject, const Product& product, const std::vect
                        ranking[i].estimate.nanoseconds / 1000));
   }
   const Resources resources = estimateResources(device, type, strategy);
-  printRow(
-      "a group",
-      formatted("{} work-items with about {} registers each; {} bytes of local memory; {} merge steps",
-                resources.groupItems, resources.registers, resources.localBytes,
-                strategy.split == 1 ? 0 : ceilDiv(strategy.subgroups(), std::max(resources.subgroupsPerMerge, 1))));
+  printRow("a group", formatted("{} work-items with about {} registers each; {} bytes of local memory; {} merge steps",
+                                resources.groupItems, resources.registers, resources.localBytes,
+                                strategy.split == 1 ? 0 : ceilDiv(strategy.subgroups(), resources.subgroupsPerMerge)));
   const Occupancy occupancy = occupancyOf(device, resources);
   printRow("occupancy", formatted("{:.0f}%, limited by {}; each of {} units holds {} at a time", 100 * occupancy.share,
                                   occupancy.limit, device.units, occupancy.groups));
