@@ -18,7 +18,9 @@ constexpr std::array namedWeights{
     WEIGHT(readAliased), WEIGHT(update), WEIGHT(turnedUpdate), WEIGHT(partsSum), WEIGHT(eachLoad), WEIGHT(excessLoad),
     WEIGHT(step), WEIGHT(ends), WEIGHT(merge), WEIGHT(store), WEIGHT(tensorMaps), WEIGHT(fmaFeed), WEIGHT(engineFeed),
     WEIGHT(asynchronousFeed), WEIGHT(asynchronousPlanesFeed), WEIGHT(cutStep), WEIGHT(cutWait), WEIGHT(cutValue),
-    WEIGHT(cutFloat), WEIGHT(cutProduct), WEIGHT(scatteredStore), WEIGHT(columnStore), WEIGHT(narrowScatteredStore), WEIGHT(narrowColumnStore), WEIGHT(secondRound), WEIGHT(alignedColumnStore), WEIGHT(overlap), WEIGHT(fallback), WEIGHT(judge)};
+    WEIGHT(cutFloat), WEIGHT(cutProduct), WEIGHT(scatteredStore), WEIGHT(columnStore),
+    WEIGHT(narrowScatteredStore), WEIGHT(narrowColumnStore), WEIGHT(secondRound), WEIGHT(alignedColumnStore),
+    WEIGHT(overlap), WEIGHT(fallback), WEIGHT(judge)};
 #undef WEIGHT
 // clang-format on
 
