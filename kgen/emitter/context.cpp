@@ -32,7 +32,7 @@ std::string registerType(Type type, int lanes) {
 KgenContext::KgenContext(const Device& device, const KernelSpec& spec, const UserEpilogue* epilogue)
     : device_(device), spec_(spec), epilogue_(epilogue) {
   // Arguments are added on demand, so their names are set aside now.
-  function_.names = {"m", "n", "k", "count", "groups", "firstIndex", "shares", "alpha", "beta"};
+  function_.names = {"m", "n", "k", "count", "groups", "firstIndex", "shares", "parts", "alpha", "beta"};
   if (isDouble(spec.a.type) || isDouble(spec.c.type)) preamble("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
   if (spec.batching == Batching::strided) {
     const Expr isLast = equal(groupId(batchDimension) + 1, groupCount(batchDimension));

@@ -7,6 +7,7 @@
 #include "model/text.hpp"
 #include "parts/engine.hpp"
 #include "parts/epilogue.hpp"
+#include "parts/gather.hpp"
 #include "parts/merge.hpp"
 #include "parts/multiply.hpp"
 #include "parts/vector.hpp"
@@ -32,6 +33,7 @@ class EngineDots {
             ctx.block("", [&] { multiplyBlock(sum, lines, slot * layout.bytes, block); });
         });
     ctx.barrier();
+    gatherParts(ctx, sum, {item, items});
     store(sum);
     return finishByTiles(ctx, items);
   }

@@ -5,6 +5,7 @@
 #include "parts/columns.hpp"
 #include "parts/engine.hpp"
 #include "parts/epilogue.hpp"
+#include "parts/gather.hpp"
 #include "parts/merge.hpp"
 #include "parts/multiply.hpp"
 #include "parts/schedule.hpp"
@@ -82,7 +83,12 @@ class TiledMatmul {
     } else {
       multiplyDirect(sum);
     }
-    mergeSubgroups(ctx, sum, pool, place.subgroup, place.member, [&] {
+    const auto merge = [&] { mergeSubgroups(ctx, sum, pool, place.subgroup, place.member); };
+    merge();
+    gatherParts(ctx, sum,
+                {onEngine ? item : place.subgroup, resources.groupItems / strategy.split, place.member, strategy.split},
+                merge);
+    ctx.ifThen(equal(place.member, 0), [&] {
       const Axis rows = place.sumRows.shifted(corner.row);
       const Axis cols = place.sumCols.shifted(corner.col);
       sumAgainIfNan(ctx, sum, rows, cols, range, [&](const Expr& k) {

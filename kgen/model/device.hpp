@@ -11,6 +11,8 @@
 
 namespace kgen {
 
+class Expr;
+
 inline constexpr int kibibyte = 1024;
 
 enum class Vendor : std::uint8_t { other, nvidia, amd, intel, arm, qualcomm };
@@ -73,6 +75,9 @@ struct DeviceFamily {
   int subgroupItems = 0;         ///< If not 0, Intel's compiler is told to run so many items side by side in a product.
   /// If not, their rates are a datasheet's, and each must first beat FMA on the device.
   bool enginesAreMeasured = false;
+  /// If a group can read what others wrote in the same launch: writes the count of one among so many arrivals, which
+  /// gives those before it. The last sets the counter to zero again, and sees what the others' groups had written.
+  Expr (*countArrival)(KgenContext& ctx, const Expr& counter, const Expr& arrivals) = nullptr;
   std::vector<EngineUnit> engines{};
   CostWeights weights{};
 };

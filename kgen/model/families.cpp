@@ -61,21 +61,22 @@ DeviceFamily nvidiaFamily(int capability) {
                       .engineLocalBytes = (capability == 90 ? 227 : 48) * kibibyte,
                       .groupsMayWait = capability >= 70,
                       .streamItems = 256,
-                      .enginesAreMeasured = capability == 90};
+                      .enginesAreMeasured = capability == 90,
+                      .countArrival = capability >= 70 ? ptx::countArrival : nullptr};
   if (capability == 90)
-    family.weights = {.extraBytes = 0.936,
-                      .dotsSteps = 1.25,
-                      .fallback = 0.653,
-                      .judge = 3,
-                      .step = 693,
-                      .ends = 4750,
-                      .merge = 400,
-                      .store = 0.616,
-                      .overlap = 0.315,
-                      .tensorMaps = 8660,
-                      .fmaFeed = 19.1,
-                      .engineFeed = 12.9,
-                      .asynchronousFeed = 60.2,
+    family.weights = {.extraBytes = 1.02,
+                      .dotsSteps = 1.5,
+                      .fallback = 0.594,
+                      .judge = 4.2,
+                      .step = 630,
+                      .ends = 1370,
+                      .merge = 291,
+                      .store = 0.647,
+                      .overlap = 0.265,
+                      .tensorMaps = 7500,
+                      .fmaFeed = 18.2,
+                      .engineFeed = 8.13,
+                      .asynchronousFeed = 57.5,
                       .asynchronousPlanesFeed = 41.7};
   if (capability == 80) {
     family.engines = {{ptx::mmaF64Small, 64}, {ptx::mmaF16, 1024}, {ptx::mmaBf16, 1024}, {ptx::mmaI8, 2048}};

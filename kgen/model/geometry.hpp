@@ -15,10 +15,36 @@ Integer tileCount(const SizesOf<Integer>& sizes, Extent tile) {
   return ceilDiv(sizes.m, tile.rows) * ceilDiv(sizes.n, tile.cols);
 }
 
+/// Whether a further launch computes the tiles that a guard turns away. A group that cuts does that itself.
+inline bool hasFallback(Type type, const Strategy& strategy) {
+  return schemeOf(type, strategy).isGuarded() && !strategy.cuts();
+}
+
+/// The tiles of a launch whose groups can gather the parts of K. Each has a counter.
+inline constexpr int mostGatheredTiles = 4096;
+
+/// What each group of such a launch leaves in the workspace.
+inline int gatheredBytes(Type type, const Strategy& strategy) {
+  return strategy.group.rows * strategy.group.cols * (strategy.takesDots() ? strategy.split : 1) *
+         bytesOf(computedAs(type));
+}
+
+/// Whether the groups of a strided batch can add up their sums, as the parts of one product's K. A large tile has no
+/// registers to spare for that.
+inline bool canGather(const Device& device, Type type, const Strategy& strategy) {
+  const bool isAlone =
+      strategy.feed == Feed::local || strategy.cuts() || (strategy.takesDots() && strategy.usesEngine());
+  return device.countArrival != nullptr && isAlone && gatheredBytes(type, strategy) <= 32 * kibibyte;
+}
+
+inline bool canGather(const Device& device, const KernelSpec& spec) {
+  return spec.batching == Batching::strided && spec.gate.rows == 0 && canGather(device, spec.a.type, spec.strategy);
+}
+
 /// The words in which a guard flags tiles.
 template <class Integer>
 Integer flagCount(const KernelSpec& spec, const SizesOf<Integer>& sizes) {
-  return schemeOf(spec.a.type, spec.strategy).isGuarded() ? tileCount(sizes, spec.strategy.group) : 0;
+  return hasFallback(spec.a.type, spec.strategy) ? tileCount(sizes, spec.strategy.group) : 0;
 }
 
 /// Drivers give each core a long run of groups. Taking blocks in turn from a counter instead, the cores share panels in

@@ -11,6 +11,7 @@ const FieldTraits& traitsOf(Field field) {
                                                              {"n", "int"},
                                                              {"k", "int"},
                                                              {"shortfall", "int"},
+                                                             {"parts", "int"},
                                                              {"groups", "int"},
                                                              {"firstIndex", "uint"},
                                                              {"shares", "int"},

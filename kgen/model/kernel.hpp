@@ -148,7 +148,8 @@ struct SizesOf {
 using Sizes = SizesOf<std::int64_t>;
 
 /// The memory objects of a launch. `scratch` holds tile flags, tensor maps or partial results, `gate` the flags of the
-/// guard before a fallback, and `sums` what the passes of a scheme leave.
+/// guard before a fallback, and `sums` what the passes of a scheme or the parts of K leave. `arrivals` counts those
+/// parts for each tile, and is zero between launches.
 enum class Role : std::uint8_t {
   a,
   b,
@@ -162,23 +163,25 @@ enum class Role : std::uint8_t {
   measures,
   gate,
   sums,
+  arrivals,
   packedMeasures,
   scales,
   bias,
   residual
 };
-inline constexpr std::size_t roleCount = 16;
+inline constexpr std::size_t roleCount = 17;
 
 constexpr std::string_view nameOf(Role role) {
-  return std::array{"A",       "B",       "C",        "X",    "Y",    "PanelsA",        "PanelsB",
-                    "Scratch", "Offsets", "Measures", "Gate", "Sums", "PackedMeasures", "Scales",
-                    "Bias",    "Residual"}[std::to_underlying(role)];
+  return std::array{"A",       "B",       "C",        "X",    "Y",    "PanelsA",  "PanelsB",
+                    "Scratch", "Offsets", "Measures", "Gate", "Sums", "Arrivals", "PackedMeasures",
+                    "Scales",  "Bias",    "Residual"}[std::to_underlying(role)];
 }
 
 /// The arguments that only one kind of kernel has.
 struct OwnArguments {
   struct {
     std::int64_t shortfall = 0;  ///< By which the K of the last product of a strided batch is less.
+    std::int64_t parts = 0;      ///< If not 0, the batch is so many parts of one K, and the launch adds them up.
   } batch{};
   struct {
     std::int64_t count = 0;
@@ -204,7 +207,7 @@ struct OwnArguments {
 /// The kinds of kernel argument. Offsets, leading dimensions and strides count elements.
 // clang-format off
 enum class Field : std::uint8_t {
-  m, n, k, shortfall, groups, firstIndex, shares, blockRows, outputRows, count, pattern, alpha, beta, cosine, sine,
+  m, n, k, shortfall, parts, groups, firstIndex, shares, blockRows, outputRows, count, pattern, alpha, beta, cosine, sine,
   firstRow, firstCol, buffer, origin, offset, ld, stride, placeInList, diagonal, lowest, highest,
   // Of patches. `parts/patches.hpp` describes them.
   corner, alongY, alongX, byOutputs, byLines, byWindow, byTaps, byStrideY, byStrideX

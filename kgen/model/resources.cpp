@@ -195,10 +195,11 @@ Resources estimateResources(const Device& device, Type type, const Strategy& str
   resources.groupItems = strategy.subgroups() * strategy.split * teamLanes(device, type, strategy) + loaderItems;
   resources.localBytes = LocalMemory(type, strategy).bytes();
   if (strategy.split > 1) {
-    // The scratch stays within the local memory that each resident group could have anyway.
+    // The scratch stays within the local memory that the group has, or that each resident group could have anyway.
     const int resident = std::max(1, device.laneRegisters / resources.registers);
     const int subgroupBytes = strategy.split * strategy.item.rows * strategy.item.cols * bytesOf(computedAs(type));
-    resources.subgroupsPerMerge = std::clamp(device.localBytes / resident / subgroupBytes, 1, strategy.subgroups());
+    resources.subgroupsPerMerge = std::clamp(
+        std::max(resources.localBytes, device.localBytes / resident) / subgroupBytes, 1, strategy.subgroups());
     resources.localBytes = std::max(resources.localBytes, resources.subgroupsPerMerge * subgroupBytes);
   }
   return resources;

@@ -72,7 +72,7 @@ struct Strategy {
   std::int16_t stages = 0;  ///< A matrix engine's buffers in local memory.
   Orientation orientation = Orientation::plain;
   Output output = Output::lanes;
-  int parts = 1;  ///< The most stretches into which groups divide K. A second launch adds their results in order.
+  int parts = 1;  ///< The most stretches into which groups divide K. Their results are added in order.
 
   bool operator==(const Strategy&) const = default;
 

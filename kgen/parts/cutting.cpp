@@ -19,10 +19,7 @@ CutOperand::CutOperand(KgenContext& ctx, const Ring& ring, int side, const Expr&
   const int along = view.rowMajor ? depth / length_ : outer;
   const std::string_view pointer = isNarrow_ ? "const global ushort*" : "const global float*";
   for (int first = 0; first < values / length_ * items; first += items) {
-    // Where the items take whole lines, the compiler can see that their runs are a constant apart.
-    const bool isEven = items % along == 0;
-    const Expr fast = isEven ? item % along : (item + first) % along;
-    const Expr slow = isEven ? item / along + first / along : (item + first) / along;
+    const auto [fast, slow] = placeInLines(item, first, items, along);
     const Expr row = view.rowMajor ? slow : fast;
     const Expr k = (view.rowMajor ? fast : slow) * length_;
     // Past the edge it repeats the last row, which gives sums that nobody stores.

@@ -57,7 +57,7 @@ Expr startTile(KgenContext& ctx, const Corner& corner, const Expr& item) {
   Expr skips = isOutsideOutput(ctx, corner, spec.strategy.group);
   if (spec.gate.rows != 0) skips = skips || !tileFlag(ctx, Role::gate, corner, spec.gate);
   if (scheme.admission) return skips || flag();
-  if (scheme.isGuarded()) ctx.ifThen(equal(item, 0), [&] { ctx.assign(flag(), 0); });
+  if (hasFallback(spec.a.type, spec.strategy)) ctx.ifThen(equal(item, 0), [&] { ctx.assign(flag(), 0); });
   return skips;
 }
 

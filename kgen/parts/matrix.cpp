@@ -53,6 +53,29 @@ std::string elementFunction(KgenContext& ctx, View view) {
 
 Tile conjugatedAs(const View& view, const Tile& tile) { return view.conjugate ? tile.conjugated() : tile; }
 
+/// Sets those vectors of a tile of zeros that start within a general matrix.
+void loadWithinBounds(KgenContext& ctx, const Tile& tile, const Matrix& matrix, const Axis& rows, const Axis& cols,
+                      int elements) {
+  const Matrix corner = anchoredAt(ctx, "from", matrix, rows, cols);
+  const Expr rowsLeft = ctx.integer("rowsLeft", matrix.rows - rows.origin);
+  const Expr colsLeft = ctx.integer("colsLeft", matrix.cols - cols.origin);
+  forEachVector({rows.count, cols.count}, elements, [&](int row, int col) {
+    const Expr value = matrix.memory().load(ctx, corner.address(rows.offset(row), cols.offset(col)),
+                                            elements * partsOf(matrix.view.type));
+    ctx.ifThen(rows.offset(row) < rowsLeft && cols.offset(col) < colsLeft,
+               [&] { ctx.assign(tile.column(row, col, elements), value); });
+  });
+}
+
+/// On a GPU, items that take different branches at an edge wait for each other's loads. A small tile has too few
+/// products to hide that, so it gains from a condition on each load, which slows a large one.
+bool hasConditionalLoads(const KgenContext& ctx, const View& view) {
+  const KernelSpec& spec = ctx.spec();
+  const bool isSmall = spec.generator == Generator::matmul && spec.strategy.item.rows * spec.strategy.item.cols <= 16;
+  return !ctx.device().cpu && isSmall && view.isGeneral() && !view.isPatches() && !view.isEncoded() &&
+         !isNarrow(view.type);
+}
+
 }  // namespace
 
 Expr Matrix::address(const Expr& row, const Expr& col) const {
@@ -179,11 +202,15 @@ Tile load(KgenContext& ctx, std::string_view name, const Matrix& matrix, const A
       ctx.assign(tile.column(row, col, elements), value.column(row, col, elements));
     });
   };
+  const auto byElements = [&] { keep(readGuarded(ctx, "x", stored, rows, cols)); };
   ctx.ifThen(wanted, [&] {
+    if (hasConditionalLoads(ctx, matrix.view)) {
+      const Expr cutsNoVector = elements == 1 || equal(stored.rows % elements, 0) || rows.last() < stored.rows;
+      return ctx.ifThen(cutsNoVector, [&] { loadWithinBounds(ctx, tile, stored, rows, cols, elements); }, byElements);
+    }
     branchOnStorage(
         ctx, stored, regionOf(rows, cols),
-        [&](const Matrix& plain) { keep(read(ctx, "x", plain, rows, cols, length)); },
-        [&] { keep(readGuarded(ctx, "x", stored, rows, cols)); });
+        [&](const Matrix& plain) { keep(read(ctx, "x", plain, rows, cols, length)); }, byElements);
   });
   return conjugatedAs(matrix.view, tile);
 }

@@ -5,10 +5,9 @@
 
 namespace kgen {
 
-void mergeSubgroups(KgenContext& ctx, const Tile& sum, const Expr& scratch, const Expr& subgroup, const Expr& member,
-                    const KgenContext::Body& finish) {
+void mergeSubgroups(KgenContext& ctx, const Tile& sum, const Expr& scratch, const Expr& subgroup, const Expr& member) {
   const Strategy& strategy = ctx.spec().strategy;
-  if (strategy.split == 1) return finish();
+  if (strategy.split == 1) return;
   const int perStep = estimateResources(ctx.device(), sum.type(), strategy).subgroupsPerMerge;
   const int length = strategy.vector;
   // Neighbouring items use neighbouring vectors, which keeps them on different banks.
@@ -31,7 +30,6 @@ void mergeSubgroups(KgenContext& ctx, const Tile& sum, const Expr& scratch, cons
     });
     ctx.barrier();
   });
-  ctx.ifThen(equal(member, 0), finish);
 }
 
 void sumAcrossItems(KgenContext& ctx, const Expr& scratch, const Tile& sums, const Spread& axis, const Spread& other,

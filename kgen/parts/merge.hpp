@@ -4,11 +4,10 @@
 
 namespace kgen {
 
-/// Adds up the partial tiles of each subgroup through local memory, `subgroupsPerMerge` subgroups at a time, and runs
-/// `finish` in the item that then holds the total. `member` is the item's place in its subgroup.
+/// Adds up the partial tiles of each subgroup through local memory, `subgroupsPerMerge` subgroups at a time.
+/// `member` is the item's place in its subgroup, and the first then holds the total.
 /// No item may still be using `scratch`.
-void mergeSubgroups(KgenContext& ctx, const Tile& sum, const Expr& scratch, const Expr& subgroup, const Expr& member,
-                    const KgenContext::Body& finish);
+void mergeSubgroups(KgenContext& ctx, const Tile& sum, const Expr& scratch, const Expr& subgroup, const Expr& member);
 
 /// An item's places along one axis of the group's tile: `count` of them, one every `items`.
 struct Spread {

@@ -3,8 +3,10 @@
 #include "parts/columns.hpp"
 #include "parts/engine.hpp"
 #include "parts/epilogue.hpp"
+#include "parts/gather.hpp"
 #include "parts/measures.hpp"
 #include "parts/multiply.hpp"
+#include "parts/plain_product.hpp"
 
 namespace kgen {
 
@@ -115,9 +117,20 @@ void RingSums::store(const Corner& corner, const Expr& pass) const {
   int next = 0;
   const Tile elements(computedAs(spec.a.type), {sum_.rows() / scheme_.parts, sum_.cols()}, 1,
                       [&](int /*row*/, int col) { return sum_.scalar(next++ % sum_.rows(), col); });
+  const bool finishesAlone = scheme_.isGuarded() && !hasFallback(spec.a.type, strategy_);
+  const auto rowsInRuns = [&](int run) {
+    return lengthenRuns(ctx_, elements, item_, run).shifted(team_.row / scheme_.parts);
+  };
+  if (finishesAlone) {
+    const Expr flagged = ctx_.variable("int", "flagged", scheme_.finish(ctx_, elements, {}, {}));
+    spelling_.vote(flagged, items_);
+    ctx_.ifThen(flagged,
+                [&] { multiplyPlainly(ctx_, elements, corner, rowsInRuns(1), cols.shifted(-corner.col), items_); });
+  }
+  gatherParts(ctx_, elements, {item_, items_});
   const int run = spec.c.aligned && isNarrow(spec.a.type) && !strategy_.storesColumns() ? spec.c.alignedElements() : 1;
-  const Axis rows = lengthenRuns(ctx_, elements, item_, run).shifted(corner.row + team_.row / scheme_.parts);
-  if (scheme_.isGuarded()) finishOrTurnAway(corner, elements, rows, cols);
+  const Axis rows = rowsInRuns(run).shifted(corner.row);
+  if (hasFallback(spec.a.type, strategy_)) finishOrTurnAway(corner, elements, rows, cols);
   if (strategy_.storesColumns()) {
     updateByColumns(ctx_, items_, corner, rows, cols, elements);
   } else {

@@ -92,6 +92,13 @@ class Tile {
   std::vector<Lane> lanes_;
 };
 
+/// Where element `first + item` lies in lines of `length`, and in which. `first` is a multiple of `items`.
+inline std::array<Expr, 2> placeInLines(const Expr& item, int first, int items, int length) {
+  // Where the items take whole lines, the compiler can see that an item's elements are a constant apart.
+  if (items % length == 0) return {item % length, item / length + first / length};
+  return {(item + first) % length, (item + first) / length};
+}
+
 /// Calls `body` with the first row and the column of each vector of `length` elements in a tile.
 void forEachVector(Extent extent, int length, const std::function<void(int row, int col)>& body);
 

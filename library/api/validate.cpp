@@ -14,7 +14,7 @@ constexpr std::size_t largestBatch = (std::size_t{1} << 31U) - 1;
 /// The statuses for A, B, C, X and Y follow each other. So do the leading dimensions' and the increments'.
 /// Z has those of C.
 cl_int statusFor(const Stored& stored, clblasStatus ofA) {
-  return ofA + static_cast<cl_int>(std::string_view("ABCXY").find(stored.name == 'Z' ? 'C' : stored.name));
+  return ofA + (stored.name == 'Z' ? 2 : stored.name >= 'X' ? 3 + stored.name - 'X' : stored.name - 'A');
 }
 
 /// The operand as messages name it.

@@ -12,6 +12,7 @@ class PlanBuilder {
   PlanBuilder(const Device& device, std::int64_t workspaceLimit) : device_(device), workspaceLimit_(workspaceLimit) {}
 
   void add(const Launch& next) { plan_.launches.push_back(next); }
+  void add(const Launch& next, const KernelSpec& spec) { plan_.launches.emplace_back(next).spec = spec; }
 
   /// A vector in the workspace, which lasts until the next one is asked for.
   [[nodiscard]] Operand temporary(Type type, std::int64_t count) {

@@ -139,7 +139,8 @@ double slowdown(const CostWeights& weights, Type type, const Strategy& strategy)
 double storeFactor(const CostWeights& weights, const Product& product, const Strategy& strategy) {
   if (!strategy.usesEngine() || schemeOf(product.a.view.type, strategy).passes > 1) return 1;
   const bool isShort = isNarrow(product.c.view.type);
-  if (canonical(specOf(product, strategy)).c.aligned) return strategy.storesColumns() ? weights.alignedColumnStore : 1;
+  if (canonical(specOf(product, strategy)).c.aligned)
+    return !strategy.storesColumns() ? 1 : isShort ? weights.narrowAlignedColumnStore : weights.alignedColumnStore;
   if (strategy.storesColumns()) return isShort ? weights.narrowColumnStore : weights.columnStore;
   return isShort ? weights.narrowScatteredStore : weights.scatteredStore;
 }
@@ -167,17 +168,21 @@ Multiply tiled(const Device& device, const Product& product, const Candidate& ca
                       : strategy.usesRing() ? 0
                                             : weights.step;
   const double step = blend(wait, compute + resident * weights.cutValue * cutValues);
+  const double crowding = strategy.item.rows >= 256 && passes == 1 ? weights.tallStore : 1;
   const double ends = weights.ends + weights.merge * (strategy.split - 1) +
-                      weights.store * storeFactor(weights, product, strategy) * resident * elements *
+                      weights.store * crowding * storeFactor(weights, product, strategy) * resident * elements *
                           (passes > 1 ? 1 : bytesOf(product.c.view.type)) / device.memoryBytesPerClock;
   const double steps = real(ceilDiv(k, strategy.groupDepth())) * step;
   const double hidden = weights.overlap * std::min(steps, ends) * (1 - 1 / resident);
   const double tensorMaps = strategy.feed == Feed::tensor ? weights.tensorMaps : 0;
   const double waves = tensorMaps + tilesPerUnit / resident * (steps + ends - hidden);
   const double once = (real(m + n) * real(k) + real(m) * real(n)) * real(batch) * bytesOf(type);
+  const double values = tiles * (strategy.group.rows + strategy.group.cols) * real(k);
+  const Scheme& scheme = schemeOf(type, strategy);
+  const int valueBytes = strategy.packs() ? scheme.planes * scheme.parts * bytesOf(scheme.plane) : bytesOf(type);
+  const double cache = values * valueBytes / (weights.cacheRate * device.units);
   // A CPU runs tiled kernels as scalar loops.
-  return {blend(waves, memoryClocks(device, once)) * (device.cpu ? 1000 : 1),
-          tiles * (strategy.group.rows + strategy.group.cols) * real(k) * bytesOf(type)};
+  return {blend(blend(waves, cache), memoryClocks(device, once)) * (device.cpu ? 1000 : 1), values * bytesOf(type)};
 }
 
 }  // namespace
@@ -212,15 +217,20 @@ Estimate estimate(const Device& device, const Product& product, const Candidate&
       scheme.isMeasured() ? real(product.isGram ? m : m + n) * real(k) * real(batch) * bytesOf(product.a.view.type) : 0;
   const double rebuiltBytes =
       scheme.passes > 1 ? (real(m) * real(n) * real(batch) * scheme.passes + outputBytes) * triangleShare(product) : 0;
-  const double extraBytes = (strategy.packs() ? packBytes(product, strategy) : 0) +
-                            (strategy.parts > 1 ? outputBytes : 0) + measuredBytes + rebuiltBytes;
-  const double sum = device.cpu && strategy.parts > 1 ? device.weights.partsSum * real(m) * real(n) : 0;
+  const bool sumsApart = strategy.parts > 1 && !product.gathers;
+  const double extraBytes = (strategy.packs() ? packBytes(product, strategy) : 0) + (sumsApart ? outputBytes : 0) +
+                            measuredBytes + rebuiltBytes;
+  const double sum = product.gathers
+                         ? device.weights.gather +
+                               real(batch) * gatheredBytes(product.a.view.type, strategy) / device.weights.gatherRate
+                     : device.cpu && sumsApart ? device.weights.partsSum * real(m) * real(n)
+                                               : 0;
   // The launches of a guard are small, and those of its fallback mostly idle.
-  const double guardLaunches = ((scheme.isGuarded() ? device.weights.fallback : 0) +
+  const double guardLaunches = ((hasFallback(product.a.view.type, strategy) ? device.weights.fallback : 0) +
                                 (scheme.isMeasured() || (scheme.isGuarded() && device.cpu) ? 1 : 0) +
                                 (scheme.admission ? device.weights.judge : 0)) *
                                (device.cpu ? 3 : 1);
-  const double launches = 1 + (strategy.packs() ? 1 : 0) + guardLaunches + (strategy.parts > 1 ? 1 : 0);
+  const double launches = 1 + (strategy.packs() ? 1 : 0) + guardLaunches + (sumsApart ? 1 : 0);
   // FMA in parts is so accurate that few schemes may replace it, so it must gain clearly.
   const double handicap = strategy.parts > 1 && !strategy.usesEngine() && !device.cpu ? 1.03 : 1;
   const double total = clocks * handicap + sum + device.weights.extraBytes * memoryClocks(device, extraBytes);

@@ -7,6 +7,18 @@
 #include "model/spec.hpp"
 
 namespace kgen {
+namespace {
+
+/// The K of each part but the last.
+std::int64_t depthOfParts(const Product& product, const Strategy& strategy) {
+  if (strategy.parts == 1 || !canDivideDepth(product, strategy)) return product.sizes.k;
+  // Parts begin on whole steps, and as aligned as the operands.
+  const int unit =
+      strategy.walks() ? 64 : std::lcm(strategy.groupDepth(), std::max(8, product.a.view.alignedElements()));
+  return minOf(roundUp(ceilDiv(product.sizes.k, strategy.parts), unit), product.sizes.k);
+}
+
+}  // namespace
 
 KernelSpec specOf(const Product& product, const Strategy& strategy) {
   const auto [rows, cols] = strategy.group;
@@ -26,35 +38,40 @@ KernelSpec specOf(const Product& product, const Strategy& strategy) {
           strategy};
 }
 
-Product arranged(const Product& product, const Strategy& strategy) {
-  Product result = product;
-  const auto [m, n, k, batch] = product.sizes;
-  // Parts begin on whole steps, and as aligned as the operands.
-  const int unit =
-      strategy.walks() ? 64 : std::lcm(strategy.groupDepth(), std::max(8, product.a.view.alignedElements()));
-  const std::int64_t each = strategy.parts == 1 ? k : roundUp(ceilDiv(k, strategy.parts), unit);
-  if (each < k && canDivideDepth(product, strategy)) {
-    for (Operand* operand : {&result.a, &result.b}) {
-      operand->stride = operand->block(0, each).offset - operand->offset;
-      operand->patches.colStride = static_cast<int>(each);
-    }
-    View view = product.c.view;
-    view.type = computedAs(view.type);
-    // A part's diagonal is complex until alpha has been applied.
-    if (view.structure == Structure::hermitian) view.structure = Structure::symmetric;
-    view.aligned = m * bytesOf(view.type) % alignedBytes == 0;
-    const std::int64_t parts = ceilDiv(k, each);
-    result = {result.a,
-              result.b,
-              {.view = view, .ld = m, .stride = m * n, .diagonal = product.c.diagonal, .inWorkspace = true},
-              {m, n, each, parts},
-              1,
-              0,
-              Batching::strided,
-              parts * each - k,
-              product.isGram};
+Product arranged(const Device& device, const Product& product, const Strategy& strategy) {
+  Product result = strategy.flips() ? product.transposed() : product;
+  const auto [m, n, k, batch] = result.sizes;
+  const std::int64_t each = depthOfParts(product, strategy);
+  if (each == k) return result;
+  for (Operand* operand : {&result.a, &result.b}) {
+    operand->stride = operand->block(0, each).offset - operand->offset;
+    operand->patches.colStride = static_cast<int>(each);
   }
-  return strategy.flips() ? result.transposed() : result;
+  const std::int64_t parts = ceilDiv(k, each);
+  result.sizes = {m, n, each, parts};
+  result.batching = Batching::strided;
+  result.shortfall = parts * each - k;
+  result.ahead = nullptr;
+  result.c.stride = 0;
+  // One group reads all the parts of a tile. Beyond this, a launch for the whole device is faster.
+  const Type type = product.a.view.type;
+  constexpr int mostBytes = 192 * kibibyte;
+  result.gathers = canGather(device, type, strategy) && parts * gatheredBytes(type, strategy) <= mostBytes &&
+                   tileCount(result.sizes, strategy.group) <= mostGatheredTiles;
+  if (result.gathers) return result;
+
+  View view = product.c.view;
+  view.type = computedAs(view.type);
+  // A part's diagonal is complex until alpha has been applied.
+  if (view.structure == Structure::hermitian) view.structure = Structure::symmetric;
+  view.aligned = product.sizes.m * bytesOf(view.type) % alignedBytes == 0;
+  const Operand sums{
+      .view = view, .ld = product.sizes.m, .stride = m * n, .diagonal = product.c.diagonal, .inWorkspace = true};
+  result.c = strategy.flips() ? sums.transposed() : sums;
+  result.alpha = 1;
+  result.beta = 0;
+  result.last = {};
+  return result;
 }
 
 std::int64_t partsBytes(const Product& arranged, const Strategy& strategy) {
@@ -87,6 +104,8 @@ std::int64_t placeWorkspace(const Device& device, Launch& launch, std::int64_t e
   if (scheme.passes > 1)
     place(Role::sums, Type::i8,
           tileCount(sizes, spec.strategy.group) * spec.strategy.group.rows * spec.strategy.group.cols * scheme.passes);
+  if (launch.own.batch.parts != 0)
+    place(Role::sums, Type::i8, tileCount(sizes, spec.strategy.group) * gatheredBytes(spec.a.type, spec.strategy));
   if (!scheme.admission || spec.operation == Operation::packAhead) return end;
 
   // The fallback has the usual scheme, and tiles that divide these.
@@ -115,7 +134,8 @@ Product blockOf(const Product& whole, std::int64_t row, std::int64_t col, std::i
           nullptr,
           depth + block.k >= k ? FinishOfBlock{whole.last.finish, whole.last.row + row, whole.last.col + col}
                                : FinishOfBlock{},
-          whole.ahead};
+          whole.ahead,
+          whole.gathers};
 }
 
 std::optional<Sizes> fitBlock(const Device& device, const Product& product, const Strategy& strategy,
@@ -126,6 +146,7 @@ std::optional<Sizes> fitBlock(const Device& device, const Product& product, cons
   Launch launch{specOf(product, strategy),
                 {minOf(m, largestSize), minOf(n, largestSize),
                  k <= deepest ? k : minOf(deepest, roundUp(ceilDiv(k, ceilDiv(k, deepest)), 64)), batch}};
+  launch.own.batch.parts = product.gathers ? batch : 0;
   Sizes& block = launch.sizes;
   const bool isPacked = product.isPackedFor(strategy);
   if ((strategy.parts > 1 || isPacked) && k > deepest) return std::nullopt;

@@ -18,9 +18,9 @@ inline bool canDivideDepth(const Product& product, const Strategy& strategy) {
          !(strategy.walks() && strategy.packs()) && m <= largestSize / n;
 }
 
-/// The product that the strategy's kernel sees: transposed if it is `flipped`, and for parts of K a batch whose
-/// results lie in the workspace, at an offset that the caller sets.
-Product arranged(const Product& product, const Strategy& strategy);
+/// The product that the strategy's kernel sees: transposed if it is `flipped`, and for parts of K a batch. Unless that
+/// `gathers`, its results lie in the workspace, at an offset that the caller sets.
+Product arranged(const Device& device, const Product& product, const Strategy& strategy);
 
 /// The bytes of those results.
 std::int64_t partsBytes(const Product& arranged, const Strategy& strategy);

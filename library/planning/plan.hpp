@@ -143,6 +143,7 @@ struct Product {
   const Scalars* scalars = nullptr;  ///< Each product's, if the batch is `scaled`.
   FinishOfBlock last{};              ///< If it has one, C is column-major.
   const PackedAhead* ahead = nullptr;
+  bool gathers = false;  ///< Whether the batch is the parts of one K, which its launch adds up.
 
   [[nodiscard]] bool isPackedFor(const Strategy& strategy) const {
     return ahead != nullptr && !ahead->widened && strategy.packsA() && strategy.parts == 1 &&
@@ -168,8 +169,19 @@ struct Product {
 
   /// The same product as C' = B * A'.
   [[nodiscard]] Product transposed() const {
-    return {b,         a,      c.transposed(), {sizes.n, sizes.m, sizes.k, sizes.batch}, alpha, beta, batching,
-            shortfall, isGram, scalars};
+    return {b,
+            a,
+            c.transposed(),
+            {sizes.n, sizes.m, sizes.k, sizes.batch},
+            alpha,
+            beta,
+            batching,
+            shortfall,
+            isGram,
+            scalars,
+            {},
+            nullptr,
+            gathers};
   }
 };
 
@@ -213,6 +225,10 @@ inline Launch fillOf(const Operand& matrix, const Sizes& sizes, int elementBytes
 struct Plan {
   std::vector<Launch> launches;
   std::int64_t workspaceBytes = 0;
+
+  [[nodiscard]] bool countsArrivals() const {
+    return std::ranges::any_of(launches, [](const Launch& launch) { return launch.own.batch.parts != 0; });
+  }
 };
 
 }  // namespace kgen

@@ -20,7 +20,7 @@ Product withColumnMajorOutput(const Product& product) {
 
 /// A product with one column as a matrix times a vector, if a matvec can do it.
 std::optional<MatrixVector> asMatrixVector(const Product& product) {
-  const auto& [a, b, c, sizes, alpha, beta, batching, shortfall, isGram, scalars, last, ahead] = product;
+  const auto& [a, b, c, sizes, alpha, beta, batching, shortfall, isGram, scalars, last, ahead, gathers] = product;
   if (sizes.n != 1 || sizes.k == 0 || batching != Batching::none || maxOf(sizes.m, sizes.k) > largestSize ||
       a.view.isPatches() || b.view.isPatches() || !a.view.isGeneral() || !b.view.isGeneral() || !c.view.isGeneral()) {
     return std::nullopt;
@@ -129,9 +129,13 @@ const Strategy* Planner::chooseSolver(const View& x, std::int64_t unknowns, std:
 }
 
 void Planner::launch(Generator generator, const Product& product, const Strategy& strategy) {
-  Launch next{
-      specOf(product, strategy),      product.sizes, product.alpha, product.beta, {product.a, product.b, product.c},
-      {.batch = {product.shortfall}}, strategy};
+  Launch next{specOf(product, strategy),
+              product.sizes,
+              product.alpha,
+              product.beta,
+              {product.a, product.b, product.c},
+              {.batch = {product.shortfall, product.gathers ? product.sizes.batch : 0}},
+              strategy};
   next.finishWith(product.last);
 
   // Each fallback computes the tiles that the guard before it turned away.
@@ -148,7 +152,7 @@ void Planner::launch(Generator generator, const Product& product, const Strategy
     if (own.packs()) addAs(Generator::pack, next);
     addAs(generator, next);
     if (scheme.passes > 1) addAs(Generator::rebuild, next);
-    if (!scheme.isGuarded()) return;
+    if (!hasFallback(product.a.view.type, own)) return;
 
     const Operand& flags = next[Role::gate] = next[Role::scratch];
     start = (flags.offset + flags.stride * next.sizes.batch) * bytesOf(Type::word);
@@ -174,14 +178,14 @@ void Planner::multiply(Product product) {
       return kgen::multiply(*this, *vector);
   }
   const auto [strategy, block, cost] = selection(product).choose();
-  Product seen = arranged(product, strategy);
+  Product seen = arranged(device(), product, strategy);
   const bool addsInC = block.k < seen.sizes.k || (strategy.walks() && !strategy.caches() &&
                                                   !isNarrow(product.c.view.type) && block.k > strategy.depth);
   if (strategy.parts == 1 && addsInC && (product.c.writeOnly || isNarrow(product.c.view.type))) {
     for (std::int64_t i = 0; i < product.sizes.batch; ++i) addUpAside(std::array{product.single(i)});
     return;
   }
-  if (strategy.parts == 1) return launchBlocks(seen, strategy, block);
+  if (strategy.parts == 1 || seen.gathers) return launchBlocks(seen, strategy, block);
   Operand parts = temporary(seen.c.view.type, seen.c.stride * strategy.parts);
   parts.ld = seen.c.stride;
   seen.c.offset = parts.offset;
@@ -218,10 +222,10 @@ PackedAhead Planner::packAhead(Product product, const std::function<cl_mem(std::
   return {strategy, next[Role::measures], next[Role::panelA]};
 }
 
-void Planner::addAs(Generator generator, Launch launch) {
-  launch.spec.generator = generator;
-  launch.spec = canonical(launch.spec);
-  add(launch);
+void Planner::addAs(Generator generator, const Launch& launch) {
+  KernelSpec spec = launch.spec;
+  spec.generator = generator;
+  add(launch, canonical(spec));
 }
 
 void Planner::copy(const Operand& from, const Operand& to, std::int64_t rows, std::int64_t cols, Scalar alpha) {
@@ -294,7 +298,7 @@ bool Planner::multiplyInPlace(const Product& product) {
   // Panels are a copy already, unless a fall-back may read the operand again.
   const bool packsInput =
       (inputIsA ? strategy.packsA() : strategy.packsB()) && !schemeOf(type, strategy).isGuarded() && !isNarrow(type);
-  const Product seen = arranged(oriented, strategy);
+  const Product seen = arranged(device(), oriented, strategy);
   const bool isWhole = block.m == seen.sizes.m && block.n == seen.sizes.n && block.k == k;
   if (isWhole && packsInput) {
     launch(Generator::matmul, seen, strategy);

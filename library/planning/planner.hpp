@@ -41,7 +41,7 @@ class Planner : public PlanBuilder {
  private:
   /// As `addUp`, with the partial sums in the workspace, for a C that is too narrow for them or may not be read.
   void addUpAside(std::span<const Product> terms);
-  void addAs(Generator generator, Launch launch);
+  void addAs(Generator generator, const Launch& launch);
   void launchBlocks(const Product& product, const Strategy& strategy, const Sizes& block);
   const Catalog& catalog_;
   PlanOptions options_;

@@ -48,10 +48,10 @@ Operand operandOf(const Call& call, const Stored& stored, std::size_t slot) {
 }  // namespace
 
 void plan(Planner& planner, const Call& call, const StoredOperands& stored) {
-  Operands operands;
-  for (std::size_t slot = 0; slot < operands.size(); ++slot) {
-    operands.at(slot) = stored.at(slot) ? operandOf(call, *stored.at(slot), slot) : Operand{.view = {call.type}};
-  }
+  const auto at = [&](std::size_t slot) {
+    return stored.at(slot) ? operandOf(call, *stored.at(slot), slot) : Operand{.view = {call.type}};
+  };
+  const Operands operands{at(0), at(1), at(2), at(3), at(4)};
   std::array{planLevel1, planLevel2, planLevel3, planBeyondBlas}.at(call.level() - 1)(planner, call, operands);
 }
 

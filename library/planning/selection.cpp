@@ -34,7 +34,7 @@ void RecentChoices::add(const Key& key, const Choice& choice) {
 
 std::optional<Choice> Selection::fit(Candidate candidate, double nanosecondsToBeat) const {
   Strategy& strategy = candidate.strategy;
-  const Product product = arranged(product_, strategy);
+  const Product product = arranged(catalog_.device(), product_, strategy);
   strategy.parts = product_.sizes.batch == 1 ? static_cast<int>(product.sizes.batch) : 1;
   const Estimate cost = estimate(catalog_.device(), product, candidate);
   if (cost.nanoseconds >= nanosecondsToBeat) return std::nullopt;
@@ -102,7 +102,7 @@ std::optional<Choice> Selection::admit(const Strategy& strategy) const {
 Choice Selection::choose() const {
   if (options_.recent == nullptr || options_.strategy || options_.observer || !options_.rejected.empty())
     return chooseAfresh();
-  const auto& [a, b, c, sizes, alpha, beta, batching, shortfall, isGram, scalars, last, ahead] = product_;
+  const auto& [a, b, c, sizes, alpha, beta, batching, shortfall, isGram, scalars, last, ahead, gathers] = product_;
   const RecentChoices::Key key{{sizes.m, sizes.n, sizes.k, sizes.batch, a.ld, b.ld, workspaceBytes_},
                                {a.kernelView(), b.kernelView(), c.kernelView()},
                                batching,

@@ -22,7 +22,7 @@ struct Shape {
 };
 
 inline std::optional<Shape> shapeOf(const Product& product) {
-  const auto& [a, b, c, sizes, alpha, beta, batching, shortfall, isGram, scalars, last, ahead] = product;
+  const auto& [a, b, c, sizes, alpha, beta, batching, shortfall, isGram, scalars, last, ahead, gathers] = product;
   if (!a.view.isGeneral() || !b.view.isGeneral() || !c.view.isGeneral()) return std::nullopt;
   return Shape{a.view.type, a.view.rowMajor, !b.view.rowMajor, sizes.m, sizes.n, sizes.k, sizes.batch};
 }

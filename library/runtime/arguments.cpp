@@ -66,6 +66,7 @@ ArgumentValue valueOf(Parameter parameter, const Launch& launch, const PlanBuffe
     case Field::n: return as<cl_int>(launch.sizes.n);
     case Field::k: return as<cl_int>(launch.sizes.k);
     case Field::shortfall: return as<cl_int>(launch.own.batch.shortfall);
+    case Field::parts: return as<cl_int>(launch.own.batch.parts);
     case Field::groups: return as<cl_int>(launch.own.vectors.groups);
     case Field::firstIndex: return as<cl_uint>(launch.own.vectors.firstIndex);
     case Field::shares: return as<cl_int>(launch.own.matvec.shares);
@@ -94,6 +95,7 @@ ArgumentValue valueOf(Parameter parameter, const Launch& launch, const PlanBuffe
   }
   // clang-format on
   if (parameter.role == Role::offsets) return as<cl_mem>(buffers.offsets);
+  if (parameter.role == Role::arrivals) return as<cl_mem>(buffers.arrivals);
   return as<cl_mem>(operand.inWorkspace ? buffers.workspace : operand.buffer);
 }
 

@@ -8,6 +8,7 @@ namespace kgen {
 struct PlanBuffers {
   cl_mem workspace = nullptr;
   cl_mem offsets = nullptr;
+  cl_mem arrivals = nullptr;
 };
 
 /// What `clSetKernelArg` takes.

@@ -24,7 +24,7 @@ void CompiledKernel::setArguments(const Launch& launch, const PlanBuffers& buffe
   for (cl_uint index = 0; index < parameters_.size(); ++index) {
     const ArgumentValue value = valueOf(parameters_[index], launch, buffers);
     // Most numbers are as in the last launch. A buffer is always set, since a new one may have an old one's address.
-    if (parameters_[index].field == Field::buffer || value != lastValues_[index])
+    if ((parameters_[index].field == Field::buffer && value.bits[0] != 0) || value != lastValues_[index])
       kernel_.setArg(index, value.size, value.bits.data());
     lastValues_[index] = value;
   }

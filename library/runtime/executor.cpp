@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "kernels/generate.hpp"
+#include "model/geometry.hpp"
 #include "model/spec.hpp"
 #include "model/text.hpp"
 #include "planning/cost.hpp"
+#include "planning/layout.hpp"
 #include "runtime/known_answer.hpp"
 #include "runtime/trial.hpp"
 
@@ -152,14 +154,23 @@ bool Executor::givesKnownAnswer(const KernelSpec& spec, std::span<const Rejectio
   if (const std::optional<std::string> answer = kernels_.recall(question)) return answer == "yes";
 
   const KnownAnswer problem(spec, context_);
-  const Plan plan = planOf(problem.product());
+  // A kernel that can gather runs all its code when it does.
+  Product product = problem.product();
+  Strategy inParts = spec.strategy;
+  if (spec.generator == Generator::matmul && canGather(device(), spec)) {
+    product.batching = Batching::none;
+    inParts.parts = 2;
+  }
+  const Product divided = arranged(device(), product, inParts);
+  const Plan plan = planOf(divided.gathers ? divided : problem.product());
   const cl::CommandQueue queue = makeQueue();
   const cl::Buffer workspace(context_, CL_MEM_READ_WRITE, static_cast<std::size_t>(plan.workspaceBytes) + 1);
+  const cl::Buffer arrivals = plan.countsArrivals() ? makeArrivals(context_) : cl::Buffer();
   std::array<cl_long, ListEntry::sizeFor(Batching::scaled)> entry{};
   encode(computedAs(spec.c.type), problem.product().alpha, &entry[ListEntry::alpha]);
   encode(computedAs(spec.c.type), problem.product().beta, &entry[ListEntry::beta]);
   const cl::Buffer offsets(context_, CL_MEM_COPY_HOST_PTR, sizeof entry, entry.data());
-  enqueueAside(plan, queue, {workspace(), offsets()}, origin);
+  enqueueAside(plan, queue, {workspace(), offsets(), arrivals()}, origin);
   const bool right = problem.isRight(queue);
   kernels_.remember(question, right ? "yes" : "no");
   return right;
@@ -191,7 +202,8 @@ void Executor::race(const Launch& launch, Origin& origin) {
       planner.multiply(trial.product());
       const Plan plan = planner.takePlan();
       const cl::Buffer workspace(context_, CL_MEM_READ_WRITE, static_cast<std::size_t>(plan.workspaceBytes) + 1);
-      return trial.seconds([&] { enqueueAside(plan, queue, {workspace()}, origin); });
+      const cl::Buffer arrivals = makeArrivals(context_);
+      return trial.seconds([&] { enqueueAside(plan, queue, {workspace(), nullptr, arrivals()}, origin); });
     };
     answer = secondsWith({.strategy = spec.strategy}) < secondsWith({.engines = false}) ? "yes" : "no";
     kernels_.remember(question, *answer);
@@ -242,6 +254,7 @@ bool Executor::enqueue(Outcome& outcome, const Kernels& kernels, const Job& job,
   cl::Event last;
   bool written = false;
   try {
+    const PlanBuffers buffers{lease.buffer(), offsets(), plan.countsArrivals() ? lease.arrivals() : nullptr};
     for (std::size_t i = 0; i < kernels.size(); ++i) {
       const KernelSpec& spec = plan.launches[i].spec;
       if (job.tally != nullptr && spec.gate.rows != 0 && spec.generator == Generator::matmul) {
@@ -251,8 +264,7 @@ bool Executor::enqueue(Outcome& outcome, const Kernels& kernels, const Job& job,
       const bool isLast = i + 1 == kernels.size();
       const bool needsEvent = !submission.inOrder || (isLast && job.wantsEvent);
       cl::Event event;
-      kernels[i]->enqueue(submission.queue, plan.launches[i], {lease.buffer(), offsets()}, waitList,
-                          needsEvent ? &event() : nullptr);
+      kernels[i]->enqueue(submission.queue, plan.launches[i], buffers, waitList, needsEvent ? &event() : nullptr);
       written = written || writesUserMemory(plan.launches[i]);
       last = std::move(event);
       waitList = {&last(), submission.inOrder ? 0U : 1U};

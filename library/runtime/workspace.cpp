@@ -2,7 +2,14 @@
 
 #include <algorithm>
 
+#include "model/geometry.hpp"
+
 namespace kgen {
+
+cl::Buffer makeArrivals(const cl::Context& context) {
+  std::array<cl_uint, mostGatheredTiles> zeros{};
+  return {context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof zeros, zeros.data()};
+}
 
 cl_int WorkspacePool::Slab::status() {
   if (!busy) return CL_COMPLETE;
@@ -19,6 +26,11 @@ WorkspacePool::Lease::~Lease() {
   if (slab_ == nullptr) return;
   const std::lock_guard lock(pool_->mutex_);
   slab_->leased = false;
+}
+
+cl_mem WorkspacePool::Lease::arrivals() {
+  if (slab_->arrivals() == nullptr) slab_->arrivals = makeArrivals(pool_->context_);
+  return slab_->arrivals();
 }
 
 void WorkspacePool::Lease::usedUntil(cl::Event event, const Submission& submission) {

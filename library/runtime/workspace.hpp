@@ -7,6 +7,9 @@
 
 namespace kgen {
 
+/// A counter for each tile of a launch that gathers, all zero.
+cl::Buffer makeArrivals(const cl::Context& context);
+
 /// Buffers that calls borrow for the launches of one plan. The host never waits for one.
 class WorkspacePool {
   struct Slab {
@@ -18,6 +21,7 @@ class WorkspacePool {
     /// An event costs a GPU as much as a small launch, so an in-order queue has none until another wants the buffer.
     cl::Event lastUse{};
     bool lastUseHadWaitList = false;
+    cl::Buffer arrivals{};
 
     [[nodiscard]] bool isOrderedBefore(const Submission& next) const {
       return next.inOrder && lastQueue() == next.queue;
@@ -39,6 +43,8 @@ class WorkspacePool {
     ~Lease();
 
     [[nodiscard]] cl_mem buffer() const { return slab_ == nullptr ? nullptr : slab_->buffer(); }
+    /// The counters that go with the buffer; see `Role::arrivals`.
+    [[nodiscard]] cl_mem arrivals();
     [[nodiscard]] cl_event previousUse(const Submission& submission) const {
       return slab_ != nullptr && slab_->busy && !slab_->isOrderedBefore(submission) ? slab_->lastUse() : nullptr;
     }

@@ -68,7 +68,8 @@ GemmLaunch describeLaunch(const Kernel& kernel, const Launch& launch, std::span<
   return result;
 }
 
-GemmProgram programFor(const GemmProblem& problem, const Device& device, const std::string& strategy) {
+GemmProgram programFor(const GemmProblem& problem, Device device, const std::string& strategy) {
+  device.countArrival = nullptr;  // That needs PTX, and counters that start at zero.
   const Call call = callOf(problem);
   if (isDouble(call.type) && !device.doubles) throw std::invalid_argument(device.name + " has no double precision");
   UserEpilogue epilogue{problem.epilogue, {}};

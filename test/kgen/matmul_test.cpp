@@ -83,6 +83,28 @@ TEST(Simulated, GroupsThatLeaveEarlyDoNotUpsetTheOthers) {
   }
 }
 
+/// On sm_90, or else in an imitation of it.
+void expectPartsGathered(const Call& call, const std::string& strategy) {
+  const bool isReal = testDevice().computeCapability == 90;
+  if (!testDevice().cpu && !isReal) GTEST_SKIP() << "the imitation needs a CPU";
+  const auto executor = executorAs(isReal ? testDevice() : imitated("h100"));
+  // The second call needs the counters as the first left them.
+  for (int turn = 0; turn < 2; ++turn)
+    EXPECT_EQ(expectRight(*executor, call, {.strategy = parseStrategy(strategy)}).plan.launches.size(), 1) << strategy;
+}
+
+TEST(Matmul, TheLastGroupOfATileGathersItsParts) {
+  expectPartsGathered(makeCall("sgemm", "NT", 19, 11, 150), "local,g8x8,i2x2,k2,v2,s4,p19");
+  expectPartsGathered(makeCall("cherk", "LN", 0, 13, 40), "local,g6x6,i3x1,k4,p3");
+}
+
+TEST(Matmul, EnginesGatherTheirPartsToo) {
+  expectPartsGathered(makeCall("dgemm", "TN", 21, 40, 100), "local,g16x32,i8x16,k8,r3,mma,columns,p4");
+  expectPartsGathered(aligned(makeCall("hgemm", "NN", 40, 35, 170)), "cut,g32x32,i16x16,k32,r2,mma,p3");
+  expectPartsGathered(makeCall("sgemm", "NT", 40, 70, 130), "cut,g32x64,i32x64,k32,r2,wgmma,fixed,columns,p2");
+  expectPartsGathered(aligned(makeCall("hgemm", "TN", 5, 37, 700)), "flippeddots,g16x8,i16x8,k128,s2,r2,mma,p3");
+}
+
 TEST(Simulated, EveryPortableGpuCandidateIsRight) {
   Device device = profile("amd");
   device.localBytes = std::min(device.localBytes, testDevice().localBytes);

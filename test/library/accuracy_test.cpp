@@ -68,12 +68,14 @@ class Schemes : public testing::TestWithParam<Subject> {
 
   /// Gives whether any tile passed the first guard.
   bool expectContractKept(const HostProblem& host, const std::string& name, bool comparesTypical = true) {
-    const Accuracy ours = measureAccuracy(host, {multiply(host)}, 4096);
+    const HostArray result = multiply(host);
+    const Accuracy ours = measureAccuracy(host, {result}, 4096);
     // Any sum loses the terms that follow a huge one, so with those only a like division of K is a fair comparison.
     const Accuracy fma = measureAccuracy(host, {multiply(host, false, name != "diagonal")}, 4096);
     SCOPED_TRACE(name + ", K = " + std::to_string(host.call.k) + ": " + fallbacks);
     EXPECT_LE(ours.worst, 1);
-    const bool passed = fallbacks.starts_with("0 of ");
+    // A group that cuts leaves no flag. If it fell back, it has summed just as undivided FMA does.
+    const bool passed = strategy.cuts() ? !(result == multiply(host, false, false)) : fallbacks.starts_with("0 of ");
     // A tile that falls back to native arithmetic has that arithmetic's error.
     const bool isNative = std::regex_search(fallbacks, std::regex("[1-9] of [1-9] tiles fell back to cached")) ||
                           !schemeOf(type, strategy).measures;

@@ -3,6 +3,7 @@
 #include "harness/layer_problem.hpp"
 #include "model/text.hpp"
 #include "support/checks.hpp"
+#include "vendors/spelling.hpp"
 
 namespace kgen {
 namespace {
@@ -145,7 +146,13 @@ TEST(Layer, ABlockDoesNotOverflowBeforeItIsScaled) {
 
 TEST(Layer, PartsAndBlocksAreFinishedOnce) {
   const LayerShape shape{9, 150, 4160, clblasWeightsQ4_0, clblasFloat, clblasRelu, true, true, 1};
-  EXPECT_EQ(expectLayerRightAs(testDevice(), shape, forced("local,g16x16,i2x2,k8,p3")).launches.size(), 2U);
+  Device device = testDevice();
+  const auto countArrival = device.cpu ? countArrivalPortably : device.countArrival;
+  for (const bool gathers : {false, true}) {
+    device.countArrival = gathers ? countArrival : nullptr;
+    EXPECT_EQ(expectLayerRightAs(device, shape, forced("local,g16x16,i2x2,k8,p3")).launches.size(),
+              device.countArrival != nullptr ? 1 : 2);
+  }
   if (!testDevice().cpu) return;
   PlanOptions options = forced("panel,g32x12,i16x4,k256,v8");
   options.workspaceLimit = 600000;

@@ -191,6 +191,9 @@ Device imitated(std::string_view name) {
   Device device = profile(name);
   device.units = 2;
   device.subgroupItems = 0;
+  // Oclgrind takes whatever one group reads of another's for a race.
+  if (device.countArrival != nullptr)
+    device.countArrival = testDevice().name.starts_with("Oclgrind") ? nullptr : countArrivalPortably;
   device.enginesAreMeasured = true;  // An imitation would lose any race.
   for (auto& [instruction, rate] : device.engines)
     instruction.spelling = instruction.engine == "dot" ? dotSpelling : portableSpelling;

@@ -25,7 +25,7 @@ Timings timingsOf(const Catalog& catalog, const nlohmann::json& record) {
   for (const Choice& choice : choices) {
     const double microseconds = record.at("microseconds").value(toString(choice.strategy), 0.0);
     if (microseconds <= 0) continue;
-    timings.push_back({arranged(product, choice.strategy),
+    timings.push_back({arranged(catalog.device(), product, choice.strategy),
                        {choice.strategy, estimateResources(catalog.device(), call.type, choice.strategy)},
                        1e3 * microseconds});
   }
