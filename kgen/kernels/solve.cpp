@@ -220,13 +220,9 @@ Kernel solveTiled(KgenContext& ctx) {
       ctx.integer("isAligned", equal((cast("size_t", c.base) | (c.ld * bytesOf(type))) & (alignedBytes - 1), 0) &&
                                    c.isPlain(regionOf(rowsOfC, cols)));
   const Tile stored = Tile::zeros(ctx, "stored", type, tile, partsOf(type));
-  const auto keep = [&](const Tile& value) {
-    forEachVector(tile, 1,
-                  [&](int row, int col) { ctx.assign(stored.column(row, col, 1), value.column(row, col, 1)); });
-  };
   ctx.ifThen(
-      isAligned, [&] { keep(read(ctx, "x", aligned, rowsOfC, cols, length)); },
-      [&] { keep(readGuarded(ctx, "x", c, rowsOfC, cols)); });
+      isAligned, [&] { stored.assignVectors(ctx, read(ctx, "x", aligned, rowsOfC, cols, length), 1); },
+      [&] { stored.assignVectors(ctx, readGuarded(ctx, "x", c, rowsOfC, cols), 1); });
   const Tile x = timesAlpha(ctx, stored);
   // An infinite alpha would turn the padding's zeros into NaNs, which spoil the unknowns that are solved after them.
   forEachVector(tile, strategy.vector, [&](int row, int col) {

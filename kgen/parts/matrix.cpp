@@ -197,11 +197,7 @@ Tile load(KgenContext& ctx, std::string_view name, const Matrix& matrix, const A
   const Extent extent{rows.count, cols.count};
   const int elements = std::gcd(std::gcd(rows.run, rows.count), length);
   const Tile tile = Tile::zeros(ctx, name, matrix.view.type, extent, elements * partsOf(matrix.view.type));
-  const auto keep = [&](const Tile& value) {
-    forEachVector(extent, elements, [&](int row, int col) {
-      ctx.assign(tile.column(row, col, elements), value.column(row, col, elements));
-    });
-  };
+  const auto keep = [&](const Tile& value) { tile.assignVectors(ctx, value, elements); };
   const auto byElements = [&] { keep(readGuarded(ctx, "x", stored, rows, cols)); };
   ctx.ifThen(wanted, [&] {
     if (hasConditionalLoads(ctx, matrix.view)) {

@@ -85,6 +85,11 @@ void Tile::assign(KgenContext& ctx, const Tile& value) const {
   for (std::size_t i = 0; i < lanes_.size(); ++i) ctx.assign(lanes_[i].vector, join(type_, {&value.lanes_.at(i), 1}));
 }
 
+void Tile::assignVectors(KgenContext& ctx, const Tile& value, int length) const {
+  forEachVector(extent_, length,
+                [&](int row, int col) { ctx.assign(column(row, col, length), value.column(row, col, length)); });
+}
+
 void Tile::assignElement(KgenContext& ctx, int row, int col, const Expr& value) const {
   if (!isComplex(type_)) return ctx.assign(scalar(row, col), value);
   const Expr element = ctx.constant(elementType(type_), "element", value);

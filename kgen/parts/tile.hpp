@@ -56,6 +56,9 @@ class Tile {
   /// Sets the variables of a `copied` tile.
   void assign(KgenContext& ctx, const Tile& value) const;
 
+  /// Sets a tile of `zeros` whose vectors have `length` elements.
+  void assignVectors(KgenContext& ctx, const Tile& value, int length) const;
+
   /// Sets one element of a tile that is held in scalars.
   void assignElement(KgenContext& ctx, int row, int col, const Expr& value) const;
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "model/geometry.hpp"
 #include "model/scheme.hpp"
 #include "model/spec.hpp"
 #include "planning/layout.hpp"
@@ -63,10 +64,11 @@ void Selection::search(std::optional<Choice>& best, const std::optional<Choice>&
   for (Candidate candidate : catalog_.candidates(product_.a.view.type)) {
     if (candidate.strategy.usesEngine() != fma.has_value()) continue;
     for (const int parts : usefulParts(device, product_, candidate)) {
-      // Parts take a second launch.
-      if (parts == 0 ||
-          (parts > 1 && all == nullptr && best && best->estimate.nanoseconds < 2 * device.launchNanoseconds))
-        break;
+      // Parts that are not gathered take a second launch.
+      const bool cannotPay = parts > 1 && all == nullptr && best &&
+                             best->estimate.nanoseconds < 2 * device.launchNanoseconds &&
+                             !canGather(device, product_.a.view.type, candidate.strategy);
+      if (parts == 0 || cannotPay) break;
       candidate.strategy.parts = parts;
       if (!isAllowed(candidate.strategy, fma)) continue;
       const std::optional<Choice> choice =

@@ -119,9 +119,10 @@ void Executor::prove(CompiledKernel& kernel, const Launch& launch, std::span<con
   spec.a = launch[Role::a].kernelView();
   spec.b = launch[Role::b].kernelView();
   spec.c = launch[Role::c].kernelView();
+  const bool isPlainOpenCl = !spec.strategy.usesEngine() && launch.own.batch.parts == 0;
   if (spec.fused != Fused{} || spec.a.isEncoded() || spec.b.isEncoded()) {
-    // An activation has no exact answer. The bare product vouches for an engine.
-    if (!spec.strategy.usesEngine()) return;
+    // An activation has no exact answer. The bare product vouches for an engine, and for gathering.
+    if (isPlainOpenCl) return;
     spec.fused = {};
     spec.a.encoding = spec.b.encoding = Encoding::plain;
   }
@@ -132,8 +133,8 @@ void Executor::prove(CompiledKernel& kernel, const Launch& launch, std::span<con
   try {
     right = givesKnownAnswer(spec, rejected, origin);
   } catch (const cl::Error&) {
-    // Plain OpenCL C may run untested while memory is short, but an engine may not.
-    if (spec.strategy.usesEngine()) throw;
+    // Plain OpenCL C may run untested while memory is short, but nothing else may.
+    if (!isPlainOpenCl) throw;
     return;
   }
   if (!right) throw Error(CL_BUILD_PROGRAM_FAILURE, "the driver gives a wrong answer with " + toString(spec.strategy));
@@ -153,14 +154,12 @@ bool Executor::givesKnownAnswer(const KernelSpec& spec, std::span<const Rejectio
     question += kernels_.get(launch, origin).source();
   if (const std::optional<std::string> answer = kernels_.recall(question)) return answer == "yes";
 
-  const KnownAnswer problem(spec, context_);
   // A kernel that can gather runs all its code when it does.
-  Product product = problem.product();
   Strategy inParts = spec.strategy;
-  if (spec.generator == Generator::matmul && canGather(device(), spec)) {
-    product.batching = Batching::none;
-    inParts.parts = 2;
-  }
+  if (spec.generator == Generator::matmul && canGather(device(), spec)) inParts.parts = 2;
+  const KnownAnswer problem(spec, context_, inParts.parts);
+  Product product = problem.product();
+  product.batching = Batching::none;
   const Product divided = arranged(device(), product, inParts);
   const Plan plan = planOf(divided.gathers ? divided : problem.product());
   const cl::CommandQueue queue = makeQueue();

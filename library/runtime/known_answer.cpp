@@ -31,12 +31,13 @@ Scalar valueOf(const Operand& operand, const HostArray& array, std::int64_t i, s
 
 }  // namespace
 
-KnownAnswer::KnownAnswer(const KernelSpec& spec, const cl::Context& context) {
+KnownAnswer::KnownAnswer(const KernelSpec& spec, const cl::Context& context, int parts) {
   const Strategy& strategy = spec.strategy;
   const bool solves = usesSolver(spec.generator);
   const Extent tile = strategy.walks() ? Extent{2 * strategy.item.rows, 2 * strategy.item.cols} : strategy.group;
   Sizes sizes{tile.rows + 8, tile.cols + 8,
               std::min(strategy.groupDepth() * (strategy.stages + 2), strategy.walks() ? 32 : 512) + 8};
+  sizes.k *= parts;
   if (solves)
     sizes.n = sizes.k = std::min(strategy.group.cols, 3 * (strategy.walks() ? strategy.item.cols : strategy.depth) - 1);
   const bool isJudged = schemeOf(spec.a.type, strategy).admission.has_value();

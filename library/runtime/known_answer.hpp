@@ -10,7 +10,8 @@ namespace kgen {
 /// It has whole and partial tiles, goes round a ring, and gives floats a second plane.
 class KnownAnswer {
  public:
-  KnownAnswer(const KernelSpec& spec, const cl::Context& context);
+  /// K is deep enough to be divided into so many parts.
+  KnownAnswer(const KernelSpec& spec, const cl::Context& context, int parts = 1);
 
   [[nodiscard]] const Product& product() const { return product_; }
 

@@ -86,6 +86,22 @@ TEST(Planner, ManyShapesShareFewKernels) {
   }
 }
 
+TEST(Planner, AnObserverSeesTheChoiceThatACallMakes) {
+  for (const char* name : {"h100", "avx2", "amd"}) {
+    const Catalog catalog(profile(name));
+    Random random(6);
+    for (int i = 0; i < 300; ++i) {
+      const auto side = [&] { return 1 + random.size(1 << random.between(1, 11)); };
+      const Call call = makeCall(random.among<std::string>({"sgemm", "hgemm", "dgemm"}), "NN", side(), side(), side());
+      Planner observed(catalog, {.observer = [](const Product&, const std::vector<Choice>&) {}});
+      plan(observed, call);
+      ASSERT_EQ(toString(observed.takePlan().launches.front().strategy),
+                toString(planFor(catalog, call).launches.front().strategy))
+          << name << ' ' << describe(call);
+    }
+  }
+}
+
 TEST(Model, OccupancyNamesItsLimit) {
   Device device = profile("h100");
   device.unitLocalBytes = 96 << 10;
