@@ -34,6 +34,11 @@ require_version CMake 4.4 "$(cmake --version 2>/dev/null | awk 'NR == 1 { print 
 compiler=${CXX:-c++}
 [[ $("$compiler" --version 2>/dev/null) == *clang* ]] || require_version GCC 13.3 "$("$compiler" -dumpfullversion 2>/dev/null)"
 
+# A compiler from conda-forge has a C library of its own, and would not find the system's packages.
+if [[ $("$compiler" -print-sysroot 2>/dev/null) == /?* ]]; then
+  export CFLAGS="--sysroot=/ ${CFLAGS:-}" CXXFLAGS="--sysroot=/ ${CXXFLAGS:-}"
+fi
+
 install_missing "${packages[@]}"
 # A folder that another generator configured must start again.
 grep -qs '^CMAKE_GENERATOR:INTERNAL=Ninja$' build/CMakeCache.txt || rm -f build/CMakeCache.txt

@@ -34,10 +34,9 @@ struct CostWeights {
   double columnStore = 0.943;
   double narrowScatteredStore = 5.97;  ///< The same for 16-bit elements.
   double narrowColumnStore = 0.68;
-  double alignedColumnStore = 0.873;  ///< Where the lanes could store vectors.
-  double narrowAlignedColumnStore = 1.2;
-  double tallStore = 1.56;    ///< For an item of 256 rows, whose sums leave it few registers.
-  double secondRound = 1.16;  ///< The time of a step that sums its last pair apart, over one that does not.
+  double alignedColumnStore = 1.2;  ///< Where the lanes could store vectors.
+  double tallStore = 1.56;          ///< For an item of 256 rows, whose sums leave it few registers.
+  double secondRound = 1.16;        ///< The time of a step that sums its last pair apart, over one that does not.
   double tensorMaps = 12000;
   double cacheRate = 65.5;  ///< The bytes of operands that the shared cache gives each unit in a clock.
   // These, over the products that a group forms for each element which it loads, slow it down.

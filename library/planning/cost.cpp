@@ -139,8 +139,7 @@ double slowdown(const CostWeights& weights, Type type, const Strategy& strategy)
 double storeFactor(const CostWeights& weights, const Product& product, const Strategy& strategy) {
   if (!strategy.usesEngine() || schemeOf(product.a.view.type, strategy).passes > 1) return 1;
   const bool isShort = isNarrow(product.c.view.type);
-  if (canonical(specOf(product, strategy)).c.aligned)
-    return !strategy.storesColumns() ? 1 : isShort ? weights.narrowAlignedColumnStore : weights.alignedColumnStore;
+  if (canonical(specOf(product, strategy)).c.aligned) return strategy.storesColumns() ? weights.alignedColumnStore : 1;
   if (strategy.storesColumns()) return isShort ? weights.narrowColumnStore : weights.columnStore;
   return isShort ? weights.narrowScatteredStore : weights.scatteredStore;
 }

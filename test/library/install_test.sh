@@ -25,9 +25,10 @@ done
 if readelf -d "$prefix/bin/kgen" | grep -F libstdc++; then exit 1; fi
 "$prefix/bin/kgen" devices
 
+read -ra own <<<"${CFLAGS:-}"
 strict=(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
 read -ra flags < <(PKG_CONFIG_PATH=$folder/pkgconfig pkg-config --cflags --libs clBLAS)
-cc -std=c99 "${strict[@]}" "$source/test/library/c_program.c" -o "$scratch/program" "${flags[@]}" -Wl,-rpath,"$folder"
+cc "${own[@]}" -std=c99 "${strict[@]}" "$source/test/library/c_program.c" -o "$scratch/program" "${flags[@]}" -Wl,-rpath,"$folder"
 "$scratch/program"
 
 echo "Our CLBlast has all of the real one's interface, and is found only by those who ask for it."
@@ -37,8 +38,8 @@ interface() { exported "$1" | grep -E '^CLBlast|^_ZN7clblast.*NS_10StatusCodeE|^
 if comm -23 <(interface "$real") <(interface "$ours") | grep -vE 'TunerAPI|DispatchException|Error|ToString'; then exit 1; fi
 [[ $(exported "$ours" | grep -c ^CLBlast) == 235 && -z $(find "$folder" "$prefix/include" -maxdepth 1 -iname '*clblast*') ]]
 read -ra flags < <(PKG_CONFIG_PATH=$folder/kgenblas/pkgconfig pkg-config --cflags --libs clblast)
-cc -std=c99 "${strict[@]}" "$source/test/library/clblast_program.c" -o "$scratch/program" "${flags[@]}"
-c++ -fsyntax-only "$source/docs/examples/clblast_gemm.cpp" "${flags[@]}"
+cc "${own[@]}" -std=c99 "${strict[@]}" "$source/test/library/clblast_program.c" -o "$scratch/program" "${flags[@]}"
+c++ "${own[@]}" -fsyntax-only "$source/docs/examples/clblast_gemm.cpp" "${flags[@]}"
 LD_LIBRARY_PATH=$folder/kgenblas KGEN_LOG=1 "$scratch/program" 2>&1 | grep 'kgen: isamin'
 if LD_LIBRARY_PATH=$folder/kgenblas "$prefix/bin/kgen" bench saxpy -s 9 --seconds 0 --api clblast | grep clblast; then exit 1; fi
 

@@ -20,7 +20,7 @@ constexpr std::array namedWeights{
     WEIGHT(asynchronousFeed), WEIGHT(asynchronousPlanesFeed), WEIGHT(cutStep), WEIGHT(cutWait), WEIGHT(cutValue),
     WEIGHT(cutFloat), WEIGHT(cutProduct), WEIGHT(scatteredStore), WEIGHT(columnStore),
     WEIGHT(narrowScatteredStore), WEIGHT(narrowColumnStore), WEIGHT(secondRound), WEIGHT(alignedColumnStore),
-    WEIGHT(overlap), WEIGHT(fallback), WEIGHT(judge), WEIGHT(tallStore), WEIGHT(cacheRate), WEIGHT(narrowAlignedColumnStore), WEIGHT(gather), WEIGHT(gatherRate)};
+    WEIGHT(overlap), WEIGHT(fallback), WEIGHT(judge), WEIGHT(tallStore), WEIGHT(cacheRate), WEIGHT(gather), WEIGHT(gatherRate)};
 #undef WEIGHT
 // clang-format on
 
