@@ -169,19 +169,8 @@ struct Product {
 
   /// The same product as C' = B * A'.
   [[nodiscard]] Product transposed() const {
-    return {b,
-            a,
-            c.transposed(),
-            {sizes.n, sizes.m, sizes.k, sizes.batch},
-            alpha,
-            beta,
-            batching,
-            shortfall,
-            isGram,
-            scalars,
-            {},
-            nullptr,
-            gathers};
+    return {b,         a,      c.transposed(), {sizes.n, sizes.m, sizes.k, sizes.batch}, alpha, beta, batching,
+            shortfall, isGram, scalars};
   }
 };
 

@@ -23,7 +23,7 @@ void CompiledKernel::noteProvenFor(const KernelSpec& spec) {
 void CompiledKernel::setArguments(const Launch& launch, const PlanBuffers& buffers) {
   for (cl_uint index = 0; index < parameters_.size(); ++index) {
     const ArgumentValue value = valueOf(parameters_[index], launch, buffers);
-    // Most numbers are as in the last launch. A buffer is always set, since a new one may have an old one's address.
+    // Most numbers are as in the last launch. A buffer is set unless null, since a new one may reuse an address.
     if ((parameters_[index].field == Field::buffer && value.bits[0] != 0) || value != lastValues_[index])
       kernel_.setArg(index, value.size, value.bits.data());
     lastValues_[index] = value;
